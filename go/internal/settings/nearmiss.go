@@ -1,0 +1,53 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/host"
+)
+
+// othersVariables are close to ours in spelling, and belong to other tools or to NVIDIA's images.
+var othersVariables = []string{
+	"CUDA_VERSION", "CUDNN_VERSION", "NCCL_VERSION", "TENSORRT_VERSION", "NV_CUDNN_VERSION", "NV_CUDA_VERSION", "NV_NCCL_VERSION",
+	"TF_NEED_ROCM", "TF_NEED_CLANG", "TF_ROCM_CLANG", "TF_NEED_TENSORRT", "TF_NEED_NCCL", "TF_ROCM_VERSION", "CUDA_PATHS",
+}
+
+// nearMisses warns of variables that were probably meant to be settings.
+func nearMisses(system host.OS, names []string) diag.List {
+	known := append(Declared(), othersVariables...)
+	var warnings diag.List
+	for _, name := range names {
+		if slices.ContainsFunc(known, func(k string) bool { return system.Fold(k) == system.Fold(name) }) {
+			continue
+		}
+		if meant := closest(strings.ToUpper(name)); meant != "" {
+			warnings.Add(diag.New(diag.MisspeltSetting, "%s is set, but nothing reads it.", name).Fixed("Did you mean %s?", meant))
+		}
+	}
+	return warnings
+}
+
+func closest(name string) string {
+	const shortestCompared = 12 // Shorter names are a small edit away from too much.
+	best, bestDistance := "", 4
+	for _, variable := range Variables {
+		if len(variable.Name) < shortestCompared || variable == CondaPrefix {
+			continue
+		}
+		if "TF_"+name == variable.Name || name == "TF_"+variable.Name {
+			return variable.Name
+		}
+		allowed := min(3, len(variable.Name)/7)
+		if max(len(name), len(variable.Name))-min(len(name), len(variable.Name)) > allowed {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(name, variable.Name); distance <= max(2, allowed) && distance < bestDistance {
+			best, bestDistance = variable.Name, distance
+		}
+	}
+	return best
+}

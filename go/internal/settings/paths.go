@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/host"
+)
+
+// splitPaths reads a list of paths. Text that names something as a whole is one path, whatever it contains.
+func (s *Settings) splitPaths(text string) []string {
+	if whole := s.absolute(text); s.host.Exists(whole) {
+		return []string{whole}
+	}
+	separators := ",;\n"
+	if s.host.OS != host.Windows {
+		separators += ":"
+	}
+	var paths []string
+	for _, entry := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		for _, word := range s.splitAtBlanks(unquote(entry)) {
+			if path := s.absolute(word); !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// splitAtBlanks separates "/a /b", and keeps "/my toolkit" whole.
+func (s *Settings) splitAtBlanks(entry string) []string {
+	words := strings.Fields(entry)
+	for i, word := range words {
+		if words[i] = unquote(word); !s.host.OS.IsAbs(s.host.OS.Clean(words[i])) {
+			return []string{entry}
+		}
+	}
+	if len(words) > 1 && s.host.Exists(s.absolute(entry)) {
+		return []string{entry}
+	}
+	return words
+}
+
+func (s *Settings) absolute(text string) string {
+	system := s.host.OS
+	path := system.Clean(text)
+	if home := s.Raw("HOME"); home != "" {
+		// A .bazelrc expands none of these.
+		for _, spelling := range []string{"~", "$HOME", "${HOME}"} {
+			if rest, ok := strings.CutPrefix(path+"/", spelling+"/"); ok {
+				return system.Join(home, rest)
+			}
+		}
+	}
+	if system.IsAbs(path) {
+		return path
+	}
+	return system.Join(cmp.Or(s.input.Directory, "/"), path)
+}

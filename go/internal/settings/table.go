@@ -1,0 +1,136 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Kind says how a variable's text is read.
+type Kind int
+
+// The kinds of value.
+const (
+	Text Kind = iota
+	Switch
+	Version
+	Path
+	Paths
+	Program
+	Capabilities
+)
+
+// Variable is one setting. The repository rule's attributes and the reference page come from these rows.
+type Variable struct {
+	Name string
+	// Aliases are other names for it. The first name that is set wins, and aliases come first.
+	Aliases   []string
+	Attribute string
+	Kind      Kind
+	Doc       string
+}
+
+// Variables lists every setting.
+var Variables []*Variable
+
+func define(v Variable) *Variable {
+	Variables = append(Variables, &v)
+	return &v
+}
+
+func versionOf(name, attribute, title string) *Variable {
+	return define(Variable{Name: name, Attribute: attribute, Kind: Version, Doc: "The " + title + " version that must be found."})
+}
+
+func pathOf(name, attribute, title string, aliases ...string) *Variable {
+	return define(Variable{Name: name, Aliases: aliases, Attribute: attribute, Kind: Paths,
+		Doc: "Where " + title + " is: its prefix, or its library or include directory. Nowhere else is searched."})
+}
+
+// The settings.
+var (
+	NeedCuda = define(Variable{Name: "TF_NEED_CUDA", Attribute: "enabled", Kind: Switch,
+		Doc: "Switches CUDA on. Only the repository rule reads it."})
+	ToolkitPath = define(Variable{Name: "CUDA_TOOLKIT_PATH", Aliases: []string{"LOCAL_CUDA_PATH"}, Attribute: "toolkit_path", Kind: Paths,
+		Doc: "The toolkit's prefix, or several that make up one toolkit. No other toolkit is considered."})
+	CudaPaths = define(Variable{Name: "TF_CUDA_PATHS", Attribute: "search_paths", Kind: Paths,
+		Doc: "Prefixes to search for every component, in place of the standard ones. `*` matches names."})
+	CudaVersion = versionOf("TF_CUDA_VERSION", "cuda_version", "CUDA")
+
+	ComputeCapabilities = define(Variable{Name: "TF_CUDA_COMPUTE_CAPABILITIES", Aliases: []string{"HERMETIC_CUDA_COMPUTE_CAPABILITIES"},
+		Attribute: "compute_capabilities", Kind: Capabilities,
+		Doc: "The GPU architectures to compile for. The default is nvcc's own, with its PTX."})
+
+	CudnnPath       = pathOf("CUDNN_INSTALL_PATH", "cudnn_path", "cuDNN", "LOCAL_CUDNN_PATH")
+	CudnnVersion    = versionOf("TF_CUDNN_VERSION", "cudnn_version", "cuDNN")
+	NcclPath        = pathOf("NCCL_INSTALL_PATH", "nccl_path", "NCCL", "LOCAL_NCCL_PATH")
+	NcclHeaderPath  = define(Variable{Name: "NCCL_HDR_PATH", Attribute: "nccl_header_path", Kind: Paths, Doc: "Where `nccl.h` is, if apart from the library."})
+	NcclVersion     = versionOf("TF_NCCL_VERSION", "nccl_version", "NCCL")
+	TensorRTPath    = pathOf("TENSORRT_INSTALL_PATH", "tensorrt_path", "TensorRT")
+	TensorRTVersion = versionOf("TF_TENSORRT_VERSION", "tensorrt_version", "TensorRT")
+	CublasVersion   = versionOf("TF_CUBLAS_VERSION", "cublas_version", "cuBLAS")
+	CufftVersion    = versionOf("TF_CUFFT_VERSION", "cufft_version", "cuFFT")
+	CurandVersion   = versionOf("TF_CURAND_VERSION", "curand_version", "cuRAND")
+	CusolverVersion = versionOf("TF_CUSOLVER_VERSION", "cusolver_version", "cuSOLVER")
+	CusparseVersion = versionOf("TF_CUSPARSE_VERSION", "cusparse_version", "cuSPARSE")
+
+	HostCompiler = define(Variable{Name: "GCC_HOST_COMPILER_PATH", Attribute: "host_compiler", Kind: Program,
+		Doc: "nvcc's host compiler, which also compiles plain C and C++. The default is `CC` or `gcc`, or another installed one if that does not fit the toolkit."})
+	BinutilsPath = define(Variable{Name: "GCC_HOST_COMPILER_PREFIX", Attribute: "binutils_path", Kind: Path,
+		Doc: "The directory of `ar`, `ld` and the rest. The default is where the compiler finds them."})
+	Sysroot = define(Variable{Name: "TF_SYSROOT", Attribute: "sysroot", Kind: Path,
+		Doc: "The sysroot of the host compiler."})
+	AllowUnsupported = define(Variable{Name: "CUDA_ALLOW_UNSUPPORTED_COMPILER", Attribute: "allow_unsupported_compiler", Kind: Switch,
+		Doc: "Uses the host compiler even if the toolkit does not accept its version."})
+	ClangCompiler = define(Variable{Name: "CLANG_CUDA_COMPILER_PATH", Attribute: "clang", Kind: Program,
+		Doc: "The clang of `--config=cuda_clang`. The default is `clang`, or the newest `clang-N` that fits the toolkit."})
+	CudaClang = define(Variable{Name: "TF_CUDA_CLANG", Attribute: "prefer_clang", Kind: Switch,
+		Doc: "Makes clang the device compiler where no build flag picks one."})
+	NvccClang = define(Variable{Name: "TF_NVCC_CLANG", Aliases: []string{"CUDA_NVCC"}, Attribute: "nvcc_with_clang", Kind: Switch,
+		Doc: "Makes clang the host compiler of nvcc."})
+	ConfigRepo = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
+		Doc: "The repository or package that holds the output of `cudaconf save`. Nothing is detected."})
+
+	CudaHome    = define(Variable{Name: "CUDA_HOME", Attribute: "cuda_home", Kind: Paths, Doc: "A hint: tried first, and passed over if it holds no toolkit."})
+	CudaPath    = define(Variable{Name: "CUDA_PATH", Attribute: "cuda_path", Kind: Paths, Doc: "A hint, tried second."})
+	CondaPrefix = define(Variable{Name: "CONDA_PREFIX", Attribute: "conda_prefix", Kind: Paths, Doc: "A hint, tried third."})
+)
+
+// ToolkitHints are further variables that environment modules, Nix and CMake users point at a toolkit.
+var ToolkitHints = []string{"CUDA_ROOT", "CUDAToolkit_ROOT", "EBROOTCUDA", "NVHPC_ROOT", "CUDACXX"}
+
+// AddOnHints are the same for libraries that are installed apart from the toolkit.
+var AddOnHints = []string{
+	"CUDNN_ROOT", "CUDNN_HOME", "CUDNN_PATH", "EBROOTCUDNN", "NCCL_ROOT", "NCCL_HOME", "EBROOTNCCL", "TENSORRT_ROOT", "LD_LIBRARY_PATH",
+}
+
+// Ambient variables are read without being settings of ours.
+var Ambient = []string{"PATH", "HOME", "CC", "ProgramFiles"}
+
+// Retired variables are reported when set, because a user may expect them to do something.
+var Retired = map[string]string{
+	"TF_DOWNLOAD_CLANG": "clang is never downloaded; install one, or name it in CLANG_CUDA_COMPILER_PATH",
+}
+
+// Declared returns every variable that is read, so that a change to one refetches the repository.
+func Declared() []string {
+	var names []string
+	for _, v := range Variables {
+		names = append(append(names, v.Name), v.Aliases...)
+	}
+	for name := range Retired {
+		names = append(names, name)
+	}
+	names = slices.Concat(names, ToolkitHints, AddOnHints, Ambient, VersionedHints())
+	return sortedSet(names)
+}
+
+// VersionedHints returns the variables that Windows installers set, one for each release.
+func VersionedHints() []string {
+	var names []string
+	for major := 8; major <= 14; major++ {
+		for minor := range 10 {
+			names = append(names, fmt.Sprintf("CUDA_PATH_V%d_%d", major, minor))
+		}
+	}
+	return names
+}
