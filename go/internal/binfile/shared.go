@@ -1,0 +1,101 @@
+// Package binfile reads the facts that libraries and objects record about themselves.
+package binfile
+
+import (
+	"debug/elf"
+	"debug/macho"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+)
+
+// Shared describes a shared library.
+type Shared struct {
+	// Soname is the name by which programs load it; it may be empty.
+	Soname string
+	Needed []string
+	CPU    string
+}
+
+// guard turns a panic of the debug packages, which are not hardened against damaged files, into an error.
+func guard(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("it is damaged (%v)", cause)
+	}
+}
+
+func damaged(format string, cause error) error {
+	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("it is truncated, or not %s library", format)
+	}
+	return fmt.Errorf("it is not %s library (%w)", format, cause)
+}
+
+var cpus = map[elf.Machine]string{elf.EM_X86_64: "x86_64", elf.EM_AARCH64: "aarch64", elf.EM_PPC64: "ppc64le"}
+
+// ReadELF describes a Linux library.
+func ReadELF(r io.ReaderAt) (shared Shared, err error) {
+	defer guard(&err)
+	file, err := elf.NewFile(r)
+	if err != nil {
+		return shared, damaged("an ELF", err)
+	}
+	if shared.CPU = cpus[file.Machine]; shared.CPU == "" {
+		shared.CPU = strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))
+	}
+	sonames, err := dynamicStrings(file, elf.DT_SONAME)
+	if err == nil {
+		shared.Needed, err = dynamicStrings(file, elf.DT_NEEDED)
+	}
+	if err != nil {
+		return shared, damaged("an ELF", err)
+	}
+	if len(sonames) > 0 {
+		shared.Soname = sonames[0]
+	}
+	return shared, nil
+}
+
+// dynamicStrings is File.DynString without reading the whole string table, which has megabytes in cuDNN.
+func dynamicStrings(file *elf.File, tag elf.DynTag) ([]string, error) {
+	offsets, err := file.DynValue(tag)
+	if err != nil || len(offsets) == 0 {
+		return nil, err
+	}
+	table := file.Sections[file.SectionByType(elf.SHT_DYNAMIC).Link]
+	var texts []string
+	for _, offset := range offsets {
+		var buffer [256]byte
+		n, err := table.ReadAt(buffer[:], int64(offset))
+		if n == 0 {
+			return nil, err
+		}
+		text, _, _ := strings.Cut(string(buffer[:n]), "\x00")
+		texts = append(texts, text)
+	}
+	return texts, nil
+}
+
+// ReadMachO describes a macOS library, or the last slice of a universal one.
+func ReadMachO(r io.ReaderAt) (shared Shared, err error) {
+	defer guard(&err)
+	var file *macho.File
+	if fat, fatErr := macho.NewFatFile(r); fatErr == nil {
+		file = fat.Arches[len(fat.Arches)-1].File
+	} else if file, err = macho.NewFile(r); err != nil {
+		return shared, damaged("a Mach-O", err)
+	}
+	shared.CPU = "x86_64"
+	const idDylib = 0xd
+	for _, load := range file.Loads {
+		if needed, ok := load.(*macho.Dylib); ok {
+			shared.Needed = append(shared.Needed, path.Base(needed.Name))
+		} else if raw := load.Raw(); file.ByteOrder.Uint32(raw) == idDylib {
+			installName, _, _ := strings.Cut(string(raw[file.ByteOrder.Uint32(raw[8:]):]), "\x00")
+			shared.Soname = path.Base(installName)
+		}
+	}
+	return shared, nil
+}

@@ -1,0 +1,137 @@
+// Package configure runs the stages in order: settings, detection, checks.
+package configure
+
+import (
+	"sync"
+
+	"cuda_configure/go/internal/capability"
+	"cuda_configure/go/internal/check"
+	"cuda_configure/go/internal/compiler"
+	"cuda_configure/go/internal/detect"
+	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/host"
+	"cuda_configure/go/internal/settings"
+)
+
+// Configuration is all that planning needs. Its JSON is what `cudaconf detect` prints and `cudaconf save` stores.
+type Configuration struct {
+	// Toolkit is nil if none was found, and with CUDA off.
+	*detect.Toolkit
+	OS           host.OS                 `json:"os"`
+	Capabilities []capability.Capability `json:"compute_capabilities"`
+	// DefaultCompiler compiles device code where no build flag picks one: "nvcc" or "clang".
+	DefaultCompiler  string                     `json:"default_compiler"`
+	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`
+	AllowUnsupported bool                       `json:"allow_unsupported_compiler,omitempty"`
+	// ToolkitIdentity is filled only for those who ask: it takes reading every header.
+	ToolkitIdentity string    `json:"toolkit_identity,omitempty"`
+	Diagnostics     diag.List `json:"diagnostics"`
+}
+
+// DeviceCompiler is one way to compile kernels.
+type DeviceCompiler struct {
+	// Host compiles host code and links. It is nil if none is usable, and in a tree that is only inspected.
+	Host         *compiler.Compiler      `json:"host,omitempty"`
+	Support      capability.Support      `json:"support"`
+	Capabilities []capability.Capability `json:"compute_capabilities"`
+	Flags        []string                `json:"flags,omitempty"`
+}
+
+// Options vary a run.
+type Options struct {
+	Target       detect.Target
+	WithIdentity bool
+}
+
+// Blocking returns the errors that stop a build with one device compiler.
+func (c *Configuration) Blocking(deviceCompiler string) diag.List {
+	if fatal := c.Diagnostics.Errors(""); len(fatal) > 0 {
+		return fatal
+	}
+	return c.Diagnostics.Errors(deviceCompiler)
+}
+
+// Failed reports whether no CUDA build can work.
+func (c *Configuration) Failed() bool { return len(c.Diagnostics.Errors("")) > 0 }
+
+// Run configures. It always returns a result; what went wrong is in its diagnostics.
+func Run(h *host.Host, input settings.Input, options Options) *Configuration {
+	s, problems := settings.Read(h, input)
+	c := RunWith(h, s, options)
+	problems.Add(c.Diagnostics...)
+	c.Diagnostics = problems
+	return c
+}
+
+// RunWith is Run for settings that have been read.
+func RunWith(h *host.Host, s *settings.Settings, options Options) *Configuration {
+	c := &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, AllowUnsupported: s.Get(settings.AllowUnsupported).On}
+	if s.Get(settings.CudaClang).On && !s.Get(settings.NvccClang).On {
+		c.DefaultCompiler = check.Clang
+	}
+	prober := compiler.NewProber(h, s)
+	var background sync.WaitGroup
+	if h.Live() {
+		inBackground(&background, prober.WarmUp()...)
+	}
+	finder := detect.NewFinder(h, s, options.Target)
+	if c.Toolkit = finder.Toolkit(); c.Toolkit != nil {
+		finder.Components(c.Toolkit)
+	}
+	c.Diagnostics = finder.Problems
+	if c.Toolkit != nil {
+		if options.WithIdentity {
+			c.ToolkitIdentity = c.Identity(h)
+		}
+		c.chooseCompilers(check.Checker{Host: h, Settings: s, Prober: prober, Toolkit: c.Toolkit})
+	}
+	background.Wait()
+	c.Diagnostics.Add(h.Note())
+	return c
+}
+
+func inBackground(group *sync.WaitGroup, tasks ...func()) {
+	for _, task := range tasks {
+		group.Add(1)
+		go func() {
+			defer group.Done()
+			task()
+		}()
+	}
+}
+
+func (c *Configuration) chooseCompilers(checker check.Checker) {
+	c.Diagnostics.Add(checker.Surroundings()...)
+	nvcc, clang := &DeviceCompiler{Support: checker.ToolkitSupport()}, &DeviceCompiler{Support: checker.ToolkitSupport()}
+	c.Compilers = map[string]*DeviceCompiler{check.Nvcc: nvcc, check.Clang: clang}
+	hostCompiler := ""
+	if checker.Host.Live() {
+		var problems diag.List
+		if nvcc.Host, problems = checker.HostCompiler(); nvcc.Host != nil {
+			hostCompiler = nvcc.Host.Executable
+		}
+		c.Diagnostics.Add(problems...)
+		found, problems := checker.Clang()
+		c.Diagnostics.Add(problems...)
+		if clang.Host, clang.Flags = found.Compiler, found.Flags; len(problems) == 0 {
+			clang.Support = checker.ClangSupport(found)
+		}
+	}
+	if len(c.Blocking(check.Nvcc)) > 0 || len(c.Blocking(check.Clang)) > 0 {
+		checker.Host.List("/usr/bin") // Watched, so that installing a compiler is noticed.
+	}
+	request, source, problem := checker.Request(hostCompiler)
+	c.Diagnostics.Add(problem)
+	for _, device := range c.Compilers {
+		device.Capabilities = request.Expand(device.Support.Known(), nil)
+	}
+	c.Capabilities = c.Compilers[c.DefaultCompiler].Capabilities
+	// clang hands its PTX to the toolkit's ptxas, so that the toolkit's limits bind both compilers.
+	unsupported := nvcc.Support.Check(nvcc.Capabilities, source)
+	c.Diagnostics.Add(unsupported...)
+	if len(unsupported) == 0 {
+		for _, problem := range clang.Support.Check(clang.Capabilities, source) {
+			c.Diagnostics.Add(problem.Only(check.Clang))
+		}
+	}
+}
