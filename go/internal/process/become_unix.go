@@ -1,0 +1,15 @@
+//go:build unix
+
+package process
+
+import (
+	"fmt"
+	"os"
+	"syscall"
+)
+
+// Become replaces this process with a program. It returns only on failure.
+func Become(program string, args []string) (int, error) {
+	err := syscall.Exec(program, append([]string{program}, args...), os.Environ())
+	return 0, fmt.Errorf("cannot run %s: %w. If it was moved or removed, run `bazel shutdown` and build again", program, err)
+}

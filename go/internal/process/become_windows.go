@@ -1,0 +1,4 @@
+package process
+
+// Become runs a program to its end: Windows cannot replace a process.
+func Become(program string, args []string) (int, error) { return Supervise().Run(program, args, nil) }

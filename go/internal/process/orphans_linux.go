@@ -1,0 +1,44 @@
+package process
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// adoptOrphans makes this process the parent of whatever nvcc's shells leave running. The compilers
+// stay in Bazel's process group, so that they also end when Bazel kills the group outright.
+func adoptOrphans() {
+	const setChildSubreaper = 36
+	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, setChildSubreaper, 1, 0)
+}
+
+// endOrphans kills this process's children, and those that it inherits by doing so.
+func endOrphans() {
+	for children := ownChildren(); len(children) > 0; children = ownChildren() {
+		for _, pid := range children {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+			if _, err := syscall.Wait4(pid, nil, 0, nil); err != nil && err != syscall.EINTR {
+				return
+			}
+		}
+	}
+}
+
+func ownChildren() (children []int) {
+	entries, _ := os.ReadDir("/proc")
+	self := strconv.Itoa(os.Getpid())
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
+		// After the name in brackets come the state and the parent.
+		if fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])); len(fields) > 1 && fields[1] == self {
+			children = append(children, pid)
+		}
+	}
+	return children
+}
