@@ -1,0 +1,36 @@
+"""The Bzlmod face of cuda_configure."""
+
+load("//third_party/gpus/private:companion.bzl", "companion_repository")
+load("//third_party/gpus/private:generated.bzl", "CUDA_ATTRIBUTES")
+load("//third_party/gpus/private:helper.bzl", "HELPER", "helper_repository")
+load("//third_party/gpus/private:repository.bzl", "declare_cuda")
+
+def _root_tag(module_ctx):
+    """Returns the root module's `configure` tag, or None. The toolkit is for the one who builds to choose."""
+    tags = [tag for module in module_ctx.modules if module.is_root for tag in module.tags.configure]
+    if len(tags) > 1:
+        fail("MODULE.bazel has {} `configure` tags for one extension of cuda_configure. Merge them into one.".format(len(tags)))
+    return tags[0] if tags else None
+
+def _settings(tag, attributes):
+    return {name: getattr(tag, name) for name in attributes} if tag else {}
+
+def _cuda_impl(module_ctx):
+    tag = _root_tag(module_ctx)
+    helper_repository(name = HELPER, go_sdk = str(tag.go_sdk) if tag and tag.go_sdk else "")
+    declare_cuda("local_config_cuda", tag.templates if tag else {}, _settings(tag, CUDA_ATTRIBUTES))
+    for library in ["nccl", "tensorrt"]:
+        companion_repository(name = "local_config_" + library, library = library)
+
+    # It only declares repositories, so it has no place in MODULE.bazel.lock.
+    return module_ctx.extension_metadata(reproducible = True)
+
+cuda = module_extension(
+    implementation = _cuda_impl,
+    doc = "Provides @local_config_cuda, @local_config_nccl and @local_config_tensorrt.",
+    tag_classes = {"configure": tag_class(attrs = dict(
+        CUDA_ATTRIBUTES,
+        go_sdk = attr.label(doc = "A file at the root of the Go SDK that compiles the helper."),
+        templates = attr.string_keyed_label_dict(doc = "Your own templates, by the path that each is written to."),
+    ))},
+)

@@ -1,0 +1,18 @@
+// Command cudaconf detects a CUDA toolkit, for the cuda_configure repository rule and for people.
+package main
+
+import (
+	"os"
+
+	"cuda_configure/go/internal/cli"
+)
+
+// release is set by tools/release.
+var release = "(built from source)"
+
+func main() {
+	stdout, err := os.Stdout.Stat()
+	colour := err == nil && stdout.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == ""
+	program := cli.Program{Release: release, Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr, Terminal: colour}
+	os.Exit(program.Run(os.Args[1:]))
+}

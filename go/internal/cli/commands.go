@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"cuda_configure/go/internal/configure"
+	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/doctor"
+	"cuda_configure/go/internal/legacy"
+	"cuda_configure/go/internal/plan"
+	"cuda_configure/go/internal/trial"
+)
+
+func (in *invocation) configuration(withIdentity bool) *configure.Configuration {
+	if in.from != "" {
+		return configure.Load(in.host, in.from)
+	}
+	c := configure.Run(in.host, in.input, configure.Options{WithIdentity: withIdentity})
+	if withIdentity {
+		trial.IfUntried(in.host, c)
+	}
+	return c
+}
+
+// usable reports the notes and warnings, and the errors if the default compiler cannot build.
+func (in *invocation) usable(c *configure.Configuration) bool {
+	problems := c.Blocking(c.DefaultCompiler)
+	in.say(slices.Concat(c.Diagnostics.Advice(), problems))
+	return len(problems) == 0
+}
+
+func runDetect(in *invocation) int {
+	c := in.configuration(false)
+	if !in.usable(c) {
+		return Misconfigured
+	}
+	c.Headers = nil
+	return in.print(c)
+}
+
+func runSubstitutions(in *invocation) int {
+	c := in.configuration(false)
+	if !in.usable(c) {
+		return Misconfigured
+	}
+	return in.print(plan.New(c).Substitutions)
+}
+
+// generated is what the repository rule reads.
+type generated struct {
+	Substitutions map[string]string `json:"substitutions"`
+	Watch         []string          `json:"watch"`
+	Failed        bool              `json:"failed"`
+}
+
+func runGenerate(in *invocation) int {
+	c := in.configuration(true)
+	if in.deferErrors {
+		// The repository must load, so that its doctor runs. Its targets report the errors.
+		in.say(c.Diagnostics.Advice())
+	} else if !in.usable(c) {
+		return Misconfigured
+	}
+	return in.write(plan.New(c), c.Failed())
+}
+
+func (in *invocation) write(repository *plan.Plan, failed bool) int {
+	if err := repository.Write(in.host, in.out); err != nil {
+		fmt.Fprintf(in.Stderr, "cudaconf: cannot write into %s: %v\n", in.out, err)
+		return Misconfigured
+	}
+	return in.print(generated{repository.Substitutions, append([]string{}, in.host.Watched()...), failed})
+}
+
+func runSave(in *invocation) int {
+	c := in.configuration(true)
+	if !in.usable(c) {
+		return Misconfigured
+	}
+	c.Diagnostics = c.Diagnostics.Where(func(d *diag.Diagnostic) bool { return d.Severity == diag.Error })
+	if err := c.Save(in.out); err != nil {
+		fmt.Fprintf(in.Stderr, "cudaconf: cannot write into %s: %v\n", in.out, err)
+		return Misconfigured
+	}
+	return Success
+}
+
+// runFindConfig prints no advice: the script's callers take anything on standard error for a failure.
+func runFindConfig(in *invocation) int {
+	lines, problems := legacy.FindConfig(in.configuration(false), in.args)
+	if len(problems) > 0 {
+		return in.fail(problems)
+	}
+	fmt.Fprint(in.Stdout, lines)
+	return Success
+}
+
+func runDoctor(in *invocation) int {
+	report := doctor.Examine(in.host, in.input, in.configuration(false))
+	report.Release = in.Release
+	if in.asJSON {
+		in.print(report)
+	} else {
+		doctor.Printer{Writer: in.Stdout, Colour: in.Terminal}.Print(report)
+	}
+	if !report.Healthy {
+		return Misconfigured
+	}
+	return Success
+}

@@ -1,0 +1,156 @@
+// Package doctor examines a machine and reports everything about its CUDA at once.
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"cuda_configure/go/internal/capability"
+	"cuda_configure/go/internal/catalog"
+	"cuda_configure/go/internal/check"
+	"cuda_configure/go/internal/configure"
+	"cuda_configure/go/internal/detect"
+	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/gpu"
+	"cuda_configure/go/internal/host"
+	"cuda_configure/go/internal/settings"
+	"cuda_configure/go/internal/trial"
+)
+
+// Report is what `cudaconf doctor --json` prints.
+type Report struct {
+	Release string `json:"release"`
+	// Healthy means that the default device compiler can build.
+	Healthy       bool                     `json:"healthy"`
+	Configuration *configure.Configuration `json:"configuration"`
+	OtherInstalls []detect.Install         `json:"other_installs"`
+	Machine       gpu.Machine              `json:"machine"`
+	// Trials holds "passed", "failed" or "not run" for each device compiler.
+	Trials map[string]string `json:"trials"`
+	// Problems leaves out the optional components that are simply not installed.
+	Problems diag.List `json:"problems"`
+	Bazelrc  []string  `json:"bazelrc"`
+}
+
+// Examine completes a configuration with all that is too slow, or of no use, at fetch time.
+func Examine(h *host.Host, input settings.Input, c *configure.Configuration) *Report {
+	s, _ := settings.Read(h, input)
+	r := &Report{Configuration: c, Trials: map[string]string{}}
+	r.OtherInstalls = slices.DeleteFunc(detect.NewFinder(h, s, detect.Target{}).Survey(), func(other detect.Install) bool {
+		return c.Toolkit != nil && other.Path == c.Path
+	})
+	deviceQuery := ""
+	if c.Toolkit != nil {
+		deviceQuery = c.Tools["bin/"+h.OS.Exe("__nvcc_device_query")]
+	}
+	r.Machine = gpu.Query(h, s.SearchPath(), deviceQuery)
+	r.runTrials(h)
+	if c.Toolkit != nil {
+		c.Diagnostics.Add(check.Machine(r.Machine, c.Version, c.Capabilities)...)
+		c.Tools, c.Headers = nil, nil
+	}
+	r.Healthy = len(c.Blocking(c.DefaultCompiler)) == 0
+	r.Problems = worthReading(c)
+	r.Bazelrc = r.bazelrc(s)
+	return r
+}
+
+func (r *Report) runTrials(h *host.Host) {
+	c, compilers := r.Configuration, []string{check.Nvcc, check.Clang}
+	failures := make(diag.List, len(compilers))
+	var running sync.WaitGroup
+	for i, name := range compilers {
+		if r.Trials[name] = "not run"; h.Live() && len(c.Blocking(name)) == 0 {
+			r.Trials[name] = "passed"
+			running.Add(1)
+			go func() {
+				defer running.Done()
+				failures[i] = trial.Compile(h, c, name)
+			}()
+		}
+	}
+	running.Wait()
+	for i, failure := range failures {
+		if failure != nil {
+			r.Trials[compilers[i]] = "failed"
+			c.Diagnostics.Add(failure)
+		}
+	}
+}
+
+// worthReading keeps the problems of components that are there and broken, each family's once.
+func worthReading(c *configure.Configuration) diag.List {
+	var problems diag.List
+	families := map[*catalog.Component]bool{}
+	for _, d := range c.Diagnostics {
+		if row := catalog.Named(d.Scope); row != nil {
+			simplyAbsent := d.Name == diag.ComponentNotFound && d.LookedFor != "" && len(d.Details) == 0
+			if simplyAbsent || families[row.HeaderOwner()] {
+				continue
+			}
+			families[row.HeaderOwner()] = true
+		}
+		if !slices.ContainsFunc(problems, func(old *diag.Diagnostic) bool { return old.Message == d.Message }) {
+			problems = append(problems, d)
+		}
+	}
+	return problems
+}
+
+// bazelrc returns lines that pin what was found, so that builds do not depend on the shell they start from.
+func (r *Report) bazelrc(s *settings.Settings) []string {
+	c := r.Configuration
+	variables := []string{"TF_NEED_CUDA=1"}
+	pin := func(variable *settings.Variable, value string) {
+		variables = append(variables, variable.Name+"="+value)
+	}
+	if c.Toolkit != nil {
+		if given := s.Get(settings.ToolkitPath); given.IsSet() {
+			pin(settings.ToolkitPath, strings.Join(given.Paths, ","))
+		} else if !s.Get(settings.CudaPaths).IsSet() {
+			pin(settings.ToolkitPath, c.Path)
+		}
+		if capabilities := r.suggestedCapabilities(s); len(capabilities) > 0 {
+			pin(settings.ComputeCapabilities, strings.Join(capabilities, ","))
+		}
+	} else if len(r.OtherInstalls) > 0 {
+		pin(settings.ToolkitPath, r.OtherInstalls[0].Path)
+	}
+	if !c.Failed() {
+		for _, variable := range settings.Variables {
+			pinned := slices.Contains([]*settings.Variable{
+				settings.NeedCuda, settings.ToolkitPath, settings.ComputeCapabilities, settings.CudaHome, settings.CudaPath, settings.CondaPrefix,
+			}, variable)
+			if value := s.Get(variable); value.IsSet() && !pinned && !strings.HasPrefix(value.Source, "attribute") {
+				pin(variable, value.Text)
+			}
+		}
+	}
+	var lines []string
+	for _, variable := range variables {
+		lines = append(lines, "build:cuda --repo_env="+quote(variable))
+	}
+	return append(lines,
+		"build:cuda --crosstool_top=@local_config_cuda//crosstool:toolchain",
+		"build:cuda --define=using_cuda=true --define=using_cuda_nvcc=true",
+		"build:cuda_clang --config=cuda --define=using_cuda_nvcc=false --define=using_cuda_clang=true")
+}
+
+func (r *Report) suggestedCapabilities(s *settings.Settings) []string {
+	c := r.Configuration
+	if s.Get(settings.ComputeCapabilities).IsSet() && !c.Failed() {
+		return capability.Names(c.Capabilities)
+	}
+	supported := c.Compilers[check.Nvcc].Support.Known()
+	return capability.Names(slices.DeleteFunc(r.Machine.Archs(), func(a capability.Arch) bool { return !slices.Contains(supported, a) }))
+}
+
+// quote protects a word from .bazelrc's splitting.
+func quote(word string) string {
+	if !strings.ContainsAny(word, " \t\"'\\#") {
+		return word
+	}
+	return fmt.Sprintf(`"%s"`, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word))
+}
