@@ -1,0 +1,3 @@
+#include "device_link/square.cuh"
+
+__device__ int Square(int x) { return x * x; }

@@ -1,0 +1,3 @@
+#pragma once
+
+void SquareAll(int n, int* values);
