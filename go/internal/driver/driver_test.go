@@ -1,0 +1,145 @@
+package driver
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"cuda_configure/go/internal/capability"
+	"cuda_configure/go/internal/fixture"
+	"cuda_configure/go/internal/version"
+)
+
+func site(device string) Site {
+	cuda := version.V{12, 9}
+	return Site{Toolkit: "T", Config: &Config{
+		Device: device, Host: Host{Path: "/bin/cc", Version: version.V{19}},
+		Support:      capability.Support{CUDA: cuda, Archs: capability.InRelease(cuda)},
+		Capabilities: []capability.Capability{{Arch: capability.Arch{Number: 75}, PTX: true}},
+		NvccOptions:  []string{"--threads", "--frandom-seed", "--dlink-time-opt"},
+	}}
+}
+
+// translate shows a command line, with each of its response files in braces.
+func translate(s Site, line string) string {
+	jobs, err := s.Jobs(gccWords(line))
+	if err != nil {
+		return err.Error()
+	}
+	if len(jobs) == 0 {
+		return "unchanged"
+	}
+	text := jobs[0].Program + " " + strings.Join(jobs[0].Args, " ") + " "
+	for name, content := range jobs[0].Files {
+		text = strings.ReplaceAll(text, name, "{"+strings.Join(gccWords(content), "|")+"}")
+	}
+	return text
+}
+
+// expect checks pieces that " & " separates. One that starts with "!" must be absent.
+func expect(t *testing.T, line, got, pieces string) {
+	t.Helper()
+	for piece := range strings.SplitSeq(pieces, " & ") {
+		if text, absent := strings.CutPrefix(piece, "!"); strings.Contains(got, text) == absent {
+			t.Errorf("%s\n want %s\n   in %s", line, piece, got)
+		}
+	}
+}
+
+func TestKernelFlags(t *testing.T) {
+	for _, c := range []struct{ flags, nvcc, clang string }{
+		{"", "T/cuda/bin/nvcc -ccbin /bin/cc & code=sm_75 & code=compute_75 & -x cu k.cu -o k.o", "--cuda-path=T/cuda & --cuda-include-ptx=sm_75 & -x cuda k.cu -o k.o"},
+		{"-O0 -O2 -Os -mavx -Wall -fPIC", "-Xcompiler -O0,-O2,-Os,-mavx,-Wall,-fPIC,", "-O0 -O2 -Os -mavx -Wall -fPIC -Xarch_device -O3"},
+		{"-std=c++11 -std=gnu++2a", " -std=c++20 & -std=gnu++2a & !c++11", "-std=gnu++2a"},
+		{"-include a.h -I inc -isystem sys", " -include a.h & -I,inc,-isystem,sys,-isystem,T/cuda/include", "-include a.h -I inc -isystem sys"},
+		{`-DA=1 '-DB=x, "y" $z' -UA -UC -DC`, `@{-DB=x, "y" $z} & -UA,-UC & -DC  & !-DA`, `-DA=1 -DB=x, "y" $z -UA -UC -DC`},
+		{"-Wa,--noexecstack -fsanitize=address,undefined", "@{-Wa,--noexecstack|-fsanitize=address,undefined}", "-Xarch_host -fsanitize=address,undefined"},
+		{"--coverage -g", "--coverage,-g & !-G", "-Xarch_host --coverage -g & -Xarch_device -g0"},
+		{"-G", " -G ", "--cuda-noopt-device-debug"},
+		{"-lineinfo", " -lineinfo ", "-Xarch_device -gline-directives-only"},
+		{"-nvcc_options=relaxed-constexpr -nvcc_options ftz=true", "--expt-relaxed-constexpr --ftz=true", "-fcuda-flush-denormals-to-zero & !relaxed"},
+		{"-nvcc_options=restrict", " --restrict ", "-nvcc_options=restrict was refused"},
+		{"-nvcc_options=of-tomorrow=1", "--of-tomorrow=1", "-nvcc_options=of-tomorrow=1 was refused"},
+		{"-Xptxas -v,-O1 -maxrregcount 32", "--ptxas-options=-v,-O1 --maxrregcount=32", "-Xcuda-ptxas -v -Xcuda-ptxas -O1 -Xcuda-ptxas --maxrregcount=32"},
+		{"-Xcuda-fatbinary=--compress-all", "--fatbin-options=--compress-all", "-Xcuda-fatbinary --compress-all"},
+		{"-Xcompiler=-fopenmp,-DX", " -DX  & -fopenmp", " -fopenmp -DX "},
+		{"-fcuda-short-ptr", "-fcuda-short-ptr was refused", " -fcuda-short-ptr "},
+		{"-fshort-enums", "-fshort-enums was refused", " -fshort-enums "},
+		{"'-Xptxas=$(id)'", "would hand its value to a shell", "-Xcuda-ptxas $(id)"},
+		{"-rdc=true", " -rdc=true ", " -fcuda-rdc "},
+		{"-dlto", "code=lto_75 & -rdc=true", "only nvcc has device link-time optimisation"},
+		{"--cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90 --cuda-gpu-arch=sm_80", "compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 & code=compute_90 & --threads=2 & !75", "arch=sm_80 --cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90"},
+		{"--cuda-gpu-arch=sm_80 --cuda-gpu-arch=sm_86 --no-cuda-gpu-arch=sm_80", "sm_86 & !sm_80", "sm_86 & !sm_80"},
+		{"--cudacc-archs=sm_89 --cudacc-build-archs=sm_86 --cuda-gpu-arch=sm_80", "sm_89 & !sm_86 & !sm_80", "sm_89 & !sm_86 & !sm_80"},
+		{"-gencode arch=compute_86,code=sm_86", "--generate-code=arch=compute_86,code=sm_86 & !75", "--cuda-gpu-arch=sm_86 & !75 & !ptx=sm_86"},
+		{"--cudacc-archs=native", "must not depend on the machine", "must not depend on the machine"},
+		{"--cudacc-archs=sm_30", "The last CUDA that has sm_30 is 10.2", "The last CUDA that has sm_30 is 10.2"},
+		{"--cudacc-emit=ptx --cudacc-archs=8.0,9.0", "--ptx & code=compute_80 & !90", "--cuda-device-only -S & !sm_90"},
+		{"--cudacc-emit=cubin --cudacc-archs=8.0,9.0", "a cubin holds one architecture", "a cubin holds one architecture"},
+	} {
+		line := c.flags + " -c k.cu -o k.o"
+		expect(t, line, translate(site(Nvcc), line), c.nvcc)
+		expect(t, line, translate(site(Clang), line), c.clang)
+	}
+}
+
+func TestWhichCompilerGetsACommand(t *testing.T) {
+	for line, want := range map[string]string{
+		"-c a.cc -o a.o -include x.cu":                     "unchanged",
+		"a.o -o a -lm":                                     "unchanged",
+		"--version":                                        "unchanged",
+		"-arch x86_64 -c a.cc":                             "unchanged",
+		"-c a.cu.cc -o a.o":                                "nvcc",
+		"-x cuda -c a.cc -o a.o":                           "nvcc",
+		"-x cuda -G -nvcc_options=x -O2 -c a.c":            "/bin/cc -O2 -c a.c ",
+		"--dlink-time-opt a.o -o a":                        "/bin/cc a.o -o a ",
+		"a.cu b.cu -o a":                                   "one at a time",
+		"-c 'a $b.cu' -o 'a $b.o'":                         "-x cu {#include|a $b.cu} -o cudacc- & !$b.o",
+		"a.o x/libcudart_static.a -l:libcudart.so.12 -o a": "libcudart_static.a -o a -Wl,--push-state,--as-needed -l:libcudart.so.12 -Wl,--pop-state",
+		"a.o -o bin/p/q/a -Wl,-rpath-link,bin/_solib_k8/cuda_libraries": "-rpath -Xlinker $ORIGIN/../../_solib_k8/cuda_libraries",
+	} {
+		expect(t, line, translate(site(Nvcc), line), want)
+	}
+}
+
+func TestResponseFilesAreReadAndWritten(t *testing.T) {
+	root := fixture.Build(t, `outer: text -c k.cu @$ROOT/inner`+"\n"+`inner: text "-DA=b c"`+"\nloop: text @$ROOT/loop").Root
+	expect(t, "outer", translate(site(Clang), "@"+root+"/outer"), " -DA=b c ")
+	expect(t, "loop", translate(site(Clang), "@"+root+"/loop"), "in a loop")
+	for _, device := range []string{Nvcc, Clang} {
+		jobs, err := site(device).Jobs(gccWords(strings.Repeat("-Isome/long/directory ", 10_000) + "-c k.cu -o k.o"))
+		if err != nil || totalLength(jobs[0].Args) > 1000 {
+			t.Errorf("%s: a long command stays long (%v)", device, err)
+		}
+	}
+}
+
+func TestAnyArgumentsSurviveAResponseFile(t *testing.T) {
+	fixture.Property(t, func(t *rapid.T) {
+		args := rapid.SliceOf(rapid.OneOf(rapid.String(), rapid.StringMatching(`["'\\ a\n]*`))).Draw(t, "args")
+		if got := gccWords(gccResponse(args)); !slices.Equal(got, args) {
+			t.Fatalf("%q became %q", args, got)
+		}
+	})
+}
+
+func TestPrerequisites(t *testing.T) {
+	if got := prerequisites("k.o: a\\ b.cu \\\r\n c.h\nc.h:\n"); !slices.Equal(got, []string{`a\ b.cu`, "c.h"}) {
+		t.Errorf("%q", got)
+	}
+}
+
+func FuzzCommandLine(f *testing.F) {
+	f.Add(`-x cuda -DA="b c" -nvcc_options=ftz=true --cuda-gpu-arch=sm_80 -MD -MF k.d -c k.cc -o k.o`)
+	f.Fuzz(func(t *testing.T, line string) {
+		args := gccWords(strings.ReplaceAll(line, "@", ""))
+		if !slices.Equal(flatten(split(args)), args) {
+			t.Errorf("splitting %q loses something", args)
+		}
+		for _, device := range []string{Nvcc, Clang} {
+			_, _ = site(device).Jobs(append(args, "-c"))
+		}
+	})
+}
