@@ -77,7 +77,7 @@ func (c *Configuration) isWhole() bool {
 			return false
 		}
 		names = append(names, found.Soname)
-		addEntries(found.Plugins)
+		addEntries(slices.Concat(found.Plugins, found.Bundled))
 	}
 	for _, entries := range c.Headers {
 		addEntries(entries)

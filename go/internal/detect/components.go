@@ -126,7 +126,8 @@ func (f *Finder) component(row *catalog.Component, set headerSet, places []*plac
 			found.Archives = append(found.Archives, archive)
 		}
 	}
-	if row.Origin == catalog.AddOn {
+	if row.Origin == catalog.AddOn && f.host.OS == host.Linux {
+		found.Bundled = f.newerCxxRuntime(lib)
 		if major := f.builtFor(found); major != 0 && major != f.cuda.Major() {
 			return nil, diag.New(diag.WrongCudaMajor, "%s %s (%s) was built for CUDA %d, but the toolkit is CUDA %s.", row.Title, found.Version, lib.path, major, f.cuda).
 				Fixed("Install %s for CUDA %d%s.", row.Title, f.cuda.Major(), whereToPut(row))

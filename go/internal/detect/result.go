@@ -44,6 +44,8 @@ type Component struct {
 	Archives []string `json:"archives,omitempty"`
 	// Plugins are libraries that it loads at run time.
 	Plugins []Entry `json:"plugins,omitempty"`
+	// Bundled are libraries that it brings in place of the system's, and that are linked with it.
+	Bundled []Entry `json:"bundled,omitempty"`
 	// Needs are the components to link with it, and Opens those that it loads at run time.
 	Needs []string `json:"needs,omitempty"`
 	Opens []string `json:"opens,omitempty"`

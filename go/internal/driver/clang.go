@@ -58,6 +58,7 @@ func (s Site) compileWithClang(k *kernel) (*Job, error) {
 	args = slices.Concat(args, flatten(k.clangOnly), s.includeFlags(), clangOutputFlags(k))
 
 	job := newJob(s.Host.Path, k.output)
+	job.Noise = "fatbinary warning : option 'image' has been deprecated\n" // Between clang and the toolkit, for every source.
 	if k.depFlag != "" {
 		// The passes would overwrite one file, losing the headers that only device code includes.
 		args = append(args, k.depFlag, "-MF", job.Scratch+"/host.d")
@@ -67,7 +68,11 @@ func (s Site) compileWithClang(k *kernel) (*Job, error) {
 		job.then(func() error { return s.mergeDependencies(job, k, "*.d") })
 	}
 	job.addOrRespond(args)
-	job.add("-x", "cuda", k.source)
+	if strings.Contains(k.source, ",") { // Its name would end up in a list of fatbinary's.
+		job.add("-iquote", ".", "-x", "cuda", job.file(".cu", includeLine(k.source)))
+	} else {
+		job.add("-x", "cuda", k.source)
+	}
 	if k.emit == "fatbin" {
 		object := job.Scratch + "/bundle.o" // clang has no flag that outputs the fat binary itself.
 		job.add("-o", object)
@@ -102,13 +107,14 @@ func (s Site) deviceCodeGeneration(k *kernel) []string {
 }
 
 func clangOutputFlags(k *kernel) []string {
+	const quiet = "-Wno-unused-command-line-argument" // With one side only, the other's flags have no work.
 	switch {
 	case k.emit == "ptx":
-		return []string{"--cuda-device-only", "-S"}
+		return []string{"--cuda-device-only", "-S", quiet}
 	case k.emit == "cubin":
-		return []string{"--cuda-device-only", "-c"}
+		return []string{"--cuda-device-only", "-c", quiet}
 	case k.has("-E") || k.has("-S"):
-		return []string{"--cuda-host-only"}
+		return []string{"--cuda-host-only", quiet}
 	}
 	return []string{"-c"}
 }

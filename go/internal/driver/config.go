@@ -42,6 +42,8 @@ type Host struct {
 	Kind     string    `json:"kind"`
 	Version  version.V `json:"version"`
 	Identity string    `json:"identity"`
+	// LinkFlags start every link, where the toolchain's features cannot put them.
+	LinkFlags []string `json:"link_flags,omitempty"`
 	// ToolDirs go first on PATH, so that the compiler finds the assembler and linker that it found when probed.
 	ToolDirs []string `json:"tool_dirs,omitempty"`
 }

@@ -52,7 +52,7 @@ func run(argv []string) (int, error) {
 		return 0, err
 	}
 	if len(jobs) == 0 {
-		return process.Become(config.Host.Path, argv[1:])
+		return process.Become(config.Host.Path, append(site.linkPrefix(r), argv[1:]...))
 	}
 	return runJobs(jobs, r.log)
 }
@@ -117,6 +117,7 @@ func (s Site) compileKernel(r *request) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.useWholeToolkit(k)
 	if s.Device == Clang {
 		return s.compileWithClang(k)
 	}

@@ -3,6 +3,7 @@ package driver
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -54,7 +55,13 @@ func runJobs(jobs []*Job, log bool) (int, error) {
 		if err := job.Prepare(""); err != nil {
 			return 0, err
 		}
-		status, err := supervisor.Run(job.Program, job.Args, job.Env())
+		var messages strings.Builder
+		var stderr io.Writer = os.Stderr
+		if job.Noise != "" {
+			stderr = &messages
+		}
+		status, err := supervisor.Run(job.Program, job.Args, job.Env(), stderr)
+		fmt.Fprint(os.Stderr, strings.ReplaceAll(messages.String(), job.Noise, ""))
 		if errors.Is(err, fs.ErrNotExist) {
 			return 0, fmt.Errorf("%s is not there. If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
 				"If this action runs remotely, set CUDA_DECLARE_TOOLKIT=1. If the toolkit is under /tmp, which the sandbox hides, move it", job.Program)

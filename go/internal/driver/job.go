@@ -17,6 +17,8 @@ type Job struct {
 	// Files are written, and Links are made, before the run.
 	Files map[string]string
 	Links map[string]string
+	// Noise is a line of the program's standard error that is of no use to anyone.
+	Noise string
 	// Finish runs after success.
 	Finish func() error
 }
@@ -90,4 +92,16 @@ func (j *Job) addOrRespond(args []string) {
 		args = []string{"@" + j.file(".rsp", gccResponse(args))}
 	}
 	j.add(args...)
+}
+
+// useWholeToolkit replaces the include directories of the repository's targets, which in a sandbox
+// hold only the declared headers, by the whole one. Headers find their neighbours only there.
+func (s Site) useWholeToolkit(k *kernel) {
+	repository := path.Dir(s.Toolkit)
+	for i, o := range k.host {
+		dir := path.Clean(o.value)
+		if (o.name == "-isystem" || o.name == "-I") && path.Base(dir) == "include" && hasAnyPrefix(dir, repository+"/cuda/", repository+"/cccl/") {
+			k.host[i] = split([]string{"-isystem", s.root("include")})[0]
+		}
+	}
 }

@@ -13,12 +13,12 @@ const SolibDir = "cuda_libraries"
 // linkJobs returns the jobs of a link, or none if the host linker can take the command as it is.
 func (s Site) linkJobs(r *request) ([]*Job, error) {
 	s.preferStaticRuntime(r)
-	s.addLoaderPath(r)
+	s.addLoaderPaths(r)
 	deviceLink, object, err := s.deviceLink(r)
 	if err != nil {
 		return nil, err
 	}
-	args := flatten(r.host)
+	args := append(s.linkPrefix(r), flatten(r.host)...)
 	if deviceLink == nil {
 		if !r.rewritten {
 			return nil, nil
@@ -57,20 +57,33 @@ func (s Site) preferStaticRuntime(r *request) {
 	}
 }
 
-// addLoaderPath lets a program open the libraries that it has only as data. Bazel adds a
-// run-time path just for linked ones; the targets mark the rest with -rpath-link.
-func (s Site) addLoaderPath(r *request) {
-	var dir string
-	for _, o := range r.host {
-		if marked, ok := strings.CutPrefix(o.name, "-Wl,-rpath-link,"); ok && path.Base(marked) == SolibDir {
-			dir = marked
-		} else if strings.Contains(o.String(), "$ORIGIN") && strings.HasSuffix(o.String(), "/"+SolibDir) {
-			return
-		}
+// linkPrefix is empty for a question such as --version.
+func (s Site) linkPrefix(r *request) []string {
+	if len(r.inputs) == 0 {
+		return nil
 	}
-	below, ok := strings.CutPrefix(path.Dir(r.output)+"/", path.Dir(path.Dir(dir))+"/")
-	if dir != "" && ok {
-		relative := strings.Repeat("../", strings.Count(below, "/")) + path.Base(path.Dir(dir)) + "/" + SolibDir
-		r.host, r.rewritten = append(r.host, split([]string{"-Xlinker", "-rpath", "-Xlinker", "$ORIGIN/" + relative})...), true
+	return slices.Clone(s.Host.LinkFlags)
+}
+
+// addLoaderPaths completes Bazel's run-time search paths for CUDA's libraries.
+func (s Site) addLoaderPaths(r *request) {
+	var marked string
+	linked := false
+	for _, o := range r.host {
+		if dir, ok := strings.CutPrefix(o.name, "-Wl,-rpath-link,"); ok && path.Base(dir) == SolibDir {
+			marked = dir
+		}
+		linked = linked || strings.Contains(o.String(), "$ORIGIN") && path.Base(o.String()) == SolibDir
+	}
+	add := func(fromOrigin string) {
+		r.host, r.rewritten = append(r.host, split([]string{"-Xlinker", "-rpath", "-Xlinker", "$ORIGIN/" + fromOrigin + SolibDir})...), true
+	}
+	if linked && r.has("-shared") {
+		add("../") // Programs load a shared library from a directory beside CUDA's, not from where it was built.
+	}
+	// Bazel adds no path for libraries that are only opened at run time. Their targets mark them with -rpath-link.
+	solib := path.Dir(marked)
+	if below, ok := strings.CutPrefix(path.Dir(r.output)+"/", path.Dir(solib)+"/"); ok && marked != "" && !linked {
+		add(strings.Repeat("../", strings.Count(below, "/")) + path.Base(solib) + "/")
 	}
 }

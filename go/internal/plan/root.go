@@ -2,6 +2,7 @@ package plan
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/catalog"
@@ -166,7 +167,7 @@ func (p *planner) planLibraries() {
 		case row.Form == catalog.Driver:
 			p.put(lib+"stubs/"+found.Soname, found.Library)
 		case row.Form != catalog.Static:
-			for _, plugin := range found.Plugins {
+			for _, plugin := range slices.Concat(found.Plugins, found.Bundled) {
 				p.put(lib+plugin.Name, plugin.Path)
 			}
 		}

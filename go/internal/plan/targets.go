@@ -8,6 +8,7 @@ import (
 	"github.com/bazelbuild/buildtools/build"
 
 	"cuda_configure/go/internal/catalog"
+	"cuda_configure/go/internal/detect"
 	"cuda_configure/go/internal/host"
 	"cuda_configure/go/internal/starlark"
 )
@@ -142,12 +143,15 @@ func (p *planner) library(row *catalog.Component) build.Expr {
 	default:
 		attrs = append(attrs, attribute("shared", file))
 	}
-	var plugins []string
-	for _, plugin := range found.Plugins {
-		plugins = append(plugins, p.runtimeFile(row, plugin.Name))
+	runtimeFiles := func(entries []detect.Entry) (files []string) {
+		for _, entry := range entries {
+			files = append(files, p.runtimeFile(row, entry.Name))
+		}
+		return files
 	}
 	return starlark.Rule(componentRule, name, append(attrs,
-		attribute("linkopts", p.linkopts(row)), attribute("opens", labels(found.Opens)), attribute("plugins", plugins),
+		attribute("bundled", runtimeFiles(found.Bundled)), attribute("linkopts", p.linkopts(row)),
+		attribute("opens", labels(found.Opens)), attribute("plugins", runtimeFiles(found.Plugins)),
 		attribute("deps", append(deps, labels(found.Needs)...)))...)
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 
 	"cuda_configure/go/internal/compiler"
 	"cuda_configure/go/internal/configure"
@@ -81,6 +82,10 @@ func DriverFile(config driver.Config) string {
 // DriverHost is what cudacc needs to know of a host compiler.
 func DriverHost(c *compiler.Compiler) driver.Host {
 	h := driver.Host{Path: c.Executable, Kind: string(c.Kind), Version: c.Version, Identity: c.Identity}
+	if strings.Contains(c.Triple, "linux") {
+		// As Bazel's own toolchain does: a library that only registers kernels must stay linked.
+		h.LinkFlags = []string{"-Wl,--no-as-needed"}
+	}
 	for _, tool := range []string{"as", "ld"} {
 		if file := c.Tools[tool]; file != "" && !slices.Contains(h.ToolDirs, path.Dir(file)) {
 			h.ToolDirs = append(h.ToolDirs, path.Dir(file))

@@ -3,11 +3,13 @@ package process
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // Interrupted is the exit status after a signal.
@@ -25,11 +27,12 @@ func Supervise() *Supervisor {
 }
 
 // Run runs a program on this process's streams, and returns its exit status.
-func (s *Supervisor) Run(program string, args, env []string) (int, error) {
+func (s *Supervisor) Run(program string, args, env []string, stderr io.Writer) (int, error) {
 	// Not exec.Command, which would search PATH or refuse a relative name.
 	cmd := &exec.Cmd{
 		Path: filepath.FromSlash(program), Args: append([]string{filepath.FromSlash(program)}, args...),
-		Env: append(os.Environ(), env...), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Env: append(os.Environ(), env...), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: stderr,
+		WaitDelay: 100 * time.Millisecond, // A killed compiler's children still hold its streams.
 	}
 	if err := cmd.Start(); err != nil {
 		return 0, err
@@ -44,6 +47,9 @@ func (s *Supervisor) Run(program string, args, env []string) (int, error) {
 		<-done
 		endOrphans()
 		return Interrupted, nil
+	}
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return 0, nil
 	}
 	var exit *exec.ExitError
 	if errors.As(err, &exit) {

@@ -1,0 +1,35 @@
+package binfile
+
+import (
+	"debug/elf"
+	"io"
+)
+
+// SymbolVersions are the names, such as CXXABI_1.3.15, that an ELF library defines and that it needs of others.
+type SymbolVersions struct {
+	Defined []string
+	// Needed is by soname.
+	Needed map[string][]string
+}
+
+// ReadSymbolVersions returns nothing for a file that cannot be read.
+func ReadSymbolVersions(r io.ReaderAt) (versions SymbolVersions) {
+	var err error
+	defer guard(&err)
+	file, err := elf.NewFile(r)
+	if err != nil {
+		return versions
+	}
+	defined, _ := file.DynamicVersions()
+	for _, version := range defined {
+		versions.Defined = append(versions.Defined, version.Name)
+	}
+	needs, _ := file.DynamicVersionNeeds()
+	versions.Needed = map[string][]string{}
+	for _, need := range needs {
+		for _, version := range need.Needs {
+			versions.Needed[need.Name] = append(versions.Needed[need.Name], version.Dep)
+		}
+	}
+	return versions
+}

@@ -1,0 +1,2 @@
+// No guard: being included twice would be an error.
+struct Forced {};

@@ -1,0 +1,1 @@
+"-DFROM_FILE=\"x y\""

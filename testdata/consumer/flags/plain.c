@@ -1,0 +1,4 @@
+int Plain(void) {
+  int class = 40; /* Not C++. */
+  return class;
+}

@@ -1,0 +1,3 @@
+void Launch(int* x);
+
+int main() { Launch(nullptr); }

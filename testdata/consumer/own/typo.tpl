@@ -1,0 +1,2 @@
+fine
+%{cudart_lbi}
