@@ -38,11 +38,19 @@ func (k Checker) HostCompiler() (*compiler.Compiler, diag.List) {
 	if k.Settings.Get(settings.AllowUnsupported).On {
 		accepted = limits{}
 	}
+	switch {
+	case k.Host.OS == host.Windows:
+		return k.visualC(accepted)
+	case k.Host.OS == host.Darwin && !k.Host.Live():
+		return k.Prober.AppleClang(), nil
+	case !k.Host.Live():
+		return nil, nil
+	case k.Host.OS == host.Darwin:
+		accepted = limits{} // Apple numbers its clang in its own way, and nvcc checks that itself.
+	}
 	fits := func(c *compiler.Compiler) bool { return accepted.objection(c) == "" }
 	reject := func(c *compiler.Compiler) *diag.Diagnostic {
-		return diag.New(diag.HostCompilerRejected, "CUDA %s %s, but the host compiler is %s, chosen by %s.", k.Toolkit.Version, accepted.objection(c), c.Title(), c.ChosenBy).
-			Because("The limit is in "+accepted.header+".").
-			Fixed("Install one that fits and name it in %s, or set %s=1 to try this one anyway.", variable.Name, settings.AllowUnsupported.Name).Only(Nvcc)
+		return k.rejected(accepted, c).Fixed("Install one that fits and name it in %s, or set %s=1 to try this one anyway.", variable.Name, settings.AllowUnsupported.Name)
 	}
 
 	if value := k.Settings.Get(variable); value.IsSet() {
@@ -64,8 +72,7 @@ func (k Checker) HostCompiler() (*compiler.Compiler, diag.List) {
 	chosen, usual, failure := k.firstFitting(candidates, fits)
 	switch {
 	case chosen != nil && usual != nil:
-		return chosen, diag.List{diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.",
-			k.Toolkit.Version, accepted.objection(usual), chosen.Title(), usual.Title())}
+		return chosen, diag.List{k.replaced(accepted, usual, chosen)}
 	case chosen != nil && failure != nil:
 		return chosen, diag.List{diag.New(diag.HostCompilerReplaced, "%s %s is the host compiler in its place.", failure.Message, chosen.Title())}
 	case chosen != nil:
@@ -76,6 +83,15 @@ func (k Checker) HostCompiler() (*compiler.Compiler, diag.List) {
 		return nil, diag.List{failure.Only(Nvcc)}
 	}
 	return nil, diag.List{k.noneInstalled(usualName, variable).Only(Nvcc)}
+}
+
+func (k Checker) rejected(accepted limits, c *compiler.Compiler) *diag.Diagnostic {
+	return diag.New(diag.HostCompilerRejected, "CUDA %s %s, but the host compiler is %s, chosen by %s.", k.Toolkit.Version, accepted.objection(c), c.Title(), c.ChosenBy).
+		Because("The limit is in " + accepted.header + ".").Only(Nvcc)
+}
+
+func (k Checker) replaced(accepted limits, usual, chosen *compiler.Compiler) *diag.Diagnostic {
+	return diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.", k.Toolkit.Version, accepted.objection(usual), chosen.Title(), usual.Title())
 }
 
 // named probes the compiler that a setting names. A path that does not exist stops every build.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"cuda_configure/go/internal/configure"
@@ -70,7 +71,13 @@ func (in *invocation) write(repository *plan.Plan, failed bool) int {
 		fmt.Fprintf(in.Stderr, "cudaconf: cannot write into %s: %v\n", in.out, err)
 		return Misconfigured
 	}
-	return in.print(generated{repository.Substitutions, append([]string{}, in.host.Watched()...), failed})
+	watch := []string{}
+	for _, path := range in.host.Watched() {
+		if native, err := in.host.Native(path); err == nil {
+			watch = append(watch, filepath.ToSlash(native))
+		}
+	}
+	return in.print(generated{repository.Substitutions, watch, failed})
 }
 
 func runSave(in *invocation) int {

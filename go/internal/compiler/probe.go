@@ -66,6 +66,12 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	}
 	c.Kind, c.Version, c.Triple = report.kind, report.version, report.triple
 	for _, dir := range report.includeDirs {
+		// clang's sanitizers read lists from beside its own headers, and report them as dependencies.
+		if share := path.Dir(dir) + "/share"; c.Kind == Clang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
+			report.includeDirs = append(report.includeDirs, share)
+		}
+	}
+	for _, dir := range report.includeDirs {
 		for _, spelling := range []string{path.Clean(dir), p.host.Resolve(dir)} {
 			if !slices.Contains(c.IncludeDirs, spelling) {
 				c.IncludeDirs = append(c.IncludeDirs, spelling)

@@ -105,12 +105,12 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 	nvcc, clang := &DeviceCompiler{Support: checker.ToolkitSupport()}, &DeviceCompiler{Support: checker.ToolkitSupport()}
 	c.Compilers = map[string]*DeviceCompiler{check.Nvcc: nvcc, check.Clang: clang}
 	hostCompiler := ""
+	var problems diag.List
+	if nvcc.Host, problems = checker.HostCompiler(); nvcc.Host != nil {
+		hostCompiler = nvcc.Host.Executable
+	}
+	c.Diagnostics.Add(problems...)
 	if checker.Host.Live() {
-		var problems diag.List
-		if nvcc.Host, problems = checker.HostCompiler(); nvcc.Host != nil {
-			hostCompiler = nvcc.Host.Executable
-		}
-		c.Diagnostics.Add(problems...)
 		found, problems := checker.Clang()
 		c.Diagnostics.Add(problems...)
 		if clang.Host, clang.Flags = found.Compiler, found.Flags; len(problems) == 0 {

@@ -75,8 +75,13 @@ works before Bazel 9. Set an attribute on 'cuda_configure(...)', or under Bzlmod
 'cuda.configure(...)' tag. A variable beats its attribute, and changing either refetches.
 
 `) + settingsTable(settings.Variables) + prose(`
-Two attributes have no variable: ['templates'](templates.md), and 'go_sdk', a file at the root of the Go SDK that
-compiles the helper when you pin the source, such as '"@go_sdk//:ROOT"'.
+These attributes have no variable:
+
+| Attribute | Meaning |
+|---|---|
+| 'templates' | [Your own templates](templates.md). |
+| 'go_sdk' | A file at the root of the Go SDK that compiles the helper when you pin the source, such as '"@go_sdk//:ROOT"'. |
+| 'root', 'os' | In WORKSPACE: configure for a tree, as '--root' and '--os' do. The result can be analysed, not built. |
 
 These are read as further hints. For the toolkit: `) + code(settings.ToolkitHints...) + " and `CUDA_PATH_V*`.\nFor cuDNN, NCCL and TensorRT: " +
 		code(settings.AddOnHints...) + prose(fmt.Sprintf(`.

@@ -118,6 +118,9 @@ func (f *Finder) standardAddOns() []string {
 		})
 		return installs
 	}
+	if f.host.OS == host.Darwin {
+		return []string{"/usr/local/cuda", "/usr/local"} // cuDNN's instructions put it among the links, not in /Developer.
+	}
 	return f.standard("/usr", "/usr/local", "/usr/local/cudnn", "/usr/local/nccl", "/usr/local/TensorRT*", "/opt/cudnn", "/opt/nccl", "/opt/tensorrt", "/opt/TensorRT*")
 }
 

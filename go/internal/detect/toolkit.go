@@ -158,6 +158,10 @@ func (f *Finder) explainAbsence(searched []origin, explicit bool) *diag.Diagnost
 			Looked(toolkitParts, searched[0].prefixes).Because(f.describeOthers()...).
 			Fixed("Point %s at the directory that holds bin/nvcc, or unset it to search the standard places.", source)
 	}
+	if f.host.OS == host.Darwin {
+		return diag.New(diag.UnsupportedSystem, "There is no CUDA for this Mac: NVIDIA's last release for macOS was 10.2, for macOS 10.13 on Intel, and none is installed.").
+			Looked(toolkitParts, looked).Fixed("Build without --config=cuda and with TF_NEED_CUDA unset, or build on Linux or Windows.")
+	}
 	return diag.New(diag.ToolkitNotFound, "No CUDA toolkit was found.").Looked(toolkitParts, looked).
 		Because("CUDA_TOOLKIT_PATH is not set, and no nvcc on PATH leads to one.").
 		Fixed("Install CUDA, or add to .bazelrc: build:cuda --repo_env=CUDA_TOOLKIT_PATH=/path/to/cuda")

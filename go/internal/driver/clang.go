@@ -58,7 +58,8 @@ func (s Site) compileWithClang(k *kernel) (*Job, error) {
 	args = slices.Concat(args, flatten(k.clangOnly), s.includeFlags(), clangOutputFlags(k))
 
 	job := newJob(s.Host.Path, k.output)
-	job.Noise = "fatbinary warning : option 'image' has been deprecated\n" // Between clang and the toolkit, for every source.
+	// That warning is between clang and the toolkit, and would come for every source.
+	job.Rewrite = strings.NewReplacer("fatbinary warning : option 'image' has been deprecated\n", "").Replace
 	if k.depFlag != "" {
 		// The passes would overwrite one file, losing the headers that only device code includes.
 		args = append(args, k.depFlag, "-MF", job.Scratch+"/host.d")

@@ -78,11 +78,19 @@ func (s Site) setEnvironment() {
 }
 
 func (s Site) parse(args []string) (*request, error) {
-	args, err := expand(args, gccWords, 0)
+	words, group := gccWords, split
+	if s.msvc() {
+		words, group = windowsWords, splitCl
+	}
+	expanded, err := expand(args, words, 0)
 	if err != nil {
 		return nil, err
 	}
-	return parseRequest(split(args))
+	r, err := parseRequest(group(expanded))
+	if err == nil && s.msvc() {
+		r.rewritten = r.rewritten || !slices.Equal(args, expanded) // cl.exe cannot read every response file of Bazel's.
+	}
+	return r, err
 }
 
 // Jobs translates a command line. No jobs means that the host compiler takes it unchanged.
@@ -99,6 +107,8 @@ func (s Site) jobs(r *request) ([]*Job, error) {
 	case r.hasKernels():
 		job, err := s.compileKernel(r)
 		return []*Job{job}, err
+	case s.msvc():
+		return []*Job{s.clJob(r)}, nil
 	case !r.compiles:
 		return s.linkJobs(r)
 	case !r.rewritten:
@@ -113,7 +123,7 @@ func (s Site) compileKernel(r *request) (*Job, error) {
 	if s.Problem != "" {
 		return nil, errors.New(s.Problem)
 	}
-	k, err := newKernel(r)
+	k, err := newKernel(r, s.msvc())
 	if err != nil {
 		return nil, err
 	}

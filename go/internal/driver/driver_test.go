@@ -23,8 +23,10 @@ func site(device string) Site {
 }
 
 // translate shows a command line, with each of its response files in braces.
-func translate(s Site, line string) string {
-	jobs, err := s.Jobs(gccWords(line))
+func translate(s Site, line string) string { return translateWords(s, gccWords(line)) }
+
+func translateWords(s Site, args []string) string {
+	jobs, err := s.Jobs(args)
 	if err != nil {
 		return err.Error()
 	}
@@ -137,6 +139,9 @@ func FuzzCommandLine(f *testing.F) {
 		args := gccWords(strings.ReplaceAll(line, "@", ""))
 		if !slices.Equal(flatten(split(args)), args) {
 			t.Errorf("splitting %q loses something", args)
+		}
+		if words := windowsWords(line); !slices.Equal(flatten(splitCl(words)), words) {
+			t.Errorf("splitting %q as cl.exe would loses something", words)
 		}
 		for _, device := range []string{Nvcc, Clang} {
 			_, _ = site(device).Jobs(append(args, "-c"))

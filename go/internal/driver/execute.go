@@ -55,13 +55,7 @@ func runJobs(jobs []*Job, log bool) (int, error) {
 		if err := job.Prepare(""); err != nil {
 			return 0, err
 		}
-		var messages strings.Builder
-		var stderr io.Writer = os.Stderr
-		if job.Noise != "" {
-			stderr = &messages
-		}
-		status, err := supervisor.Run(job.Program, job.Args, job.Env(), stderr)
-		fmt.Fprint(os.Stderr, strings.ReplaceAll(messages.String(), job.Noise, ""))
+		status, err := job.run(supervisor)
 		if errors.Is(err, fs.ErrNotExist) {
 			return 0, fmt.Errorf("%s is not there. If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
 				"If this action runs remotely, set CUDA_DECLARE_TOOLKIT=1. If the toolkit is under /tmp, which the sandbox hides, move it", job.Program)
@@ -74,4 +68,18 @@ func runJobs(jobs []*Job, log bool) (int, error) {
 		}
 	}
 	return 0, nil
+}
+
+func (j *Job) run(supervisor *process.Supervisor) (int, error) {
+	if j.Rewrite == nil {
+		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
+	}
+	var messages strings.Builder
+	var stdout, shown io.Writer = os.Stdout, os.Stderr
+	if j.MergeOutput {
+		stdout, shown = &messages, os.Stdout
+	}
+	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
+	fmt.Fprint(shown, j.Rewrite(messages.String()))
+	return status, err
 }

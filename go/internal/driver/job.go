@@ -17,8 +17,9 @@ type Job struct {
 	// Files are written, and Links are made, before the run.
 	Files map[string]string
 	Links map[string]string
-	// Noise is a line of the program's standard error that is of no use to anyone.
-	Noise string
+	// Rewrite, if set, edits the program's messages. With MergeOutput they include its standard output.
+	Rewrite     func(string) string
+	MergeOutput bool
 	// Finish runs after success.
 	Finish func() error
 }
@@ -100,7 +101,7 @@ func (s Site) useWholeToolkit(k *kernel) {
 	repository := path.Dir(s.Toolkit)
 	for i, o := range k.host {
 		dir := path.Clean(o.value)
-		if (o.name == "-isystem" || o.name == "-I") && path.Base(dir) == "include" && hasAnyPrefix(dir, repository+"/cuda/", repository+"/cccl/") {
+		if !s.msvc() && (o.name == "-isystem" || o.name == "-I") && path.Base(dir) == "include" && hasAnyPrefix(dir, repository+"/cuda/", repository+"/cccl/") {
 			k.host[i] = split([]string{"-isystem", s.root("include")})[0]
 		}
 	}

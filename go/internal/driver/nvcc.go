@@ -15,6 +15,9 @@ const mostThreads = 4
 
 func (s Site) nvccJob(output string) *Job {
 	job := newJob(s.root("bin/nvcc"), output)
+	if s.msvc() {
+		job.Program += ".exe"
+	}
 	hostCompiler := s.Host.Path
 	if !isPlain(hostCompiler) && !s.msvc() {
 		hostCompiler = job.link(path.Base(hostCompiler), hostCompiler)
@@ -45,12 +48,16 @@ func (s Site) compileWithNvcc(k *kernel) (*Job, error) {
 	default:
 		job.add("-c")
 	}
-	if s.nvccHas("--frandom-seed") {
+	if s.nvccHas("--frandom-seed") && !s.msvc() {
 		// Without the relative path too, the names of anonymous namespaces depend on the directory.
 		job.add("-frandom-seed="+digest(k.output), "-Xcudafe", "--orig_src_path_name="+digest(k.source))
 		k.take(func(o option) bool { return strings.HasPrefix(o.name, "-frandom-seed=") })
 	}
-	if err := s.nvccHostSide(job, k); err != nil {
+	hostSide := s.nvccHostSide
+	if s.msvc() {
+		hostSide = s.nvccClSide
+	}
+	if err := hostSide(job, k); err != nil {
 		return nil, err
 	}
 	source := k.source

@@ -163,15 +163,17 @@ type kernel struct {
 	depFlag, depFile, depTarget string
 }
 
-func newKernel(r *request) (*kernel, error) {
+func newKernel(r *request, msvc bool) (*kernel, error) {
 	if len(r.inputs) != 1 || !r.compiles {
 		return nil, diag.New(diag.FlagRefused, "CUDA sources are compiled one at a time and with -c, but this command has %s.", strings.Join(r.inputs, " ")).
 			Fixed("Compile each to an object, and link the objects.")
 	}
 	k := &kernel{request: r, source: r.inputs[0]}
-	for _, o := range r.take(func(o option) bool {
-		return slices.Contains([]string{"", "-o", "-c", "-x", "-MD", "-MMD", "-MF", "-MT", "-MQ"}, o.name)
-	}) {
+	own := []string{"", "-o", "-c", "-x"}
+	if !msvc { // There these choose the C runtime.
+		own = append(own, "-MD", "-MMD", "-MF", "-MT", "-MQ")
+	}
+	for _, o := range r.take(func(o option) bool { return slices.Contains(own, o.name) }) {
 		switch o.name {
 		case "-MD", "-MMD":
 			k.depFlag = o.name

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 	"os"
 	"syscall"
@@ -34,7 +35,7 @@ func link(target, name string) error {
 
 // alias makes a junction.
 func alias(target, name string) error {
-	const setReparsePoint = 0x000900A4
+	const setReparsePoint, invalidFunction = 0x000900A4, syscall.Errno(1)
 	if err := os.Mkdir(name, 0o777); err != nil {
 		return err
 	}
@@ -51,6 +52,9 @@ func alias(target, name string) error {
 	}
 	if err != nil {
 		os.Remove(name)
+		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, invalidFunction) {
+			return os.CopyFS(name, os.DirFS(target)) // This file system has no junctions.
+		}
 		return &os.LinkError{Op: "junction", Old: target, New: name, Err: err}
 	}
 	return nil

@@ -106,7 +106,9 @@ func (p *planner) planTools() {
 	case p.OS == host.Windows:
 		// Whole directories, which junctions can link without any special right.
 		p.Links[virtualRoot+"/bin"] = p.OS.Parent(p.Nvcc.Path)
-		p.Links[virtualRoot+"/nvvm"] = p.OS.Join(p.Nvcc.Path, "../../nvvm")
+		if cicc := p.Tools["nvvm/bin/cicc.exe"]; cicc != "" {
+			p.Links[virtualRoot+"/nvvm"] = p.OS.Join(cicc, "../..")
+		}
 	default:
 		for name, target := range p.Tools {
 			p.put(virtualRoot+"/"+name, target)

@@ -17,7 +17,7 @@ func (p *Plan) Write(h *host.Host, dir string) error {
 	}
 	// An earlier toolkit's links must not stay beside this one's.
 	_ = filepath.WalkDir(filepath.Join(dir, virtualRoot), func(name string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.Type()&fs.ModeSymlink != 0 {
+		if entry != nil && entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
 			return os.Remove(name)
 		}
 		return nil

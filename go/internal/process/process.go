@@ -27,11 +27,11 @@ func Supervise() *Supervisor {
 }
 
 // Run runs a program on this process's streams, and returns its exit status.
-func (s *Supervisor) Run(program string, args, env []string, stderr io.Writer) (int, error) {
+func (s *Supervisor) Run(program string, args, env []string, stdout, stderr io.Writer) (int, error) {
 	// Not exec.Command, which would search PATH or refuse a relative name.
 	cmd := &exec.Cmd{
 		Path: filepath.FromSlash(program), Args: append([]string{filepath.FromSlash(program)}, args...),
-		Env: append(os.Environ(), env...), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: stderr,
+		Env: append(os.Environ(), env...), Stdin: os.Stdin, Stdout: stdout, Stderr: stderr,
 		WaitDelay: 100 * time.Millisecond, // A killed compiler's children still hold its streams.
 	}
 	if err := cmd.Start(); err != nil {

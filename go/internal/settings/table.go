@@ -87,7 +87,11 @@ var (
 		Doc: "Makes clang the device compiler where no build flag picks one."})
 	NvccClang = define(Variable{Name: "TF_NVCC_CLANG", Aliases: []string{"CUDA_NVCC"}, Attribute: "nvcc_with_clang", Kind: Switch,
 		Doc: "Makes clang the host compiler of nvcc."})
-	ConfigRepo = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
+	VisualC           = define(Variable{Name: "BAZEL_VC", Attribute: "visual_c", Kind: Path, Doc: "On Windows, the `VC` directory of Visual Studio. The default is what vswhere finds."})
+	VisualStudio      = define(Variable{Name: "BAZEL_VS", Attribute: "visual_studio", Kind: Path, Doc: "On Windows, the directory that holds `VC`."})
+	VisualCVersion    = versionOf("BAZEL_VC_FULL_VERSION", "visual_c_version", "MSVC toolset")
+	WindowsSDKVersion = versionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
+	ConfigRepo        = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
 		Doc: "The repository or package that holds the output of `cudaconf save`. Nothing is detected."})
 
 	CudaHome    = define(Variable{Name: "CUDA_HOME", Attribute: "cuda_home", Kind: Paths, Doc: "A hint: tried first, and passed over if it holds no toolkit."})
@@ -104,7 +108,7 @@ var AddOnHints = []string{
 }
 
 // Ambient variables are read without being settings of ours.
-var Ambient = []string{"PATH", "HOME", "CC", "ProgramFiles"}
+var Ambient = []string{"PATH", "HOME", "CC", "ProgramFiles", "ProgramFiles(x86)", "SystemRoot", "TMP", "WindowsSdkDir"}
 
 // Retired variables are reported when set, because a user may expect them to do something.
 var Retired = map[string]string{
