@@ -15,7 +15,8 @@ func TestMatrixBazelReleases(t *testing.T) {
 		t.Run(flavour, func(t *testing.T) {
 			w := newWorkspace(t, flavour).with("CUDA_TOOLKIT_PATH=", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 			w.configure(`toolkit_path = ["` + part(t, "cuda-12.9") + `"], templates = {"notes.txt": "//own:notes.tpl"}`)
-			w.bazel("run", "//surface:config").has("[] [] []")
+			w.bazel("build", "//surface:config")
+			w.runBare("surface/config").has("[] [] []")
 			w.bazelFails("build", "//smoke:small").has("build:cuda --repo_env=TF_NEED_CUDA=1")
 			w.eachConfig(func(w *workspace, compiler string) {
 				w.bazel("test", "//smoke:all", "//device_link", "//linking:all", "//surface:libraries", "//surface:macros", "//runtime:opens_cupti", "//flags:arrive", "//flags:dynamic")
@@ -44,9 +45,11 @@ func TestMatrixBazelrcOf2017(t *testing.T) {
 			w := newWorkspace(t, flavour)
 			w.env = nil
 			w.write(".bazelrc", fmt.Sprintf(bazelrcOf2017, part(t, "cuda-12.9")))
-			w.bazel("run", "//surface:config").has("[12.9] [12]")
+			w.bazel("build", "//surface:config")
+			w.runBare("surface/config").has("[12.9] [12]")
 			w.eachConfig(func(w *workspace, compiler string) {
-				w.bazel("run", "//smoke:versions").has("kernels by " + compiler)
+				w.bazel("build", "//smoke:versions")
+				w.runBare("smoke/versions").has("kernels by " + compiler)
 				w.wantImages("smoke/_objs/kernel/kernel.pic.o", "sm_61.cubin sm_61.ptx")
 			})
 		})

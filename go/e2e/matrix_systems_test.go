@@ -47,7 +47,7 @@ func (w *workspace) actions(mnemonic, target string, flags ...string) output {
 func TestMatrixBazelAnalysesTheWindowsRepository(t *testing.T) {
 	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=x64_windows", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign"}} {
 		t.Run(flavour, func(t *testing.T) {
-			w := foreign(t, flavour, "windows", "windows-2021", "windows").with(windowsOf2021...).under("win-cuda", platform...)
+			w := foreign(t, flavour, "windows", "windows-2021", "windows").with(windowsOf2021...).under("win-cuda", append(platform, "--features=-compiler_param_file")...) // aquery cannot show what is in that file.
 			w.bazel("build", "--nobuild", "@local_config_cuda//cuda:cuda", "@local_config_cuda//cuda:cuda_driver", "@local_config_cuda//cuda:cupti_dsos", "//runtime:asks_for_static")
 			w.actions("CppCompile", "//smoke:kernel").
 				has("crosstool/nvcc/cudacc.exe", "/showIncludes", " /MD ", "-x cuda", "--cuda-gpu-arch=sm_35", "--cuda-include-ptx=sm_80", "kernel.obj /c smoke/kernel.cu", "VSLANG=1033", `14.29.30133\include;`).

@@ -8,7 +8,7 @@ import (
 )
 
 func cuda13(t *testing.T, prefix string) []string {
-	return []string{"CUDA_TOOLKIT_PATH=" + prefix, "CLANG_CUDA_COMPILER_PATH=" + part(t, "clang-23") + "/bin/clang", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90,compute_120"}
+	return []string{"CUDA_TOOLKIT_PATH=" + prefix, "CLANG_CUDA_COMPILER_PATH=" + part(t, "clang-22") + "/bin/clang", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90,compute_120"}
 }
 
 func TestMatrixCuda13(t *testing.T) {
