@@ -48,3 +48,7 @@ cuda_configure(
     name = "local_config_cuda",
     go_sdk = "@go_sdk//:ROOT",
 )
+
+load("//third_party/sycl:sycl_configure.bzl", "sycl_configure")
+
+sycl_configure(name = "local_config_sycl")

@@ -1,9 +1,10 @@
 """The Bzlmod face of cuda_configure."""
 
 load("//third_party/gpus/private:companion.bzl", "companion_repository")
-load("//third_party/gpus/private:generated.bzl", "CUDA_ATTRIBUTES")
+load("//third_party/gpus/private:generated.bzl", "CUDA_ATTRIBUTES", "SYCL_ATTRIBUTES")
 load("//third_party/gpus/private:helper.bzl", "HELPER", "helper_repository")
 load("//third_party/gpus/private:repository.bzl", "declare_cuda")
+load("//third_party/sycl:repository.bzl", "sycl_repository")
 
 def _root_tag(module_ctx):
     """Returns the root module's `configure` tag, or None. The toolkit is for the one who builds to choose."""
@@ -18,7 +19,7 @@ def _settings(tag, attributes):
 def _cuda_impl(module_ctx):
     tag = _root_tag(module_ctx)
     helper_repository(name = HELPER, go_sdk = str(tag.go_sdk) if tag and tag.go_sdk else "")
-    declare_cuda("local_config_cuda", tag.templates if tag else {}, _settings(tag, CUDA_ATTRIBUTES))
+    declare_cuda("local_config_cuda", tag.templates if tag else {}, dict(_settings(tag, CUDA_ATTRIBUTES), has_go_sdk = bool(tag and tag.go_sdk)))
     for library in ["nccl", "tensorrt"]:
         companion_repository(name = "local_config_" + library, library = library)
 
@@ -33,4 +34,14 @@ cuda = module_extension(
         go_sdk = attr.label(doc = "A file at the root of the Go SDK that compiles the helper."),
         templates = attr.string_keyed_label_dict(doc = "Your own templates, by the path that each is written to."),
     ))},
+)
+
+def _sycl_impl(module_ctx):
+    sycl_repository(name = "local_config_sycl", **_settings(_root_tag(module_ctx), SYCL_ATTRIBUTES))
+    return module_ctx.extension_metadata(reproducible = True)
+
+sycl = module_extension(
+    implementation = _sycl_impl,
+    doc = "Provides @local_config_sycl.",
+    tag_classes = {"configure": tag_class(attrs = SYCL_ATTRIBUTES)},
 )

@@ -82,3 +82,12 @@ func TestWithCudaOffThereIsNoNeedOfGoOrAToolkit(t *testing.T) {
 func TestForgettingTheConfigSaysSo(t *testing.T) {
 	shared(t).with("TF_NEED_CUDA=1").bazelFails("build", "//smoke:small").hasOnce("Build with --config=cuda")
 }
+
+func TestSyclOffOrBrokenBreaksOnlySyclBuilds(t *testing.T) {
+	w := shared(t)
+	w.bazel("build", "@local_config_sycl//...")
+	w.bazelFails("build", "--define=using_sycl=true", "//smoke:cpu").hasOnce("build:sycl --repo_env=TF_NEED_SYCL=1")
+	w = w.with("TF_NEED_OPENCL=1", "COMPUTECPP_TOOLKIT_PATH=/usr/local/no-computecpp", "HOST_CXX_COMPILER=/no/clang")
+	w.under("cuda").bazel("build", "//smoke:small", "@local_config_sycl//sycl").lacks("SYCL")
+	w.under("sycl").bazelFails("build", "//smoke:cpu").hasOnce("COMPUTECPP_TOOLKIT_PATH names /usr/local/no-computecpp")
+}

@@ -80,7 +80,9 @@ const configureAll = `
 load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")
 load("@cuda_configure//third_party/nccl:nccl_configure.bzl", "nccl_configure")
 load("@cuda_configure//third_party/tensorrt:tensorrt_configure.bzl", "tensorrt_configure")
+load("@cuda_configure//third_party/sycl:sycl_configure.bzl", "sycl_configure")
 cuda_configure(name = "local_config_cuda", %s)
+sycl_configure(name = "local_config_sycl")
 nccl_configure(name = "local_config_nccl")
 tensorrt_configure(name = "local_config_tensorrt")
 `
@@ -93,6 +95,7 @@ local_path_override(module_name = "cuda_configure", path = %q)
 cuda = use_extension("@cuda_configure//:extensions.bzl", "cuda")
 cuda.configure(%s)
 use_repo(cuda, "local_config_cuda", "local_config_nccl", "local_config_tensorrt")
+use_repo(use_extension("@cuda_configure//:extensions.bzl", "sycl"), "local_config_sycl")
 `
 
 func makeWorkspace(t *testing.T, flavour string) *workspace {

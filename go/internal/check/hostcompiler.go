@@ -96,15 +96,11 @@ func (k Checker) replaced(accepted limits, usual, chosen *compiler.Compiler) *di
 
 // named probes the compiler that a setting names. A path that does not exist stops every build.
 func (k Checker) named(value settings.Value, usualName, scope string) (*compiler.Compiler, *diag.Diagnostic) {
-	candidate, problem := k.Prober.Named(value, usualName)
-	if problem != nil {
-		return nil, problem
+	chosen, problem := k.Prober.NamedOrDefault(value, usualName)
+	if problem != nil && problem.Name != diag.PathNotFound {
+		problem.Only(scope)
 	}
-	chosen, problem := k.Prober.Probe(candidate.Path, candidate.Source)
-	if problem != nil {
-		return nil, problem.Only(scope)
-	}
-	return chosen, nil
+	return chosen, problem
 }
 
 // firstFitting also returns the first candidate that ran and did not fit, and the first that did not run.

@@ -41,7 +41,7 @@ type invocation struct {
 	args  []string
 
 	root, system, settingsFile, from, out string
-	asJSON, deferErrors                   bool
+	asJSON, deferErrors, sycl             bool
 }
 
 type command struct {
@@ -53,11 +53,11 @@ type command struct {
 
 var commands = []command{
 	{name: "doctor", synopsis: "[--json]", summary: "Report what was found, try each compiler, and explain every problem.", flags: []string{"json", "from"}, run: runDoctor},
-	{name: "detect", summary: "Print the toolkit, its components and the compilers as JSON.", run: runDetect},
-	{name: "substitutions", summary: "Print the value of each %{key} of the templates as JSON.", flags: []string{"from"}, run: runSubstitutions},
+	{name: "detect", summary: "Print the toolkit, its components and the compilers as JSON.", flags: []string{"sycl"}, run: runDetect},
+	{name: "substitutions", summary: "Print the value of each %{key} of the templates as JSON.", flags: []string{"from", "sycl"}, run: runSubstitutions},
 	{
 		name: "generate", synopsis: "--out DIR", summary: "Link the toolkit into DIR; print the substitutions and the files to watch.",
-		flags: []string{"out", "from", "defer-errors"}, run: runGenerate,
+		flags: []string{"out", "from", "defer-errors", "sycl"}, run: runGenerate,
 	},
 	{name: "save", synopsis: "--out DIR", summary: "Store the configuration in DIR, for TF_CUDA_CONFIG_REPO.", flags: []string{"out"}, run: runSave},
 	{
@@ -74,6 +74,7 @@ func usage() string {
 	return text + `
   --root DIR                    Inspect a tree as if it were /. Nothing is run.
   --os SYSTEM                   The system that the tree is of.
+  --sycl                        With detect, substitutions and generate: SYCL in place of CUDA.
   --version                     Print the release.
 
 Settings are variables such as CUDA_TOOLKIT_PATH and TF_CUDA_COMPUTE_CAPABILITIES.
@@ -98,6 +99,7 @@ func (p Program) Run(args []string) int {
 	flags.StringVar(&in.out, "out", "", "")
 	flags.BoolVar(&in.asJSON, "json", false, "")
 	flags.BoolVar(&in.deferErrors, "defer-errors", false, "")
+	flags.BoolVar(&in.sycl, "sycl", false, "")
 	showVersion := flags.Bool("version", false, "")
 	var words []string
 	for { // Flags may stand before, between and after the words.
@@ -129,6 +131,9 @@ func (p Program) Run(args []string) int {
 	}
 	if problem := in.readInput(); problem != nil {
 		return in.fail(diag.List{problem})
+	}
+	if in.sycl {
+		return runSycl(in, words[0])
 	}
 	return commands[i].run(in)
 }

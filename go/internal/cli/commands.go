@@ -10,6 +10,7 @@ import (
 	"cuda_configure/go/internal/doctor"
 	"cuda_configure/go/internal/legacy"
 	"cuda_configure/go/internal/plan"
+	"cuda_configure/go/internal/sycl"
 	"cuda_configure/go/internal/trial"
 )
 
@@ -115,4 +116,19 @@ func runDoctor(in *invocation) int {
 		return Misconfigured
 	}
 	return Success
+}
+
+// runSycl keeps quiet for the repository rule, which runs for CPU and CUDA builds too.
+func runSycl(in *invocation, command string) int {
+	c := sycl.Run(in.host, in.input)
+	problems := c.Errors()
+	switch {
+	case len(problems) > 0 && !in.deferErrors:
+		return in.fail(problems)
+	case command == "detect":
+		return in.print(c)
+	case command == "substitutions":
+		return in.print(c.Plan(in.host).Substitutions)
+	}
+	return in.write(c.Plan(in.host), len(problems) > 0)
 }

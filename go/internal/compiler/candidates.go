@@ -121,3 +121,18 @@ func (p *Prober) WarmUp() []func() {
 	describe := func(path string) { _, _ = p.report(p.executable(path)) }
 	return []func(){run(clang, describe), run(clang, func(path string) { p.NVPTX(path) }), run(gcc, describe)}
 }
+
+// NamedOrDefault probes the compiler that a setting names, or else the first default.
+func (p *Prober) NamedOrDefault(value settings.Value, usualName string) (*Compiler, *diag.Diagnostic) {
+	if value.IsSet() {
+		candidate, problem := p.Named(value, usualName)
+		if problem != nil {
+			return nil, problem
+		}
+		return p.Probe(candidate.Path, candidate.Source)
+	}
+	for candidate := range p.Defaults() {
+		return p.Probe(candidate.Path, candidate.Source)
+	}
+	return nil, diag.New(diag.CompilerNotFound, "No host compiler is installed.").Looked(usualName, p.SearchDirs()).Fixed("Install %s.", usualName)
+}

@@ -108,7 +108,12 @@ Entries are separated by commas, semicolons or blanks, in any letter case. Each 
 | '8.0 8.6+PTX' | PTX only where it is marked, as in PyTorch |
 | 'native' | machine code for the GPUs that are present when the repository is fetched |
 | 'all', 'all-major' | every architecture of the compiler, or its oldest and each x.0; PTX for the newest x.0 |
-`, settings.MaxValueSize>>10, capability.Forms))
+
+## SYCL
+
+The settings of ['sycl_configure'](sycl.md) are read in the same way. Its hints are %s.
+
+`, settings.MaxValueSize>>10, capability.Forms, code(settings.SyclHints...))) + settingsTable(settings.SyclVariables)
 }
 
 func templatesPage() string {

@@ -56,6 +56,13 @@ var (
 	TrialCompileFailed    = define("trial-compile-failed", Error, "A small kernel did not compile.")
 )
 
+// SYCL.
+var (
+	SyclOff      = define("sycl-off", Error, "A SYCL build was asked for, but `TF_NEED_SYCL` did not reach the repository rule.")
+	SyclNotFound = define("sycl-not-found", Error, "Neither DPC++ nor ComputeCpp was found. Only SYCL builds stop.")
+	NoSyclDevice = define("no-sycl-device", Warning, "The SYCL runtime sees no device.")
+)
+
 // Starlark reports these itself. They are here for the documentation.
 var (
 	_ = define("go-not-found", Error, "cuda_configure is pinned by its source, and there is no Go to compile its helper.")

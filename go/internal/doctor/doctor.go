@@ -16,6 +16,7 @@ import (
 	"cuda_configure/go/internal/gpu"
 	"cuda_configure/go/internal/host"
 	"cuda_configure/go/internal/settings"
+	"cuda_configure/go/internal/sycl"
 	"cuda_configure/go/internal/trial"
 )
 
@@ -27,6 +28,9 @@ type Report struct {
 	Configuration *configure.Configuration `json:"configuration"`
 	OtherInstalls []detect.Install         `json:"other_installs"`
 	Machine       gpu.Machine              `json:"machine"`
+	// Sycl is nil unless SYCL is switched on or installed.
+	Sycl        *sycl.Configuration `json:"sycl,omitempty"`
+	SyclDevices []string            `json:"sycl_devices,omitempty"`
 	// Trials holds "passed", "failed" or "not run" for each device compiler.
 	Trials map[string]string `json:"trials"`
 	// Problems leaves out the optional components that are simply not installed.
@@ -54,7 +58,34 @@ func Examine(h *host.Host, input settings.Input, c *configure.Configuration) *Re
 	r.Healthy = len(c.Blocking(c.DefaultCompiler)) == 0
 	r.Problems = worthReading(c)
 	r.Bazelrc = r.bazelrc(s)
+	r.examineSycl(h, input)
 	return r
+}
+
+func (r *Report) examineSycl(h *host.Host, input settings.Input) {
+	input.Attributes = nil // Those are cuda_configure's.
+	s, _ := settings.ReadSycl(h, input)
+	c := sycl.Run(h, input)
+	if c.Kind == "" && !s.Get(settings.NeedSycl).On && !s.Get(settings.SyclPath).IsSet() {
+		return
+	}
+	r.Sycl = c
+	r.Problems.Add(c.Diagnostics...)
+	if c.Kind == "" || !h.Live() {
+		return
+	}
+	if r.SyclDevices = c.Devices(h); len(r.SyclDevices) == 0 {
+		r.Problems.Add(diag.New(diag.NoSyclDevice, "The SYCL runtime in %s sees no device.", c.Path).
+			Fixed("Install an OpenCL or Level Zero driver, and set OCL_ICD_VENDORS if it is not in /etc/OpenCL/vendors."))
+	}
+	// One who uses only SYCL has no problem in lacking CUDA.
+	if cuda, _ := settings.Read(h, input); r.Configuration.Toolkit == nil && s.Get(settings.NeedSycl).On && !cuda.Get(settings.NeedCuda).On {
+		r.Problems = r.Problems.Where(func(d *diag.Diagnostic) bool { return d.Name != diag.ToolkitNotFound })
+		r.Healthy, r.Bazelrc = len(c.Errors()) == 0, nil
+	}
+	r.Bazelrc = append(r.Bazelrc,
+		"build:sycl --repo_env=TF_NEED_SYCL=1 --repo_env="+quote("SYCL_TOOLKIT_PATH="+c.Path),
+		"build:sycl --crosstool_top=@local_config_sycl//crosstool:toolchain --define=using_sycl=true")
 }
 
 func (r *Report) runTrials(h *host.Host) {

@@ -77,6 +77,11 @@ func (p Printer) Print(r *Report) {
 	}
 	p.row("GPUs", wrap(gpus)...)
 
+	if c := r.Sycl; c != nil && c.Kind != "" {
+		p.row("SYCL", fmt.Sprintf("%s %s (from %s)", c.Kind, c.Compiler, c.ChosenBy))
+		p.row("SYCL devices", r.SyclDevices...)
+	}
+
 	fmt.Fprintln(p)
 	if len(r.Problems) == 0 {
 		fmt.Fprintln(p, p.paint("32", "No problems found."))

@@ -32,6 +32,7 @@ type Config struct {
 	Flags            []string `json:"flags,omitempty"`
 	NvccOptions      []string `json:"nvcc_options,omitempty"`
 	AllowUnsupported bool     `json:"allow_unsupported,omitempty"`
+	Sycl             *Sycl    `json:"sycl,omitempty"`
 	// Problem is why device code cannot be compiled.
 	Problem string `json:"problem,omitempty"`
 }

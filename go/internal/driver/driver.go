@@ -41,7 +41,7 @@ func run(argv []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if !r.hasKernels() && r.compiles && !r.rewritten {
+	if config.Sycl == nil && !r.hasKernels() && r.compiles && !r.rewritten {
 		return process.Become(config.Host.Path, argv[1:])
 	}
 	if err := reachToolkit(home, site.Toolkit); err != nil {
@@ -104,6 +104,8 @@ func (s Site) Jobs(args []string) ([]*Job, error) {
 
 func (s Site) jobs(r *request) ([]*Job, error) {
 	switch {
+	case s.Sycl != nil:
+		return s.syclJobs(r)
 	case r.hasKernels():
 		job, err := s.compileKernel(r)
 		return []*Job{job}, err

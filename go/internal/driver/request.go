@@ -24,6 +24,8 @@ type request struct {
 	inputs         []string
 	output         string
 	compiles, cuda bool
+	// forSycl is set by sycl_library, whose sources are all SYCL.
+	forSycl bool
 	// emit is "ptx", "cubin" or "fatbin" in place of an object.
 	emit                            string
 	rdc, lto, deviceDebug, lineInfo bool
@@ -70,10 +72,12 @@ func (r *request) takeCUDA(o option) (bool, error) {
 	}
 	switch o.name {
 	case "-x":
-		if o.value != "cuda" && o.value != "cu" {
+		if o.value != "cuda" && o.value != "cu" && o.value != "sycl" {
 			return false, nil
 		}
-		r.cuda = true
+		r.cuda, r.forSycl = o.value != "sycl", o.value == "sycl"
+	case "-sycl_compile":
+		r.forSycl = true
 	case "-nvcc_options":
 		r.takeDevice(fromTensorFlow(o))
 	case "-Xcuda-fatbinary":

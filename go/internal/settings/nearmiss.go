@@ -18,7 +18,7 @@ var othersVariables = []string{
 
 // nearMisses warns of variables that were probably meant to be settings.
 func nearMisses(system host.OS, names []string) diag.List {
-	known := append(Declared(), othersVariables...)
+	known := slices.Concat(Declared(), SyclDeclared(), othersVariables)
 	var warnings diag.List
 	for _, name := range names {
 		if slices.ContainsFunc(known, func(k string) bool { return system.Fold(k) == system.Fold(name) }) {

@@ -46,15 +46,29 @@ type Settings struct {
 	values map[*Variable]Value
 }
 
-// Read parses the input, and reports each value that cannot be read or has no effect.
+// Read parses CUDA's settings, and reports each value that cannot be read or has no effect.
 func Read(h *host.Host, input Input) (*Settings, diag.List) {
+	s, problems := read(h, input, Variables)
+	for _, name := range slices.Sorted(maps.Keys(Retired)) {
+		if text := s.Raw(name); text != "" && text != "0" {
+			problems.Add(diag.New(diag.IgnoredSetting, "%s has no effect: %s.", name, Retired[name]))
+		}
+	}
+	problems.Add(nearMisses(h.OS, slices.Sorted(maps.Keys(input.Variables)))...)
+	return s, problems
+}
+
+// ReadSycl parses SYCL's settings. A mistake in one set never affects the other.
+func ReadSycl(h *host.Host, input Input) (*Settings, diag.List) { return read(h, input, SyclVariables) }
+
+func read(h *host.Host, input Input, variables []*Variable) (*Settings, diag.List) {
 	folded := map[string]string{}
 	for name, text := range input.Variables {
 		folded[h.OS.Fold(name)] = text
 	}
 	s := &Settings{Input{folded, input.Attributes, input.Directory}, h, map[*Variable]Value{}}
 	var problems diag.List
-	for _, variable := range Variables {
+	for _, variable := range variables {
 		value := s.lookUp(variable)
 		if !value.IsSet() {
 			continue
@@ -65,12 +79,6 @@ func Read(h *host.Host, input Input) (*Settings, diag.List) {
 		}
 		s.values[variable] = value
 	}
-	for _, name := range slices.Sorted(maps.Keys(Retired)) {
-		if text := s.Raw(name); text != "" && text != "0" {
-			problems.Add(diag.New(diag.IgnoredSetting, "%s has no effect: %s.", name, Retired[name]))
-		}
-	}
-	problems.Add(nearMisses(h.OS, slices.Sorted(maps.Keys(input.Variables)))...)
 	return s, problems
 }
 

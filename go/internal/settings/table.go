@@ -117,10 +117,7 @@ var Retired = map[string]string{
 
 // Declared returns every variable that is read, so that a change to one refetches the repository.
 func Declared() []string {
-	var names []string
-	for _, v := range Variables {
-		names = append(append(names, v.Name), v.Aliases...)
-	}
+	names := namesOf(Variables)
 	for name := range Retired {
 		names = append(names, name)
 	}
@@ -135,6 +132,13 @@ func VersionedHints() []string {
 		for minor := range 10 {
 			names = append(names, fmt.Sprintf("CUDA_PATH_V%d_%d", major, minor))
 		}
+	}
+	return names
+}
+
+func namesOf(variables []*Variable) (names []string) {
+	for _, v := range variables {
+		names = append(append(names, v.Name), v.Aliases...)
 	}
 	return names
 }

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <vector>
+
+// Squares each value on the default SYCL device.
+void SquareAll(std::vector<int>& values);

@@ -1,0 +1,28 @@
+package settings
+
+// The settings of sycl_configure.
+var (
+	NeedSycl = &Variable{Name: "TF_NEED_SYCL", Aliases: []string{"TF_NEED_OPENCL", "TF_NEED_OPENCL_SYCL"}, Attribute: "enabled", Kind: Switch,
+		Doc: "Switches SYCL on. Only the repository rule reads it, and any of its names being on is enough."}
+	SyclPath = &Variable{Name: "SYCL_TOOLKIT_PATH", Attribute: "toolkit_path", Kind: Paths,
+		Doc: "The prefix of DPC++, or a oneAPI directory that holds it. Nowhere else is searched."}
+	ComputeCppPath = &Variable{Name: "COMPUTECPP_TOOLKIT_PATH", Attribute: "computecpp_path", Kind: Paths,
+		Doc: "The prefix of ComputeCpp. DPC++ is accepted there too."}
+	SyclHostCxx = &Variable{Name: "HOST_CXX_COMPILER", Attribute: "host_cxx_compiler", Kind: Program,
+		Doc: "The compiler of C++ that does not use SYCL. The default is `CC` or `gcc`."}
+	SyclHostC = &Variable{Name: "HOST_C_COMPILER", Attribute: "host_c_compiler", Kind: Program,
+		Doc: "The compiler of C. The default is `CC` or `gcc`."}
+	SyclTargets = &Variable{Name: "SYCL_TARGETS", Attribute: "targets", Kind: Text,
+		Doc: "The device targets, such as `spir64,spir64_x86_64`. The default is the compiler's own."}
+)
+
+// SyclVariables lists them.
+var SyclVariables = []*Variable{NeedSycl, SyclPath, ComputeCppPath, SyclHostCxx, SyclHostC, SyclTargets}
+
+// SyclHints are variables that oneAPI's scripts and conda set to a prefix.
+var SyclHints = []string{"CMPLR_ROOT", "ONEAPI_ROOT", "CONDA_PREFIX"}
+
+// SyclDeclared returns every variable that sycl_configure reads.
+func SyclDeclared() []string {
+	return sortedSet(append(append(namesOf(SyclVariables), SyclHints...), "PATH", "HOME", "CC"))
+}
