@@ -2,7 +2,7 @@
 
 load("//third_party/gpus/private:companion.bzl", "companion_repository")
 load("//third_party/gpus/private:generated.bzl", "CUDA_ATTRIBUTES", "SYCL_ATTRIBUTES")
-load("//third_party/gpus/private:helper.bzl", "HELPER", "helper_repository")
+load("//third_party/gpus/private:helper.bzl", "helper_repositories")
 load("//third_party/gpus/private:repository.bzl", "declare_cuda")
 load("//third_party/sycl:repository.bzl", "sycl_repository")
 
@@ -18,8 +18,8 @@ def _settings(tag, attributes):
 
 def _cuda_impl(module_ctx):
     tag = _root_tag(module_ctx)
-    helper_repository(name = HELPER, go_sdk = str(tag.go_sdk) if tag and tag.go_sdk else "")
-    declare_cuda("local_config_cuda", tag.templates if tag else {}, dict(_settings(tag, CUDA_ATTRIBUTES), has_go_sdk = bool(tag and tag.go_sdk)))
+    helper_repositories(str(tag.go_sdk) if tag and tag.go_sdk else "")
+    declare_cuda("local_config_cuda", tag.templates if tag else {}, dict(_settings(tag, CUDA_ATTRIBUTES), has_go_sdk = bool(tag and tag.go_sdk), lock_file = tag.lock_file if tag else None))
     for library in ["nccl", "tensorrt"]:
         companion_repository(name = "local_config_" + library, library = library)
 
@@ -32,6 +32,7 @@ cuda = module_extension(
     tag_classes = {"configure": tag_class(attrs = dict(
         CUDA_ATTRIBUTES,
         go_sdk = attr.label(doc = "A file at the root of the Go SDK that compiles the helper."),
+        lock_file = attr.label(doc = "A file from `cudaconf lock`."),
         templates = attr.string_keyed_label_dict(doc = "Your own templates, by the path that each is written to."),
     ))},
 )

@@ -30,7 +30,7 @@ func TestMatrixSyclAsIn2017(t *testing.T) {
 			w.runBare(program, vendors).has("without doubles")
 			w.under("sycl_asan").bazel("build", target)
 			w.runBare(program, vendors, "ASAN_OPTIONS=detect_leaks=0").has("the device says 80")
-			fails(t, &exec.Cmd{Path: w.path("bazel-bin/" + program), Args: []string{program, "overflow"}, Env: []string{vendors}}).has("heap-buffer-overflow", "TwiceOnDevice")
+			fails(t, &exec.Cmd{Path: w.path("bazel-bin/" + program), Args: []string{program, "overflow"}, Env: []string{vendors}}).has("heap-buffer-overflow", "WRITE of size 4")
 		})
 	}
 }

@@ -45,15 +45,18 @@ func (w *workspace) actions(mnemonic, target string, flags ...string) output {
 }
 
 func TestMatrixBazelAnalysesTheWindowsRepository(t *testing.T) {
-	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=x64_windows", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign"}} {
+	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=x64_windows", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}} {
 		t.Run(flavour, func(t *testing.T) {
 			w := foreign(t, flavour, "windows", "windows-2021", "windows").with(windowsOf2021...).under("win-cuda", append(platform, "--features=-compiler_param_file")...) // aquery cannot show what is in that file.
 			w.bazel("build", "--nobuild", "@local_config_cuda//cuda:cuda", "@local_config_cuda//cuda:cuda_driver", "@local_config_cuda//cuda:cupti_dsos", "//runtime:asks_for_static")
 			w.actions("CppCompile", "//smoke:kernel").
 				has("crosstool/nvcc/cudacc.exe", "/showIncludes", " /MD ", "-x cuda", "--cuda-gpu-arch=sm_35", "--cuda-include-ptx=sm_80", "kernel.obj /c smoke/kernel.cu").
 				lacks("-fPIC", "-MF")
+			if !strings.HasPrefix(w.read(w.outputBase+"/external/local_config_cuda/crosstool/nvcc/cudacc.exe"), "MZ") {
+				t.Error("cudacc is not for the machine that would run it")
+			}
 			w.actions("CppCompile", "//smoke:kernel", "-c", "dbg", "--features=static_link_msvcrt").has(" /MTd ")
-			w.actions("CppLink", "//smoke:versions").has("x64/link.exe", `14.29.30133\lib\x64;`, "/OUT:", "versions.exe", "cuda/lib/cudart.lib", "cuda/lib/cudnn.lib", "cuda/lib/cublasLt.lib").lacks("-lrt", "rpath")
+			w.actions("CppLink", "//smoke:versions").has("x64/link.exe", "/OUT:", "versions.exe", "cuda/lib/cudart.lib", "cuda/lib/cudnn.lib", "cuda/lib/cublasLt.lib").lacks("-lrt", "rpath")
 			w.actions(".*", "//smoke:versions").has("smoke/cudart64_110.dll", "smoke/cudnn64_8.dll", "smoke/cudnn_ops_infer64_8.dll")
 			w.actions("CppArchive|CppLink", "//smoke:kernel").has("x64/lib.exe", "kernel.lib")
 		})
@@ -61,7 +64,7 @@ func TestMatrixBazelAnalysesTheWindowsRepository(t *testing.T) {
 }
 
 func TestMatrixBazelAnalysesTheMacRepository(t *testing.T) {
-	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=darwin", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign"}} {
+	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=darwin", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}} {
 		t.Run(flavour, func(t *testing.T) {
 			w := foreign(t, flavour, "darwin", "macos", "osx").with("CUDA_TOOLKIT_PATH=/Developer/NVIDIA/CUDA-8.0").under("cuda", platform...)
 			w.actions("CppCompile", "//smoke:kernel").has("crosstool/nvcc/cudacc", "-x cuda", "--cuda-gpu-arch=sm_20").lacks("-fno-canonical-system-headers")

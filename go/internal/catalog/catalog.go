@@ -67,7 +67,7 @@ type Component struct {
 
 	PathSettings   []*settings.Variable
 	VersionSetting *settings.Variable
-	// Archive is the component of NVIDIA's redistribution manifests that holds it.
+	// Archive is the component of NVIDIA's redistribution manifests that holds it, if that is fetched only for its users.
 	Archive string
 }
 

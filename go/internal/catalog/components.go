@@ -10,18 +10,18 @@ var systemLibraries = list("-ldl -lpthread -lrt")
 
 // Components lists every row. A row comes after the one it is part of.
 var Components = withNPP([]*Component{
-	{Name: "cudart", Title: "The CUDA runtime", Markers: list("cuda.h"), Library: "cudart", Suffix: runtimeSuffix, Archive: "cuda_cudart"},
+	{Name: "cudart", Title: "The CUDA runtime", Markers: list("cuda.h"), Library: "cudart", Suffix: runtimeSuffix},
 	{Name: "cudart_static", Title: "The static CUDA runtime", PartOf: "cudart", Form: Static, Library: "cudart_static", Linkopts: systemLibraries},
 	{Name: "cudadevrt", Title: "The device runtime", PartOf: "cudart", Form: Static, Origin: WithCompiler, Library: "cudadevrt"},
 	{Name: "culibos", Title: "The support library of the static math libraries", PartOf: "cudart", Form: Static, Library: "culibos", Linkopts: systemLibraries},
 	{Name: "cuda_driver", Title: "The driver's stub library", PartOf: "cudart", Form: Driver, Origin: WithCompiler, Library: "cuda"},
 	{
-		Name: "cccl", Title: "CCCL (Thrust, CUB and libcu++)", Form: HeaderOnly, Origin: WithCompiler, Archive: "cuda_cccl",
+		Name: "cccl", Title: "CCCL (Thrust, CUB and libcu++)", Form: HeaderOnly, Origin: WithCompiler,
 		Markers: list("thrust/version.h cub/version.cuh cuda/std/version"), Headers: list("thrust cub cuda"),
 		VersionHeaders: list("thrust/version.h"), VersionMacros: list("THRUST_VERSION"),
 	},
 	{
-		Name: "nvptxcompiler", Title: "The PTX compiler library", Form: Static, Origin: WithCompiler, Archive: "cuda_nvcc",
+		Name: "nvptxcompiler", Title: "The PTX compiler library", Form: Static, Origin: WithCompiler,
 		Markers: list("nvPTXCompiler.h"), Headers: list("nvPTXCompiler.h"), Library: "nvptxcompiler_static", Linkopts: systemLibraries,
 	},
 	{
@@ -92,13 +92,13 @@ var Components = withNPP([]*Component{
 			cudnn_engines_runtime_compiled cudnn_engines_tensor_ir cudnn_ops_train cudnn_cnn_infer cudnn_cnn_train cudnn_adv_infer cudnn_adv_train cudnn_*`),
 	},
 	{
-		Name: "nccl", Title: "NCCL", Archive: "nccl", Origin: AddOn, Markers: list("nccl.h"), Headers: list("nccl*.h nccl_device"),
+		Name: "nccl", Title: "NCCL", Origin: AddOn, Markers: list("nccl.h"), Headers: list("nccl*.h nccl_device"),
 		VersionHeaders: list("nccl.h"), VersionMacros: macros("NCCL_"),
 		PathSettings: []*settings.Variable{settings.NcclPath, settings.NcclHeaderPath}, VersionSetting: settings.NcclVersion,
 		Library: "nccl", Suffix: ownSuffix,
 	},
 	{
-		Name: "tensorrt", Title: "TensorRT", Archive: "tensorrt", Origin: AddOn, Markers: list("NvInfer.h NvInferVersion.h"), Headers: list("NvInfer*.h NvOnnx*.h NvUtils.h"),
+		Name: "tensorrt", Title: "TensorRT", Origin: AddOn, Markers: list("NvInfer.h NvInferVersion.h"), Headers: list("NvInfer*.h NvOnnx*.h NvUtils.h"),
 		VersionHeaders: list("NvInferVersion.h NvInfer.h"), VersionMacros: macros("NV_TENSORRT_"),
 		PathSettings: []*settings.Variable{settings.TensorRTPath}, VersionSetting: settings.TensorRTVersion,
 		Library: "nvinfer", Suffix: ownSuffix, Opens: list("cudnn cublas"), Plugins: list("nvinfer_builder_resource nvinfer_builder_resource*"),

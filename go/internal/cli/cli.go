@@ -41,35 +41,36 @@ type invocation struct {
 	args  []string
 
 	root, system, settingsFile, from, out string
-	asJSON, deferErrors, sycl             bool
+	// The repository rule passes these for a pinned toolkit.
+	lock, archives, crossArchives, library, repository string
+	asJSON, deferErrors, sycl, verify                  bool
 }
 
 type command struct {
-	name, synopsis, summary string
-	flags                   []string
-	takesArgs               bool
-	run                     func(*invocation) int
+	name, synopsis, summary, flags string
+	run                            func(*invocation) int
 }
 
+// sourceFlags choose a saved or a pinned toolkit in place of an installed one.
+const sourceFlags = " from lock archives cross-archives repository"
+
 var commands = []command{
-	{name: "doctor", synopsis: "[--json]", summary: "Report what was found, try each compiler, and explain every problem.", flags: []string{"json", "from"}, run: runDoctor},
-	{name: "detect", summary: "Print the toolkit, its components and the compilers as JSON.", flags: []string{"sycl"}, run: runDetect},
-	{name: "substitutions", summary: "Print the value of each %{key} of the templates as JSON.", flags: []string{"from", "sycl"}, run: runSubstitutions},
-	{
-		name: "generate", synopsis: "--out DIR", summary: "Link the toolkit into DIR; print the substitutions and the files to watch.",
-		flags: []string{"out", "from", "defer-errors", "sycl"}, run: runGenerate,
-	},
-	{name: "save", synopsis: "--out DIR", summary: "Store the configuration in DIR, for TF_CUDA_CONFIG_REPO.", flags: []string{"out"}, run: runSave},
-	{
-		name: "find-cuda-config", synopsis: "LIBRARY...", summary: "Print the lines of TensorFlow's script, for cuda, cudnn, nccl or tensorrt.",
-		takesArgs: true, run: runFindConfig,
-	},
+	{"doctor", "[--json]", "Report what was found, try each compiler, and explain every problem.", "json" + sourceFlags, runDoctor},
+	{"detect", "", "Print the toolkit, its components and the compilers as JSON.", "sycl", runDetect},
+	{"substitutions", "", "Print the value of each %{key} of the templates as JSON.", "sycl from", runSubstitutions},
+	{"generate", "--out DIR", "Link the toolkit into DIR; print the substitutions and the files to watch.", "out sycl defer-errors library" + sourceFlags, runGenerate},
+	{"save", "--out DIR", "Store the configuration in DIR, for TF_CUDA_CONFIG_REPO.", "out", runSave},
+	{"lock", "[--out FILE] [--verify]", "Write cuda.lock.json for HERMETIC_CUDA_VERSION; --verify downloads each archive.", "out verify", runLock},
+	{"find-cuda-config", "LIBRARY...", "Print the lines of TensorFlow's script, for cuda, cudnn, nccl or tensorrt.", "", runFindConfig},
+	{"pins", "--out DIR", "", "out lock archives", runPins}, // Only for the repository rule.
 }
 
 func usage() string {
 	text := "Usage: cudaconf COMMAND [--root DIR] [--os linux|darwin|windows]\n\n"
 	for _, c := range commands {
-		text += fmt.Sprintf("  %-30s%s\n", c.name+" "+c.synopsis, c.summary)
+		if c.summary != "" {
+			text += fmt.Sprintf("  %-30s%s\n", c.name+" "+c.synopsis, c.summary)
+		}
 	}
 	return text + `
   --root DIR                    Inspect a tree as if it were /. Nothing is run.
@@ -100,6 +101,13 @@ func (p Program) Run(args []string) int {
 	flags.BoolVar(&in.asJSON, "json", false, "")
 	flags.BoolVar(&in.deferErrors, "defer-errors", false, "")
 	flags.BoolVar(&in.sycl, "sycl", false, "")
+	flags.BoolVar(&in.verify, "verify", false, "")
+	for name, value := range map[string]*string{
+		"lock": &in.lock, "archives": &in.archives, "cross-archives": &in.crossArchives, "library": &in.library,
+	} {
+		flags.StringVar(value, name, "", "")
+	}
+	flags.StringVar(&in.repository, "repository", "local_config_cuda", "")
 	showVersion := flags.Bool("version", false, "")
 	var words []string
 	for { // Flags may stand before, between and after the words.
@@ -140,17 +148,18 @@ func (p Program) Run(args []string) int {
 
 func (in *invocation) validate(c command, flags *flag.FlagSet) (err error) {
 	flags.Visit(func(f *flag.Flag) {
-		if !slices.Contains(append([]string{"root", "os", "settings"}, c.flags...), f.Name) {
+		if !slices.Contains(strings.Fields("root os settings "+c.flags), f.Name) {
 			err = fmt.Errorf("%s does not take --%s", c.name, f.Name)
 		}
 	})
+	takesArgs := strings.HasSuffix(c.synopsis, "...")
 	system := host.OS(strings.ToLower(in.system))
 	switch {
 	case err != nil:
 		return err
-	case len(in.args) > 0 && !c.takesArgs:
+	case len(in.args) > 0 && !takesArgs:
 		return fmt.Errorf("%s does not take the argument %q", c.name, in.args[0])
-	case len(in.args) == 0 && c.takesArgs || in.out == "" && strings.Contains(c.synopsis, "--out"):
+	case len(in.args) == 0 && takesArgs || in.out == "" && strings.HasPrefix(c.synopsis, "--out"):
 		return fmt.Errorf("%s needs %s", c.name, c.synopsis)
 	case system != host.Linux && system != host.Darwin && system != host.Windows:
 		return fmt.Errorf("--os is linux, darwin or windows, not %q", in.system)

@@ -18,7 +18,11 @@ func (in *invocation) configuration(withIdentity bool) *configure.Configuration 
 	if in.from != "" {
 		return configure.Load(in.host, in.from)
 	}
-	c := configure.Run(in.host, in.input, configure.Options{WithIdentity: withIdentity})
+	pinned, problem := in.pinned()
+	if problem != nil {
+		return configure.Failure(in.host, problem)
+	}
+	c := configure.Run(in.host, in.input, configure.Options{Pinned: pinned, WithIdentity: withIdentity})
 	if withIdentity {
 		trial.IfUntried(in.host, c)
 	}
@@ -46,7 +50,7 @@ func runSubstitutions(in *invocation) int {
 	if !in.usable(c) {
 		return Misconfigured
 	}
-	return in.print(plan.New(c).Substitutions)
+	return in.print(plan.New(c, in.repository).Substitutions)
 }
 
 // generated is what the repository rule reads.
@@ -57,6 +61,9 @@ type generated struct {
 }
 
 func runGenerate(in *invocation) int {
+	if in.library != "" {
+		return runLibrary(in)
+	}
 	c := in.configuration(true)
 	if in.deferErrors {
 		// The repository must load, so that its doctor runs. Its targets report the errors.
@@ -64,13 +71,12 @@ func runGenerate(in *invocation) int {
 	} else if !in.usable(c) {
 		return Misconfigured
 	}
-	return in.write(plan.New(c), c.Failed())
+	return in.write(plan.New(c, in.repository), c.Failed())
 }
 
 func (in *invocation) write(repository *plan.Plan, failed bool) int {
 	if err := repository.Write(in.host, in.out); err != nil {
-		fmt.Fprintf(in.Stderr, "cudaconf: cannot write into %s: %v\n", in.out, err)
-		return Misconfigured
+		return in.cannotWrite(err)
 	}
 	watch := []string{}
 	for _, path := range in.host.Watched() {
@@ -88,8 +94,7 @@ func runSave(in *invocation) int {
 	}
 	c.Diagnostics = c.Diagnostics.Where(func(d *diag.Diagnostic) bool { return d.Severity == diag.Error })
 	if err := c.Save(in.out); err != nil {
-		fmt.Fprintf(in.Stderr, "cudaconf: cannot write into %s: %v\n", in.out, err)
-		return Misconfigured
+		return in.cannotWrite(err)
 	}
 	return Success
 }

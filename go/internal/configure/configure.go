@@ -23,6 +23,9 @@ type Configuration struct {
 	DefaultCompiler  string                     `json:"default_compiler"`
 	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`
 	AllowUnsupported bool                       `json:"allow_unsupported_compiler,omitempty"`
+	// DeclareToolkit makes actions declare the toolkit's files, as remote execution needs.
+	DeclareToolkit bool   `json:"declare_toolkit,omitempty"`
+	Cross          *Cross `json:"cross,omitempty"`
 	// ToolkitIdentity is filled only for those who ask: it takes reading every header.
 	ToolkitIdentity string    `json:"toolkit_identity,omitempty"`
 	Diagnostics     diag.List `json:"diagnostics"`
@@ -39,7 +42,7 @@ type DeviceCompiler struct {
 
 // Options vary a run.
 type Options struct {
-	Target       detect.Target
+	Pinned       *Pinned
 	WithIdentity bool
 }
 
@@ -54,18 +57,23 @@ func (c *Configuration) Blocking(deviceCompiler string) diag.List {
 // Failed reports whether no CUDA build can work.
 func (c *Configuration) Failed() bool { return len(c.Diagnostics.Errors("")) > 0 }
 
+// Failure returns the configuration of a run that could not start.
+func Failure(h *host.Host, problem *diag.Diagnostic) *Configuration {
+	return &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: diag.List{problem}}
+}
+
 // Run configures. It always returns a result; what went wrong is in its diagnostics.
 func Run(h *host.Host, input settings.Input, options Options) *Configuration {
 	s, problems := settings.Read(h, input)
-	c := RunWith(h, s, options)
-	problems.Add(c.Diagnostics...)
-	c.Diagnostics = problems
-	return c
-}
-
-// RunWith is Run for settings that have been read.
-func RunWith(h *host.Host, s *settings.Settings, options Options) *Configuration {
-	c := &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, AllowUnsupported: s.Get(settings.AllowUnsupported).On}
+	c := &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, AllowUnsupported: s.Get(settings.AllowUnsupported).On, Diagnostics: problems}
+	declare := s.Get(settings.DeclareToolkit)
+	c.DeclareToolkit = declare.On || options.Pinned != nil && !declare.IsSet()
+	if options.Pinned != nil {
+		s = options.Pinned.restrict(h, s, options.Pinned.Archives)
+	} else if pin := s.Get(settings.PinnedCuda); pin.IsSet() {
+		c.Diagnostics.Add(diag.New(diag.IgnoredSetting, "%s is served by Bazel, which downloads the toolkit; this is about an installed one.", pin).
+			Fixed("To see the pinned one: bazel run --config=cuda @local_config_cuda//:doctor"))
+	}
 	if s.Get(settings.CudaClang).On && !s.Get(settings.NvccClang).On {
 		c.DefaultCompiler = check.Clang
 	}
@@ -74,16 +82,21 @@ func RunWith(h *host.Host, s *settings.Settings, options Options) *Configuration
 	if h.Live() {
 		inBackground(&background, prober.WarmUp()...)
 	}
-	finder := detect.NewFinder(h, s, options.Target)
+	finder := detect.NewFinder(h, s, detect.Target{})
 	if c.Toolkit = finder.Toolkit(); c.Toolkit != nil {
 		finder.Components(c.Toolkit)
+		if options.Pinned != nil {
+			finder.Problems = options.Pinned.promise(c.Toolkit, finder.Problems, HostPlatform(h))
+		}
 	}
-	c.Diagnostics = finder.Problems
+	c.Diagnostics.Add(finder.Problems...)
 	if c.Toolkit != nil {
 		if options.WithIdentity {
 			c.ToolkitIdentity = c.Identity(h)
 		}
-		c.chooseCompilers(check.Checker{Host: h, Settings: s, Prober: prober, Toolkit: c.Toolkit})
+		checker := check.Checker{Host: h, Settings: s, Prober: prober, Toolkit: c.Toolkit}
+		c.chooseCompilers(checker)
+		c.configureCross(checker, options.Pinned)
 	}
 	background.Wait()
 	c.Diagnostics.Add(h.Note())

@@ -57,7 +57,7 @@ func Load(h *host.Host, file string) *Configuration {
 	if problem.Fix == "" {
 		problem.Fix = again
 	}
-	return &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: diag.List{problem}}
+	return Failure(h, problem)
 }
 
 func (c *Configuration) isWhole() bool {

@@ -81,6 +81,7 @@ These attributes have no variable:
 |---|---|
 | 'templates' | [Your own templates](templates.md). |
 | 'go_sdk' | A file at the root of the Go SDK that compiles the helper when you pin the source, such as '"@go_sdk//:ROOT"'. |
+| 'lock_file' | The label of a file from 'cudaconf lock'. It [pins](teams.md) the toolkit, with no need of the manifests. |
 | 'root', 'os' | In WORKSPACE: configure for a tree, as '--root' and '--os' do. The result can be analysed, not built. |
 
 These are read as further hints. For the toolkit: `) + code(settings.ToolkitHints...) + " and `CUDA_PATH_V*`.\nFor cuDNN, NCCL and TensorRT: " +

@@ -9,6 +9,7 @@ import (
 
 	"cuda_configure/go/internal/host"
 	"cuda_configure/go/internal/plan"
+	"cuda_configure/go/internal/redist"
 	"cuda_configure/go/internal/settings"
 	"cuda_configure/go/internal/starlark"
 	"cuda_configure/go/internal/stored"
@@ -31,7 +32,7 @@ func Files() map[string]string {
 }
 
 func isList(variable *settings.Variable) bool {
-	return variable.Kind == settings.Paths || variable.Kind == settings.Capabilities
+	return variable.Kind == settings.Paths || variable.Kind == settings.Capabilities || variable.Kind == settings.URLs
 }
 
 func generatedBzl() string {
@@ -41,10 +42,15 @@ func generatedBzl() string {
 			lists = append(lists, variable.Attribute)
 		}
 	}
+	var libraries []string
+	for _, row := range redist.Libraries() {
+		libraries = append(libraries, row.Name)
+	}
 	text := `"""` + notice + `"""` + "\n"
 	for _, constant := range [][2]string{
 		{"CUDA_VARIABLES", starlark.Value(settings.Declared())}, {"CUDA_ATTRIBUTES", attributes(settings.Variables)},
 		{"SYCL_VARIABLES", starlark.Value(settings.SyclDeclared())}, {"SYCL_ATTRIBUTES", attributes(settings.SyclVariables)},
+		{"PINNED_LIBRARIES", starlark.Value(libraries)},
 		{"LIST_ATTRIBUTES", starlark.Value(lists)}, {"BYTE_ORDER_MARK", "\"\ufeff\""},
 	} {
 		text += "\n" + constant[0] + " = " + constant[1] + "\n"

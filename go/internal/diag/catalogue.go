@@ -56,6 +56,14 @@ var (
 	TrialCompileFailed    = define("trial-compile-failed", Error, "A small kernel did not compile.")
 )
 
+// Pinned toolkits.
+var (
+	UnknownRelease  = define("unknown-release", Error, "No mirror has a manifest for the pinned version, or the manifest has nothing for this CUDA.")
+	ArchiveNotFound = define("archive-not-found", Error, "No mirror has an archive that the manifest or the lock file names, with its checksum.")
+	WrongChecksum   = define("wrong-checksum", Error, "An archive's sha256 is not the manifest's, or the manifest's is not the lock file's.")
+	StaleLock       = define("stale-lock", Error, "The lock file pins another version than the settings do.")
+)
+
 // SYCL.
 var (
 	SyclOff      = define("sycl-off", Error, "A SYCL build was asked for, but `TF_NEED_SYCL` did not reach the repository rule.")

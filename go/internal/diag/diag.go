@@ -98,6 +98,9 @@ func (l List) Errors(scope string) List {
 	return l.Where(func(d *Diagnostic) bool { return d.Severity == Error && d.Scope == scope })
 }
 
+// First returns at most one diagnostic.
+func (l List) First() List { return l[:min(1, len(l))] }
+
 // Advice returns the notes and warnings.
 func (l List) Advice() List {
 	return l.Where(func(d *Diagnostic) bool { return d.Severity != Error })

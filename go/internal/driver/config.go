@@ -32,7 +32,9 @@ type Config struct {
 	Flags            []string `json:"flags,omitempty"`
 	NvccOptions      []string `json:"nvcc_options,omitempty"`
 	AllowUnsupported bool     `json:"allow_unsupported,omitempty"`
-	Sycl             *Sycl    `json:"sycl,omitempty"`
+	// LibraryRoot replaces "cuda" as the directory of the toolkit that has lib, in a cross build.
+	LibraryRoot string `json:"library_root,omitempty"`
+	Sycl        *Sycl  `json:"sycl,omitempty"`
 	// Problem is why device code cannot be compiled.
 	Problem string `json:"problem,omitempty"`
 }

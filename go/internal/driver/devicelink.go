@@ -97,7 +97,7 @@ func (s Site) deviceLink(r *request) (*Job, string, error) {
 	}
 	job := s.nvccJob(r.output)
 	object := job.Scratch + "/device_link.o"
-	job.add("-dlink", "-o", object, "-L"+s.root("lib"))
+	job.add("-dlink", "-o", object, "-L"+s.libraries())
 	for _, arch := range archs {
 		job.add(gencode(capability.Capability{Arch: arch}, &kernel{request: &request{}})...)
 	}
@@ -152,7 +152,7 @@ func commonArchitectures(inputs []relocatable, supported []capability.Arch) (com
 		own = slices.Compact(own)
 		summary = append(summary, input.file+": "+strings.Join(capability.Names(own), " "))
 		// NVIDIA's static libraries have every architecture, which says nothing of what the user wants.
-		if !strings.Contains(input.file, "/cuda/lib/") || len(wanted) == 0 {
+		if !strings.HasSuffix(input.file, "_static.a") || len(wanted) == 0 {
 			wanted = append(wanted, own...)
 		}
 	}

@@ -23,7 +23,7 @@ func TestTheDeviceLinkIsForWhatEveryInputCanServe(t *testing.T) {
 		{"sm_80 sm_90", "b.a", "sm_80 sm_90", "sm_80 sm_90"},
 		{"sm_80 sm_90", "b.a", "sm_80", "sm_80"},
 		{"sm_86 sm_90a", "b.a", "compute_80", "sm_86 sm_90a"},
-		{"sm_80", "x/cuda/lib/libcufft_static.a", "sm_70 sm_80 sm_86 sm_90", "sm_80"},
+		{"sm_80", "libcufft_static.a", "sm_70 sm_80 sm_86 sm_90", "sm_80"},
 		{"sm_75", "b.a", "sm_80", ""},
 	} {
 		archs, _, err := commonArchitectures([]relocatable{input("a.a", c.first), input(c.secondFile, c.second)}, site(Nvcc).Support.Archs)

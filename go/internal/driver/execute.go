@@ -58,7 +58,7 @@ func runJobs(jobs []*Job, log bool) (int, error) {
 		status, err := job.run(supervisor)
 		if errors.Is(err, fs.ErrNotExist) {
 			return 0, fmt.Errorf("%s is not there. If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
-				"If this action runs remotely, set CUDA_DECLARE_TOOLKIT=1. If the toolkit is under /tmp, which the sandbox hides, move it", job.Program)
+				"If this action runs remotely, set CUDA_DECLARE_TOOLKIT=1 and depend on //cuda:cudart (to link rdc code, //cuda:cudadevrt). If the toolkit is under /tmp, which the sandbox hides, move it", job.Program)
 		}
 		if err == nil && status == 0 && job.Finish != nil {
 			err = job.Finish()

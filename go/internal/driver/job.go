@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path"
@@ -32,6 +33,8 @@ type Site struct {
 }
 
 func (s Site) root(below string) string { return path.Join(s.Toolkit, "cuda", below) }
+
+func (s Site) libraries() string { return path.Join(s.Toolkit, cmp.Or(s.LibraryRoot, "cuda"), "lib") }
 
 // includeFlags come last, so that a user's own Thrust is found before the toolkit's.
 func (s Site) includeFlags() []string {

@@ -33,7 +33,7 @@ func (s Site) linkJobs(r *request) ([]*Job, error) {
 	if runtimeAt < 0 {
 		runtimeAt = len(args)
 	}
-	if runtime := s.root("lib/libcudadevrt.a"); exists(runtime) {
+	if runtime := s.libraries() + "/libcudadevrt.a"; exists(runtime) {
 		args = slices.Insert(args, runtimeAt, runtime)
 	}
 	job := &Job{Program: s.Host.Path, Scratch: deviceLink.Scratch, Files: deviceLink.Files}

@@ -29,10 +29,10 @@ func TestComputeCppMakesTwoPasses(t *testing.T) {
 func TestWhichCompilerGetsASyclCommand(t *testing.T) {
 	for line, want := range map[string]string{
 		"-sycl_compile -fsanitize=address -fno-canonical-system-headers -c k.cc -o k.o": "/sycl/cc -fsycl & -fsycl-targets=spir64 -Xarch_host -fsanitize=address -c k.cc",
-		"-c plain.cc -o k.o":       "/bin/cc -c plain.cc",
-		"-x sycl -c plain.c":       "/bin/c -c plain.c",
-		"k.o /x/libsycl.so -o k":   "/sycl/cc -fsycl",
-		"plain.o -o k": "/bin/cc plain.o -o k",
+		"-c plain.cc -o k.o":     "/bin/cc -c plain.cc",
+		"-x sycl -c plain.c":     "/bin/c -c plain.c",
+		"k.o /x/libsycl.so -o k": "/sycl/cc -fsycl",
+		"plain.o -o k":           "/bin/cc plain.o -o k",
 	} {
 		expect(t, line, syclCommands(DPCpp, line), want)
 	}

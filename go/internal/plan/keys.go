@@ -96,6 +96,21 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"failure", "A string: why no CUDA build can work, or empty.", func(p *planner) string { return starlark.Value(p.failure) }},
 	{"off_message", "A string: what to do about a CUDA build with CUDA off.", constant(starlark.Value(OffMessage))},
 	{"toolchains", "A dictionary that describes the C++ toolchain of each device compiler.", (*planner).toolchains},
+	{"declared_for_nvcc", "The files of `//toolkit` that nvcc reads; empty unless actions declare the toolkit.", func(p *planner) string { return p.declaredFiles(driver.Nvcc) }},
+	{"declared_for_clang", "The same for clang.", func(p *planner) string { return p.declaredFiles(driver.Clang) }},
+	{"declared_for_link", "The same for the device link.", func(p *planner) string { return p.declaredFiles("link") }},
+	{"driver_platform", "The machine that runs the compilers, as Go names it: `linux_amd64`. Empty with CUDA off.", func(p *planner) string {
+		if p.CPU == "" {
+			return ""
+		}
+		return string(p.OS) + "_" + strings.NewReplacer("x86_64", "amd64", "aarch64", "arm64").Replace(p.CPU)
+	}},
+	{"cross_constraints", "A list: the platform of the toolchain for Arm, which is empty if there is none.", func(p *planner) string {
+		if p.Cross == nil {
+			return "[]"
+		}
+		return inline(Constraints(host.Linux, "aarch64"))
+	}},
 	{"toolchain_constraints", "A list: the platform of the toolchain.", func(p *planner) string { return inline(Constraints(p.OS, p.CPU)) }},
 })
 
@@ -104,7 +119,7 @@ func libraryKeys() []Key {
 	for _, name := range keyedLibraries {
 		row := catalog.Named(name)
 		doc := fmt.Sprintf("%s: its file in `lib`, unversioned if it was not found.", row.Title)
-		keys = append(keys, Key{row.TargetName() + "_lib", doc, func(p *planner) string { return p.libraryName(row) }})
+		keys = append(keys, Key{row.TargetName() + "_lib", doc, func(p *planner) string { return p.libraryName(row, p.Components[row.Name]) }})
 	}
 	for _, name := range strings.Fields("cudart cupti cublas cufft curand cusolver cusparse cudnn nccl tensorrt") {
 		row := catalog.Named(name)

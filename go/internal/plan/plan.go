@@ -29,16 +29,20 @@ type planner struct {
 	off bool
 	// failure is why no CUDA build can work. The targets are then as with CUDA off.
 	failure string
+	// repository is the main repository's name, which those of a pinned toolkit's libraries start with.
+	repository string
+	// only is the library whose own repository is being planned.
+	only *catalog.Component
 }
 
 // New plans the repository of a configuration, which may have failed.
-func New(c *configure.Configuration) *Plan {
+func New(c *configure.Configuration, repository string) *Plan {
 	if c.Failed() {
 		p := placeholder(c.OS)
 		p.off, p.failure = false, c.Diagnostics.Errors("").String()
 		return p.finish()
 	}
-	return (&planner{Configuration: c}).finish()
+	return (&planner{Configuration: c, repository: repository}).finish()
 }
 
 // Off plans the repository without CUDA.

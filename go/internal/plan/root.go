@@ -16,6 +16,8 @@ const (
 	virtualRoot = "cuda/cuda"
 	// declaredRoot is its name below //cuda in the targets. That one name serves three include spellings.
 	declaredRoot = "third_party/gpus/cuda"
+	// crossRoot, below //cuda, has the lib directory of a cross build's target.
+	crossRoot = "aarch64"
 )
 
 // otherHeaderDirs are where, below //cuda, some generation of TensorFlow's rule has a component's headers.
@@ -51,7 +53,7 @@ func (p *planner) put(name, target string) {
 	}
 }
 
-func (p *planner) planRoot() {
+func (p *planner) planHeaders() {
 	for component, entries := range p.Headers {
 		for _, entry := range entries {
 			p.put(virtualRoot+"/include/"+entry.Name, entry.Path)
@@ -60,7 +62,17 @@ func (p *planner) planRoot() {
 			}
 		}
 	}
-	p.planLibraries()
+}
+
+func (p *planner) planRoot() {
+	p.planHeaders()
+	p.planLibraries(p.Components, "cuda")
+	if p.Cross != nil {
+		p.planLibraries(p.Cross.Components, crossRoot)
+		if p.holds("cuda/" + crossRoot) {
+			p.Aliases[driver.ToolkitDir+"/"+crossRoot] = "cuda/" + crossRoot
+		}
+	}
 	p.planTools()
 	p.Aliases["cuda/"+declaredRoot] = virtualRoot
 	p.Aliases["cccl/"+declaredRoot] = virtualRoot
@@ -126,45 +138,45 @@ func (p *planner) toolFiles() []string {
 }
 
 // libraryName is the file that a row's library is linked as, in lib.
-func (p *planner) libraryName(row *catalog.Component) string {
-	found := p.Components[row.Name]
+func (p *planner) libraryName(row *catalog.Component, found *detect.Component) string {
 	switch {
 	case row.Form == catalog.Static:
 		return catalog.StaticName(p.OS, row.Stem(p.OS))
-	case found == nil || found.Library == "" || row.Form == catalog.Driver || p.OS == host.Windows:
+	case found == nil || found.Soname == "" || row.Form == catalog.Driver || p.OS == host.Windows:
 		return catalog.SharedName(p.OS, row.Stem(p.OS), "")
 	}
 	return found.Soname
 }
 
 // runtimeFile is where, below //cuda, a library that programs load is.
-func (p *planner) runtimeFile(row *catalog.Component, name string) string {
+func (p *planner) runtimeFile(row *catalog.Component, root, name string) string {
 	if p.OS == host.Windows {
 		return "cuda/dll/" + row.Name + "/" + name
 	}
-	return "cuda/lib/" + name
+	return root + "/lib/" + name
 }
 
-func (p *planner) planLibraries() {
-	const lib = virtualRoot + "/lib/"
+// planLibraries fills the lib directory of a root, which is named from //cuda.
+func (p *planner) planLibraries(components map[string]*detect.Component, root string) {
+	lib := "cuda/" + root + "/lib/"
 	if p.empty() {
 		for _, name := range keyedLibraries {
-			p.put(lib+p.libraryName(catalog.Named(name)), "")
+			p.put(lib+p.libraryName(catalog.Named(name), nil), "")
 		}
 	}
-	for name, found := range p.Components {
+	for name, found := range components {
 		row := catalog.Named(name)
 		if found.Library == "" {
 			continue
 		}
-		p.put(lib+p.libraryName(row), found.Library)
+		p.put(lib+p.libraryName(row, found), found.Library)
 		for _, archive := range found.Archives {
 			p.put(lib+path.Base(archive), archive)
 		}
 		switch {
 		case p.OS == host.Windows:
 			if found.DLL != "" {
-				p.put("cuda/"+path.Dir(p.runtimeFile(row, found.Soname)), p.OS.Parent(found.DLL))
+				p.put("cuda/"+path.Dir(p.runtimeFile(row, root, found.Soname)), p.OS.Parent(found.DLL))
 			}
 		case row.Form == catalog.Driver:
 			p.put(lib+"stubs/"+found.Soname, found.Library)

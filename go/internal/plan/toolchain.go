@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -61,6 +62,23 @@ func (p *planner) planDriver() {
 		}
 		p.Files[DriverDir(name)+"/"+driver.ConfigFile] = DriverFile(config)
 	}
+	config := driver.Config{Device: driver.Nvcc, Problem: p.crossObstacle()}
+	if config.Problem == "" {
+		config = DriverConfig(p.Configuration, driver.Nvcc)
+		config.Host, config.LibraryRoot = DriverHost(p.Cross.Host), crossRoot
+	}
+	p.Files[DriverDir(crossRoot)+"/"+driver.ConfigFile] = DriverFile(config)
+}
+
+// crossObstacle is why a build for Arm cannot work.
+func (p *planner) crossObstacle() string {
+	switch {
+	case p.Cross == nil || p.hostOf(driver.Nvcc) == nil:
+		return cmp.Or(p.obstacle(driver.Nvcc), "No toolchain for Arm is configured. Set CUDA_CROSS_TARGET.")
+	case p.Cross.Host == nil || len(p.Cross.Diagnostics.Errors(driver.Nvcc)) > 0:
+		return cmp.Or(p.Cross.Diagnostics.Errors(driver.Nvcc).String(), "There is no compiler for Arm.")
+	}
+	return ""
 }
 
 // DriverConfig tells cudacc about a device compiler that is usable.
@@ -117,6 +135,11 @@ func (p *planner) toolchains() string {
 	for _, name := range deviceCompilers {
 		all[name] = Toolchain(p.OS, p.CPU, p.hostOf(name), cudaFeatures, p.obstacle(name))
 	}
+	var cross *compiler.Compiler
+	if p.Cross != nil {
+		cross = p.Cross.Host
+	}
+	all[crossRoot] = Toolchain(host.Linux, "aarch64", cross, cudaFeatures, p.crossObstacle())
 	return starlark.Value(all)
 }
 

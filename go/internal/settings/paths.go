@@ -2,6 +2,8 @@ package settings
 
 import (
 	"cmp"
+	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -57,4 +59,28 @@ func (s *Settings) absolute(text string) string {
 		return path
 	}
 	return system.Join(cmp.Or(s.input.Directory, "/"), path)
+}
+
+// splitURLs reads a list of URLs, in which a directory stands for its file URL.
+func (s *Settings) splitURLs(text string) ([]string, error) {
+	var urls []string
+	for _, entry := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
+		words := []string{unquote(entry)}
+		if strings.Count(entry, "://") > 1 {
+			words = strings.Fields(entry)
+		}
+		for _, word := range words {
+			scheme, rest, isURL := strings.Cut(unquote(word), "://")
+			switch scheme = strings.ToLower(scheme); {
+			case word == "":
+			case !isURL && s.host.IsDir(s.absolute(word)):
+				urls = append(urls, (&url.URL{Scheme: "file", Path: s.absolute(word)}).String())
+			case scheme == "http" || scheme == "https" || scheme == "file":
+				urls = append(urls, scheme+"://"+strings.ReplaceAll(strings.TrimRight(rest, "/"), " ", "%20"))
+			default:
+				return nil, fmt.Errorf("%q is neither a directory nor an http, https or file URL", word)
+			}
+		}
+	}
+	return urls, nil
 }

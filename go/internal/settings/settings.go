@@ -145,6 +145,8 @@ func (s *Settings) parse(kind Kind, value *Value) *diag.Diagnostic {
 		if value.Paths = s.splitPaths(value.Text); len(value.Paths) == 0 {
 			*value = Value{}
 		}
+	case URLs:
+		value.Paths, err = s.splitURLs(value.Text)
 	case Path:
 		value.Paths = []string{s.absolute(value.Text)}
 	case Program:

@@ -17,6 +17,7 @@ const (
 	Paths
 	Program
 	Capabilities
+	URLs
 )
 
 // Variable is one setting. The repository rule's attributes and the reference page come from these rows.
@@ -93,6 +94,18 @@ var (
 	WindowsSDKVersion = versionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
 	ConfigRepo        = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
 		Doc: "The repository or package that holds the output of `cudaconf save`. Nothing is detected."})
+
+	PinnedCuda = define(Variable{Name: "HERMETIC_CUDA_VERSION", Attribute: "hermetic_cuda_version", Kind: Version,
+		Doc: "[Pins](teams.md) the toolkit: this release is downloaded, and no installed one is used."})
+	PinnedCudnn = define(Variable{Name: "HERMETIC_CUDNN_VERSION", Attribute: "hermetic_cudnn_version", Kind: Version, Doc: "The cuDNN of a pinned toolkit."})
+	Mirrors     = define(Variable{Name: "CUDA_REDIST_MIRRORS", Attribute: "mirrors", Kind: URLs,
+		Doc: "URLs or directories that hold `cuda/redist` and `cudnn/redist`, tried in order and in place of NVIDIA's server."})
+	DeclareToolkit = define(Variable{Name: "CUDA_DECLARE_TOOLKIT", Attribute: "declare_toolkit", Kind: Switch,
+		Doc: "Makes actions declare the toolkit's files, for remote execution. The default is on for a pinned toolkit."})
+	CrossTarget   = define(Variable{Name: "CUDA_CROSS_TARGET", Attribute: "cross_target", Kind: Text, Doc: "Adds a toolchain for Arm: `sbsa` (servers) or `jetson`."})
+	CrossCompiler = define(Variable{Name: "CUDA_CROSS_COMPILER_PATH", Attribute: "cross_compiler", Kind: Program, Doc: "Its host compiler. The default is `aarch64-linux-gnu-gcc`."})
+	CrossSysroot  = define(Variable{Name: "CUDA_CROSS_SYSROOT", Attribute: "cross_sysroot", Kind: Path, Doc: "Its sysroot, which is also searched for CUDA's libraries."})
+	CrossPaths    = define(Variable{Name: "CUDA_CROSS_PATHS", Attribute: "cross_paths", Kind: Paths, Doc: "Further prefixes with libraries for Arm."})
 
 	CudaHome    = define(Variable{Name: "CUDA_HOME", Attribute: "cuda_home", Kind: Paths, Doc: "A hint: tried first, and passed over if it holds no toolkit."})
 	CudaPath    = define(Variable{Name: "CUDA_PATH", Attribute: "cuda_path", Kind: Paths, Doc: "A hint, tried second."})

@@ -4,6 +4,7 @@ package stored
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,21 +15,26 @@ import (
 // MaxSize is the largest stored file or manifest that is read.
 const MaxSize = 16 << 20
 
-// Load reads a file of at most MaxSize bytes, without the byte order mark that an editor may have added.
-func Load(name, what string) ([]byte, *diag.Diagnostic) {
+// ReadAll reads at most MaxSize bytes, and drops the byte order mark that an editor may have added.
+func ReadAll(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
+	}
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+}
+
+// Load is ReadAll for a file.
+func Load(name, what string) (data []byte, problem *diag.Diagnostic) {
 	file, err := os.Open(name)
+	if err == nil {
+		defer file.Close()
+		data, err = ReadAll(file)
+	}
 	if err != nil {
-		return nil, diag.New(diag.BadStoredFile, "Cannot read the %s: %v.", what, err)
+		return nil, diag.New(diag.BadStoredFile, "Cannot read the %s %s: %v.", what, name, err)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	switch {
-	case err != nil:
-		return nil, diag.New(diag.BadStoredFile, "Cannot read the %s: %v.", what, err)
-	case len(data) > MaxSize:
-		return nil, diag.New(diag.BadStoredFile, "The %s %s is larger than the limit of %d MiB.", what, name, MaxSize>>20)
-	}
-	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
+	return data, nil
 }
 
 // Read decodes a file whose "format" key is between 1 and newest.

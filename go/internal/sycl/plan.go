@@ -39,7 +39,7 @@ func (c *Configuration) Plan(h *host.Host) *plan.Plan {
 }
 
 func (c *Configuration) plan(system host.OS, problem string, on bool) *plan.Plan {
-	config, toolchain := driver.Config{Device: c.Kind, Problem: problem}, plan.Toolchain(system, "", nil, nil, problem)
+	config, toolchain := driver.Config{Device: c.Kind, Problem: problem}, starlark.Dict{"problem": problem}
 	var constraints, linkopts []string
 	hostCxx, hostC := "", ""
 	if problem == "" {
@@ -76,6 +76,7 @@ func (c *Configuration) plan(system host.OS, problem string, on bool) *plan.Plan
 		"%{host_c_compiler}":          plan.Escape(hostC),
 		"%{toolchains}":               starlark.Value(starlark.Dict{Scope: toolchain}),
 		"%{toolchain_constraints}":    starlark.Value(constraints),
+		"%{cross_constraints}":        "[]",
 		"%{exe}":                      system.Exe(""),
 	}
 	return p

@@ -51,7 +51,7 @@ func compile(h *host.Host, c *configure.Configuration, deviceCompiler string) (s
 		return "", err
 	}
 	defer os.RemoveAll(dir)
-	repository := plan.New(c)
+	repository := plan.New(c, "")
 	repository.Files["trial.cu"] = kernel
 	if err := repository.Write(h, dir); err != nil {
 		return "", err
