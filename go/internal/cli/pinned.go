@@ -70,10 +70,7 @@ func runPins(in *invocation) int {
 		if manifests, problem = redist.Manifests(s); problem == nil && in.archives == "" {
 			return in.print(manifests)
 		} else if problem == nil {
-			lock, problem = redist.NewLock(manifests, func(m redist.Manifest) ([]byte, string, *diag.Diagnostic) {
-				data, problem := stored.Load(filepath.Join(in.archives, m.Product+".json"), "manifest")
-				return data, strings.Join(m.URLs, " or "), problem
-			})
+			lock, problem = redist.NewLock(manifests, redist.NewClient().Downloaded(in.archives))
 		}
 	}
 	if problem != nil {

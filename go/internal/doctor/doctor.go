@@ -116,6 +116,9 @@ func worthReading(c *configure.Configuration) diag.List {
 	var problems diag.List
 	families := map[*catalog.Component]bool{}
 	for _, d := range c.Diagnostics {
+		if d.Scope == check.Clang && c.OS == host.Windows && c.DefaultCompiler != check.Clang {
+			continue // Nothing that the user could repair.
+		}
 		if row := catalog.Named(d.Scope); row != nil {
 			simplyAbsent := d.Name == diag.ComponentNotFound && d.LookedFor != "" && len(d.Details) == 0
 			if simplyAbsent || families[row.HeaderOwner()] {

@@ -22,6 +22,9 @@ func (s Site) compileWithClang(k *kernel) (*Job, error) {
 		return nil, err
 	}
 	args := slices.Concat([]string{"--cuda-path=" + s.root(""), "-Wno-unknown-cuda-version", "--no-cuda-include-ptx=all"}, s.Flags)
+	if s.Host.Version.AtLeast(22) {
+		args = append(args, "-isystem", s.Toolkit+"/for_clang")
+	}
 	if s.Host.Version.AtLeast(13) {
 		args = append(args, "-cuid="+digest(k.output)) // By default a hash of the source's absolute path.
 	}

@@ -14,6 +14,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -55,6 +56,9 @@ func CPU() string {
 
 // Stat follows links. It notes a path that exists and cannot be used.
 func (h *Host) Stat(path string) (fs.FileInfo, bool) {
+	if h.OS == Windows && strings.ContainsAny(path, `*?"<>|`) {
+		return nil, false // No file has such a name, and asking for one is an error there.
+	}
 	native, err := h.Native(path)
 	if err == nil {
 		var info fs.FileInfo
@@ -140,7 +144,7 @@ func (h *Host) PassOver(path string, cause error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.oddities[path] = cause.Error()
+	h.oddities[path] = strings.TrimSuffix(cause.Error(), ".")
 }
 
 // Note returns what was passed over, or nil.

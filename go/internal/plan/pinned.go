@@ -69,7 +69,7 @@ func (p *planner) declaredFiles(step string) string {
 	if !p.DeclareToolkit || p.empty() {
 		return "[]"
 	}
-	headers := []string{"cuda/include/**", "fallback/**"}
+	headers := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
 	programs := map[string]string{
 		driver.Nvcc:  "bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary nvvm/bin/cicc nvvm/libdevice/*",
 		driver.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",

@@ -41,6 +41,16 @@ NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
 PATH += $(CICC_PATH):$(_HERE_):
 `
 
+// stringViewForClang comes before libcu++'s own header, which all of Thrust includes.
+const stringViewForClang = `// This header marks deduction guides __host__, which clang 22 and later reject.
+#include <cuda/std/detail/__config>
+#pragma push_macro("_CCCL_HOST")
+#undef _CCCL_HOST
+#define _CCCL_HOST __host__ __device__
+#include_next <cuda/std/string_view>
+#pragma pop_macro("_CCCL_HOST")
+`
+
 // skipAliases stops `//...` from walking the toolkit once for each alias.
 const skipAliases = "DONT_FOLLOW_SYMLINKS_WHEN_TRAVERSING_THIS_DIRECTORY_VIA_A_RECURSIVE_TARGET_PATTERN"
 
@@ -91,6 +101,9 @@ func (p *planner) planRoot() {
 	p.Aliases[driver.ToolkitDir+"/"+declaredRoot] = driver.ToolkitDir + "/cuda"
 	// clang includes this header in every CUDA source, only to correct two of its declarations.
 	p.Files[driver.ToolkitDir+"/fallback/curand_mtgp32_kernel.h"] = "// Stands in for cuRAND's header where cuRAND is not installed.\n"
+	if cccl := p.Components["cccl"]; cccl != nil && cccl.Version.AtLeast(3, 1) {
+		p.Files[driver.ToolkitDir+"/for_clang/cuda/std/string_view"] = stringViewForClang
+	}
 	for _, dir := range []string{"cuda", "cuda/third_party/gpus", "cccl/third_party/gpus", driver.ToolkitDir + "/cuda", driver.ToolkitDir + "/third_party/gpus", virtualRoot + "/include"} {
 		p.Files[dir+"/"+skipAliases] = ""
 	}

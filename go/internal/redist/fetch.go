@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"cuda_configure/go/internal/diag"
@@ -58,6 +61,21 @@ func (c Client) Manifest(m Manifest) (data []byte, source string, problem *diag.
 		return nil, "", m.unknown().Looked("it", failures)
 	}
 	return data, source, nil
+}
+
+// Downloaded returns a reader for NewLock that takes what Bazel put in a directory, and asks only plain http mirrors itself.
+func (c Client) Downloaded(dir string) func(Manifest) ([]byte, string, *diag.Diagnostic) {
+	return func(m Manifest) ([]byte, string, *diag.Diagnostic) {
+		if data, problem := stored.Load(filepath.Join(dir, m.Product+".json"), "manifest"); problem == nil && len(data) > 0 {
+			return data, strings.Join(m.URLs, " or "), nil
+		}
+		plain := m
+		plain.URLs = slices.DeleteFunc(slices.Clone(m.URLs), func(url string) bool { return !strings.HasPrefix(url, "http://") })
+		if data, source, problem := c.Manifest(plain); problem == nil && source != "" {
+			return data, source, nil
+		}
+		return nil, "", m.unknown()
+	}
 }
 
 // Check makes sure that a mirror has an archive and, if asked to download it, that its checksum holds.

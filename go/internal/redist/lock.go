@@ -24,8 +24,6 @@ type Lock struct {
 type Manifest struct {
 	Product string   `json:"product"`
 	URLs    []string `json:"urls"`
-	// Unknown is what to say if no URL has it.
-	Unknown string `json:"unknown"`
 
 	setting settings.Value
 }
@@ -48,7 +46,6 @@ func Manifests(s *settings.Settings) ([]Manifest, *diag.Diagnostic) {
 		for release := value.Version; len(m.URLs) == 0 || len(release) <= 3; release = append(release[:len(release):len(release)], 0) {
 			m.URLs = append(m.URLs, urls(s.Get(settings.Mirrors).Paths, pin.product, "redistrib_"+release.String()+".json")...)
 		}
-		m.Unknown = m.unknown().Error()
 		manifests = append(manifests, m)
 	}
 	return manifests, nil

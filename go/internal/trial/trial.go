@@ -59,7 +59,9 @@ func compile(h *host.Host, c *configure.Configuration, deviceCompiler string) (s
 	device, config := c.Compilers[deviceCompiler], plan.DriverConfig(c, deviceCompiler)
 	config.Capabilities = device.Capabilities[max(0, len(device.Capabilities)-1):]
 	args := []string{"-c", "trial.cu", "-o", "trial.o"}
-	if device.Host.Sysroot != "" {
+	if h.OS == host.Windows {
+		args = []string{"/EHsc", "/c", "trial.cu", "/Fotrial.obj"}
+	} else if device.Host.Sysroot != "" {
 		args = append(args, "--sysroot="+device.Host.Sysroot)
 	}
 	jobs, err := driver.Site{Config: &config, Toolkit: driver.ToolkitDir}.Jobs(args)
