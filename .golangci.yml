@@ -1,0 +1,18 @@
+version: "2"
+run:
+  build-tags: [e2e, matrix, bench]
+linters:
+  default: standard
+  enable: [errorlint, misspell, unconvert]
+  settings:
+    errcheck:
+      # These return their receiver, for chaining.
+      exclude-functions:
+        - (*cuda_configure/go/internal/diag.Diagnostic).Because
+        - (*cuda_configure/go/internal/diag.Diagnostic).Fixed
+        - (*cuda_configure/go/internal/diag.Diagnostic).Only
+  exclusions:
+    presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
