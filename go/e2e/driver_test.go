@@ -25,10 +25,10 @@ func TestNoFlagIsLost(t *testing.T) {
 func TestCoverageOfACudaSource(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, _ string) {
 		w.bazel("build", "--collect_code_coverage", "--instrumentation_filter=//smoke", "--coverage_output_generator=//smoke:cpu", "//smoke:small")
-		counts := tempDir(w.T)
+		counts := tempDir(w.TB)
 		w.runBare("smoke/small", "GCOV_PREFIX="+counts)
 		w.read("bazel-bin/smoke/_objs/kernel/kernel.pic.gcno")
-		succeeds(w.T, exec.Command("find", counts)).has("kernel.pic.gcda")
+		succeeds(w.TB, exec.Command("find", counts)).has("kernel.pic.gcda")
 	})
 }
 
@@ -69,7 +69,7 @@ func TestOneDeviceLinkAtTheFinalTarget(t *testing.T) {
 func TestArchitecturesByTargetAndByFlag(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, _ string) {
 		w.bazel("build", "//linking:as_ptx", "//linking:as_cubin", "//linking:as_fatbin")
-		output{w.T, w.read("bazel-bin/linking/as_ptx.ptx")}.has(".target sm_80", ".entry Standalone", "7654321")
+		output{w.TB, w.read("bazel-bin/linking/as_ptx.ptx")}.has(".target sm_80", ".entry Standalone", "7654321")
 		w.cuobjdump("linking/as_cubin.cubin", "--dump-sass").has("sm_86", "Standalone")
 		w.wantImages("linking/as_fatbin.fatbin", "sm_80.cubin sm_90.cubin sm_90.ptx")
 
@@ -95,7 +95,7 @@ func TestRuntimeLibraries(t *testing.T) {
 		w.runBare("runtime/asks_for_static").has("cudaSuccess")
 
 		w.inspect("runtime/needs_driver", "readelf", "-d").has("[libcuda.so.1]").lacks("stubs")
-		succeeds(w.T, exec.Command("find", "-L", w.path("bazel-bin/runtime/needs_driver.runfiles"))).lacks("libcuda.so")
+		succeeds(w.TB, exec.Command("find", "-L", w.path("bazel-bin/runtime/needs_driver.runfiles"))).lacks("libcuda.so")
 
 		w.bazel("run", "--@local_config_cuda//:runtime=static", "//smoke:small").has("cudaSuccess")
 		w.inspect("smoke/small", "readelf", "-d").lacks("libcudart")
@@ -117,13 +117,13 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 		// Without the sandbox, which would clean up for us.
 		build := w.command("build", "--spawn_strategy=local", "//runtime:slow")
 		w.check(build.Start())
-		waitFor(w.T, "the device compiler to start", func() bool {
+		waitFor(w.TB, "the device compiler to start", func() bool {
 			running := strings.Join(compilers(), "\n")
 			return strings.Contains(running, "cicc\x00") || strings.Contains(running, "-fcuda-is-device")
 		})
 		w.check(build.Process.Signal(syscall.SIGINT))
 		_ = build.Wait()
-		waitFor(w.T, "the compilers to end", func() bool { return len(compilers()) == 0 })
+		waitFor(w.TB, "the compilers to end", func() bool { return len(compilers()) == 0 })
 		w.check(filepath.WalkDir(w.outputBase+"/execroot", func(name string, _ fs.DirEntry, err error) error {
 			if strings.Contains(name, "/_objs/slow/") {
 				w.Errorf("%s was left behind", name)
@@ -134,7 +134,7 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 	})
 }
 
-func waitFor(t *testing.T, what string, done func() bool) {
+func waitFor(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {

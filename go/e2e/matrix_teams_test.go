@@ -4,7 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -106,7 +111,28 @@ func remoteExecutor(t *testing.T) string {
 	_ = os.WriteFile(state+"/runner", []byte("#!/bin/sh\n"+run+"buildbox-run-hosttools \"$@\"\n"), 0o777)
 	script := `for dir in "$@"; do mount -t tmpfs none "$dir" || exit; done; ` + run + "buildbox-casd --jobs 2 --bind " + address + " --buildbox-run " + state + "/runner " + state + "/cas"
 	serve(t, address, exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", scratch, part(t, "cuda-12.9"), part(t, "cuda-13.2")))
-	return "--remote_executor=grpc://" + address
+	return "--remote_executor=grpc://" + speakingVersion20(t, address)
+}
+
+// speakingVersion20 forwards to a server, and lowers the oldest protocol version that it announces
+// from 2.1 to the 2.0 of Bazel 7. BuildBox still serves it.
+func speakingVersion20(t *testing.T, address string) string {
+	protocols := new(http.Protocols)
+	protocols.SetUnencryptedHTTP2(true)
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	proxy.Transport, proxy.FlushInterval = &http.Transport{Protocols: protocols}, -1
+	proxy.ModifyResponse = func(response *http.Response) error {
+		if strings.HasSuffix(response.Request.URL.Path, "/GetCapabilities") {
+			const lowVersion = "\x22\x04\x08\x02\x10"
+			response.Body = io.NopCloser(strings.NewReader(strings.Replace(string(must(io.ReadAll(response.Body))), lowVersion+"\x01", lowVersion+"\x00", 1)))
+		}
+		return nil
+	}
+	server := httptest.NewUnstartedServer(proxy)
+	server.Config.Protocols = protocols
+	server.Start()
+	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	return server.Listener.Addr().String()
 }
 
 func TestMatrixRemoteExecution(t *testing.T) {

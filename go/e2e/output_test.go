@@ -11,11 +11,11 @@ import (
 
 // output is what a program printed, on both streams.
 type output struct {
-	t    *testing.T
+	t    testing.TB
 	text string
 }
 
-func succeeds(t *testing.T, cmd *exec.Cmd) output {
+func succeeds(t testing.TB, cmd *exec.Cmd) output {
 	t.Helper()
 	text, err := cmd.CombinedOutput()
 	if err != nil {
@@ -24,7 +24,7 @@ func succeeds(t *testing.T, cmd *exec.Cmd) output {
 	return output{t, string(text)}
 }
 
-func fails(t *testing.T, cmd *exec.Cmd) output {
+func fails(t testing.TB, cmd *exec.Cmd) output {
 	t.Helper()
 	text, err := cmd.CombinedOutput()
 	if err == nil {

@@ -52,7 +52,7 @@ func removeTree(dir string) {
 }
 
 // part returns what tools/install installed.
-func part(t *testing.T, name string) string {
+func part(t testing.TB, name string) string {
 	t.Helper()
 	dir := filepath.Join(cache, name)
 	if _, err := os.Stat(filepath.Join(dir, ".installed")); err != nil {
@@ -61,7 +61,7 @@ func part(t *testing.T, name string) string {
 	return dir
 }
 
-func tempDir(t *testing.T) string {
+func tempDir(t testing.TB) string {
 	dir := must(os.MkdirTemp(scratch, "dir-"))
 	t.Cleanup(func() { removeTree(dir) })
 	return dir
@@ -69,7 +69,7 @@ func tempDir(t *testing.T) string {
 
 // workspace holds the examples and testdata/consumer, and pins the checkout.
 type workspace struct {
-	*testing.T
+	testing.TB
 	flavour, dir, outputBase string
 	env                      []string
 }
@@ -98,10 +98,10 @@ use_repo(cuda, "local_config_cuda", "local_config_nccl", "local_config_tensorrt"
 use_repo(use_extension("@cuda_configure//:extensions.bzl", "sycl"), "local_config_sycl")
 `
 
-func makeWorkspace(t *testing.T, flavour string) *workspace {
+func makeWorkspace(t testing.TB, flavour string) *workspace {
 	part(t, "bazel-"+strings.TrimSuffix(flavour, "-bzlmod"))
 	parent := must(os.MkdirTemp(scratch, "workspace-"))
-	w := &workspace{T: t, flavour: flavour, dir: parent + "/src", outputBase: parent + "/out"}
+	w := &workspace{TB: t, flavour: flavour, dir: parent + "/src", outputBase: parent + "/out"}
 	w.copyTree(checkout+"/examples", "WORKSPACE", "MODULE.bazel", "bazel-", ".bazelversion")
 	w.copyTree(checkout + "/testdata/consumer")
 	w.write(".bazelrc", string(must(os.ReadFile(checkout+"/cuda.bazelrc"))))
@@ -109,7 +109,7 @@ func makeWorkspace(t *testing.T, flavour string) *workspace {
 	return w.with("CUDA_TOOLKIT_PATH=" + part(t, "cuda-12.9"))
 }
 
-func newWorkspace(t *testing.T, flavour string) *workspace {
+func newWorkspace(t testing.TB, flavour string) *workspace {
 	w := makeWorkspace(t, flavour)
 	t.Cleanup(w.remove)
 	return w
@@ -118,7 +118,7 @@ func newWorkspace(t *testing.T, flavour string) *workspace {
 var sharedWorkspace *workspace
 
 // shared returns a workspace whose Bazel 7.7.1 server and outputs last from test to test.
-func shared(t *testing.T) *workspace {
+func shared(t testing.TB) *workspace {
 	if sharedWorkspace == nil {
 		sharedWorkspace = makeWorkspace(t, "7.7.1").with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90")
 	}
@@ -128,7 +128,7 @@ func shared(t *testing.T) *workspace {
 // eachConfig runs a subtest under nvcc and under clang. Each has its own outputs, so that neither rebuilds the other's.
 func (w *workspace) eachConfig(test func(w *workspace, compiler string)) {
 	for _, config := range []string{"cuda", "cuda_clang"} {
-		w.Run(config, func(t *testing.T) { test(w.in(t).under(config), configs[config]) })
+		w.TB.(*testing.T).Run(config, func(t *testing.T) { test(w.in(t).under(config), configs[config]) })
 	}
 }
 
@@ -138,9 +138,9 @@ func (w *workspace) under(config string, flags ...string) *workspace {
 	return w.with(flagsVariable + strings.Join(append([]string{"--config=" + config, "--platform_suffix=" + config}, flags...), " "))
 }
 
-func (w *workspace) in(t *testing.T) *workspace {
+func (w *workspace) in(t testing.TB) *workspace {
 	same := *w
-	same.T = t
+	same.TB = t
 	return &same
 }
 
@@ -234,32 +234,32 @@ func (w *workspace) command(args ...string) *exec.Cmd {
 // bazel runs a command that must succeed.
 func (w *workspace) bazel(args ...string) output {
 	w.Helper()
-	return succeeds(w.T, w.command(args...))
+	return succeeds(w.TB, w.command(args...))
 }
 
 // bazelFails runs a command that must fail.
 func (w *workspace) bazelFails(args ...string) output {
 	w.Helper()
-	return fails(w.T, w.command(args...))
+	return fails(w.TB, w.command(args...))
 }
 
 // runBare runs a built program directly, from another directory and with an empty environment.
 func (w *workspace) runBare(program string, variables ...string) output {
 	w.Helper()
-	return succeeds(w.T, &exec.Cmd{Path: w.path("bazel-bin/" + program), Env: append([]string{}, variables...), Dir: "/"})
+	return succeeds(w.TB, &exec.Cmd{Path: w.path("bazel-bin/" + program), Env: append([]string{}, variables...), Dir: "/"})
 }
 
 // inspect runs a tool on a file of bazel-bin.
 func (w *workspace) inspect(file, tool string, flags ...string) output {
 	w.Helper()
 	cmd := exec.Command(tool, append(flags, w.path("bazel-bin/"+file))...)
-	cmd.Env = append(os.Environ(), "PATH="+part(w.T, "cuda-12.9")+"/bin:"+os.Getenv("PATH"))
-	return succeeds(w.T, cmd)
+	cmd.Env = append(os.Environ(), "PATH="+part(w.TB, "cuda-12.9")+"/bin:"+os.Getenv("PATH"))
+	return succeeds(w.TB, cmd)
 }
 
 func (w *workspace) cuobjdump(file string, flags ...string) output {
 	w.Helper()
-	return w.inspect(file, part(w.T, "cuda-12.9")+"/bin/cuobjdump", flags...)
+	return w.inspect(file, part(w.TB, "cuda-12.9")+"/bin/cuobjdump", flags...)
 }
 
 // images lists a file's device code, such as "sm_80.cubin sm_90.ptx".
