@@ -90,6 +90,7 @@ func TestRuntimeLibraries(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, _ string) {
 		w.bazel("test", "//runtime/...")
 		w.runBare("runtime/opens_cupti")
+		w.runBare("runtime/names_its_library").has("cudaSuccess")
 		w.inspect("runtime/static_math", "readelf", "-d").lacks("libcufft")
 		w.inspect("runtime/asks_for_static", "readelf", "-d").lacks("libcudart")
 		w.runBare("runtime/asks_for_static").has("cudaSuccess")

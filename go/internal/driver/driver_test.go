@@ -100,6 +100,7 @@ func TestWhichCompilerGetsACommand(t *testing.T) {
 		"a.cu b.cu -o a":                                   "one at a time",
 		"-c 'a $b.cu' -o 'a $b.o'":                         "-x cu {#include|a $b.cu} -o cudacc- & !$b.o",
 		"a.o x/libcudart_static.a -l:libcudart.so.12 -o a": "libcudart_static.a -o a -Wl,--push-state,--as-needed -l:libcudart.so.12 -Wl,--pop-state",
+		"a.o -Ls/cuda_libraries -l:libcudnn.so.9 -lcudnn -lcurl -o a":   "-l:libcudnn.so.9 -l:libcudnn.so.9 -lcurl",
 		"a.o -o bin/p/q/a -Wl,-rpath-link,bin/_solib_k8/cuda_libraries": "-rpath -Xlinker $ORIGIN/../../_solib_k8/cuda_libraries",
 	} {
 		expect(t, line, translate(site(Nvcc), line), want)

@@ -12,6 +12,7 @@ const SolibDir = "cuda_libraries"
 
 // linkJobs returns the jobs of a link, or none if the host linker can take the command as it is.
 func (s Site) linkJobs(r *request) ([]*Job, error) {
+	resolveBareNames(r)
 	s.preferStaticRuntime(r)
 	s.addLoaderPaths(r)
 	deviceLink, object, err := s.deviceLink(r)
@@ -39,6 +40,23 @@ func (s Site) linkJobs(r *request) ([]*Job, error) {
 	job := &Job{Program: s.Host.Path, Scratch: deviceLink.Scratch, Files: deviceLink.Files}
 	job.addOrRespond(append([]string{object}, args...))
 	return []*Job{deviceLink, job}, nil
+}
+
+// resolveBareNames makes a -lcudnn in linkopts mean the cuDNN that the target depends on.
+// The linker would find none, since only sonames are staged, or that of another install.
+func resolveBareNames(r *request) {
+	if !slices.ContainsFunc(r.host, func(o option) bool { return o.name == "-L" && path.Base(o.value) == SolibDir }) {
+		return
+	}
+	for i, bare := range r.host {
+		if bare.name != "-l" || !hasAnyPrefix(bare.value, "cu", "nv", "nccl", "npp") {
+			continue
+		}
+		declared := func(o option) bool { return o.name == "-l" && strings.HasPrefix(o.value, ":lib"+bare.value+".so.") }
+		if j := slices.IndexFunc(r.host, declared); j >= 0 {
+			r.host[i], r.rewritten = r.host[j], true
+		}
+	}
 }
 
 func isSharedRuntime(o option) bool {
