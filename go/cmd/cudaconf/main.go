@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"cuda_configure/go/internal/cli"
 )
@@ -11,6 +12,9 @@ import (
 var release = "(built from source)"
 
 func main() {
+	// A run is short, so collect only near the limit.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(20 << 20)
 	stdout, err := os.Stdout.Stat()
 	colour := err == nil && stdout.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == ""
 	program := cli.Program{Release: release, Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr, Terminal: colour}

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"sync"
 
 	"cuda_configure/go/internal/diag"
 	"cuda_configure/go/internal/host"
@@ -98,28 +97,22 @@ func (p *Prober) WarmUp() []func() {
 	if p.host.OS == host.Windows {
 		return nil
 	}
-	likely := func(variable *settings.Variable, name string, installed iter.Seq[Candidate]) func() Candidate {
-		return sync.OnceValue(func() (first Candidate) {
+	likely := func(variable *settings.Variable, name string, installed iter.Seq[Candidate]) func() {
+		return func() {
+			var first Candidate
 			if value := p.settings.Get(variable); value.IsSet() {
 				first, _ = p.Named(value, name)
-				return first
+			} else {
+				for first = range installed {
+					break
+				}
 			}
-			for first = range installed {
-				break
-			}
-			return first
-		})
-	}
-	gcc, clang := likely(settings.HostCompiler, "gcc", p.Defaults()), likely(settings.ClangCompiler, "clang", p.Installed("clang"))
-	run := func(candidate func() Candidate, probe func(string)) func() {
-		return func() {
-			if found := candidate(); found.Path != "" {
-				probe(found.Path)
+			if first.Path != "" {
+				_, _ = p.report(p.executable(first.Path))
 			}
 		}
 	}
-	describe := func(path string) { _, _ = p.report(p.executable(path)) }
-	return []func(){run(clang, describe), run(clang, func(path string) { p.NVPTX(path) }), run(gcc, describe)}
+	return []func(){likely(settings.ClangCompiler, "clang", p.Installed("clang")), likely(settings.HostCompiler, "gcc", p.Defaults())}
 }
 
 // NamedOrDefault probes the compiler that a setting names, or else the first default.

@@ -5,19 +5,15 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"cuda_configure/go/internal/capability"
 	"cuda_configure/go/internal/diag"
 	"cuda_configure/go/internal/host"
 	"cuda_configure/go/internal/settings"
-	"cuda_configure/go/internal/version"
 )
 
 // Prober runs each compiler once, however often and from however many goroutines it is asked.
@@ -37,8 +33,8 @@ type answer struct {
 
 func (p *Prober) ask(program string, args ...string) (string, error) {
 	once, _ := p.answers.LoadOrStore(program+"\x00"+strings.Join(args, "\x00"), sync.OnceValue(func() answer {
-		// Build actions do not see these variables, so the probe must not either.
-		output, err := p.host.Run(host.Command{Program: program, Args: args, Env: []string{"CPATH=", "CPLUS_INCLUDE_PATH="}})
+		// Build actions do not see these variables, so the probe must not either. Nor may the answer name the workspace.
+		output, err := p.host.Run(host.Command{Program: program, Args: args, Dir: "/", Env: []string{"CPATH=", "CPLUS_INCLUDE_PATH="}})
 		return answer{output, err}
 	}))
 	got := once.(func() answer)()
@@ -89,21 +85,6 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	return c, nil
 }
 
-func (p *Prober) report(executable string) (string, error) {
-	args := []string{"-E", "-dM", "-v", "-x", "c++", os.DevNull}
-	if sysroot := p.settings.Get(settings.Sysroot); sysroot.IsSet() {
-		args = append(args, "--sysroot="+sysroot.Paths[0])
-	}
-	if !strings.Contains(path.Base(executable), "clang") {
-		// The toolchain gives gcc this flag, which changes how it spells its directories. clang rejects it.
-		output, err := p.ask(executable, append(args, "-fno-canonical-system-headers")...)
-		if err == nil || !strings.Contains(output, "unknown argument") {
-			return output, err
-		}
-	}
-	return p.ask(executable, args...)
-}
-
 var launchers = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
 
 // executable resolves links, and sees through one to ccache, whose cache a sandbox cannot write to.
@@ -151,59 +132,4 @@ func (p *Prober) findTools(c *Compiler, programDirs []string) {
 			}
 		}
 	}
-}
-
-// report is what `cc -E -dM -v` prints.
-type report struct {
-	kind                     Kind
-	version                  version.V
-	triple, identity         string
-	includeDirs, programDirs []string
-}
-
-func parseReport(output string) report {
-	var r report
-	macros := map[string]string{}
-	var identity strings.Builder
-	inSearchList := false
-	for line := range strings.Lines(output) {
-		line = strings.TrimRight(line, "\r\n")
-		switch words := strings.Fields(line); {
-		case len(words) >= 3 && words[0] == "#define":
-			macros[words[1]] = words[2]
-			identity.WriteString(line)
-		case strings.HasPrefix(line, "#include <...>"):
-			inSearchList = true
-		case inSearchList && strings.HasPrefix(line, " "):
-			r.includeDirs = append(r.includeDirs, strings.TrimSuffix(line[1:], " (framework directory)"))
-		case len(words) == 2 && words[0] == "Target:":
-			r.triple = words[1]
-		case strings.HasPrefix(line, "COMPILER_PATH="):
-			r.programDirs = strings.Split(strings.TrimPrefix(line, "COMPILER_PATH="), ":")
-		case len(words) > 2 && slices.Contains(words[:3], "version"), strings.HasPrefix(line, "Selected GCC"):
-			identity.WriteString(line)
-		default:
-			inSearchList = false
-		}
-	}
-	r.identity = identity.String()
-	r.kind, r.version = GCC, version.OrUnknown(macros["__GNUC__"]+"."+macros["__GNUC_MINOR__"]+"."+macros["__GNUC_PATCHLEVEL__"])
-	if major, ok := macros["__clang_major__"]; ok {
-		r.kind, r.version = Clang, version.OrUnknown(major+"."+macros["__clang_minor__"]+"."+macros["__clang_patchlevel__"])
-	}
-	return r
-}
-
-var ptxFeature = regexp.MustCompile(`\bptx([0-9]{2,3})\b`)
-
-// NVPTX asks a clang for its GPU architectures and PTX levels. Both are empty if it has no such back end.
-func (p *Prober) NVPTX(clang string) NVPTX {
-	output, _ := p.ask(p.executable(clang), "--target=nvptx64-nvidia-cuda", "-Xclang", "-target-feature", "-Xclang", "+help", "-S", "-x", "c", os.DevNull, "-o", os.DevNull)
-	abilities := NVPTX{Archs: capability.Mentioned(output)}
-	for _, match := range ptxFeature.FindAllStringSubmatch(output, -1) {
-		level, _ := strconv.Atoi(match[1])
-		abilities.PTX = append(abilities.PTX, level)
-	}
-	slices.Sort(abilities.PTX)
-	return abilities
 }

@@ -92,7 +92,7 @@ func Run(h *host.Host, input settings.Input, options Options) *Configuration {
 	c.Diagnostics.Add(finder.Problems...)
 	if c.Toolkit != nil {
 		if options.WithIdentity {
-			c.ToolkitIdentity = c.Identity(h)
+			inBackground(&background, func() { c.ToolkitIdentity = c.Identity(h) })
 		}
 		checker := check.Checker{Host: h, Settings: s, Prober: prober, Toolkit: c.Toolkit}
 		c.chooseCompilers(checker)

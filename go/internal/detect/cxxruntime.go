@@ -36,10 +36,11 @@ func (f *Finder) newerCxxRuntime(of *library) []Entry {
 }
 
 func (f *Finder) symbolVersions(name string) binfile.SymbolVersions {
-	file, err := f.host.Open(name)
-	if err != nil {
-		return binfile.SymbolVersions{}
+	if _, read := f.symbols[name]; !read {
+		if file, err := f.host.Open(name); err == nil {
+			f.symbols[name] = binfile.ReadSymbolVersions(file)
+			file.Close()
+		}
 	}
-	defer file.Close()
-	return binfile.ReadSymbolVersions(file)
+	return f.symbols[name]
 }

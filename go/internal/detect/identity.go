@@ -1,14 +1,18 @@
 package detect
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"cuda_configure/go/internal/host"
 )
+
+const mostReaders = 4
 
 // Identity summarises all that a compile may read of the toolkit without declaring it: headers,
 // programs and the device runtime. It is the same for the same toolkit in any place.
@@ -24,13 +28,26 @@ func (t *Toolkit) Identity(h *host.Host) string {
 	if runtime := t.Components["cudadevrt"]; runtime != nil {
 		files["cudadevrt"] = runtime.Library
 	}
+	names := slices.Sorted(maps.Keys(files))
+	summaries := make([]bytes.Buffer, len(names))
+	var reading sync.WaitGroup
+	readers := make(chan struct{}, mostReaders)
+	for i, name := range names {
+		reading.Add(1)
+		readers <- struct{}{}
+		go func() {
+			defer reading.Done()
+			h.Fingerprint(&summaries[i], files[name])
+			<-readers
+		}()
+	}
+	reading.Wait()
 	sum := sha256.New()
 	if t.Nvcc != nil {
 		fmt.Fprintln(sum, t.Nvcc.Version)
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintln(sum, name)
-		h.Fingerprint(sum, files[name])
+	for i, name := range names {
+		fmt.Fprintf(sum, "%s\n%s", name, &summaries[i])
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/binfile"
 	"cuda_configure/go/internal/catalog"
 	"cuda_configure/go/internal/diag"
 	"cuda_configure/go/internal/host"
@@ -33,6 +34,7 @@ type Finder struct {
 	versions     map[string]version.V
 	nvccs        map[string]nvccAnswer
 	resolvedDirs map[string]string
+	symbols      map[string]binfile.SymbolVersions
 
 	// The chosen toolkit.
 	cuda           version.V
@@ -46,6 +48,7 @@ func NewFinder(h *host.Host, s *settings.Settings, target Target) *Finder {
 	f := &Finder{
 		host: h, settings: s, processors: candidateProcessors(h, target), cpu: target.CPU,
 		places: map[string]*place{}, versions: map[string]version.V{}, nvccs: map[string]nvccAnswer{}, resolvedDirs: map[string]string{},
+		symbols: map[string]binfile.SymbolVersions{},
 	}
 	if f.cpu == "" && h.Live() && h.OS == host.Linux {
 		f.cpu = host.CPU()

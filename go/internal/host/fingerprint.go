@@ -7,9 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+var (
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+	buffers    = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+)
 
 // Fingerprint writes a summary of a file's content, or of a directory's files, that does not depend on where they are.
 // Of a file above MaxTextSize it reads the size and both ends, which hold a program's build id and tables.
@@ -18,7 +22,9 @@ func (h *Host) Fingerprint(w io.Writer, path string) {
 	if err != nil {
 		return
 	}
-	fingerprint(w, native, make([]byte, 128<<10), 0)
+	buffer := buffers.Get().(*[128 << 10]byte)
+	defer buffers.Put(buffer)
+	fingerprint(w, native, buffer[:], 0)
 }
 
 func fingerprint(w io.Writer, native string, buffer []byte, depth int) {

@@ -124,8 +124,12 @@ func (h *Host) ReadText(path string) (string, bool) {
 		return "", false
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxTextSize+1))
-	if len(text) > MaxTextSize {
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(info.Size(), MaxTextSize)))
+	}
+	_, err = io.Copy(&text, io.LimitReader(file, MaxTextSize+1))
+	if text.Len() > MaxTextSize {
 		err = fmt.Errorf("it is larger than the limit of %d MiB", MaxTextSize>>20)
 	}
 	if err != nil {
@@ -133,7 +137,7 @@ func (h *Host) ReadText(path string) (string, bool) {
 		return "", false
 	}
 	h.Watch(path)
-	return string(text), true
+	return text.String(), true
 }
 
 // PassOver notes why a file could not be used.

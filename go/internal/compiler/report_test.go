@@ -17,6 +17,17 @@ func TestParseReport(t *testing.T) {
 	}
 }
 
+func TestAReportWithoutMacros(t *testing.T) {
+	const text = "Target: x86_64-pc-linux-gnu\n \"/bin/clang\" -cc1 -O0\nclang -cc1 version 23.0.1git based upon LLVM\n#include <...> search starts here:\n /inc\n"
+	r := parseReport(text)
+	if r.kind != Clang || r.version.String() != "23.0.1" || r.triple != "x86_64-pc-linux-gnu" || !slices.Equal(r.includeDirs, []string{"/inc"}) {
+		t.Errorf("%+v", r)
+	}
+	if r.identity == parseReport(strings.Replace(text, "-O0", "-O0 -fwrapv", 1)).identity {
+		t.Error("a flag from a configuration file leaves the identity unchanged")
+	}
+}
+
 func FuzzReport(f *testing.F) {
 	f.Add(appleReport)
 	f.Fuzz(func(t *testing.T, output string) {
