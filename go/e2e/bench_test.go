@@ -82,12 +82,12 @@ func BenchmarkEverything(b *testing.B) {
 	compare("`cudaconf generate`", "0.10", 2**rounds, m.generate, m.cmake)
 	compare("The repository rule, refetched", "0.15", 2**rounds, m.refetch, m.cmake)
 	empty := m.clean(m.plain, "//bench:empty")
-	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.ours, "//bench:one"), sum(empty, m.nvcc(1, "-arch=sm_90")))
-	compare("The same with cuBLAS and cuDNN", "1.6", *rounds, m.clean(m.ours, "//bench:libraries"), sum(empty, m.nvcc(1, "-arch=sm_90")))
-	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.ours), sum(m.build(m.ours, "//bench:one"), m.nvcc(1, "-arch=sm_90")))
+	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.ours, "//bench:one"), sum(empty, m.nvcc(1)))
+	compare("The same with cuBLAS and cuDNN", "1.6", *rounds, m.clean(m.ours, "//bench:libraries"), sum(empty, m.nvcc(1)))
+	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.ours), sum(m.build(m.ours, "//bench:one"), m.nvcc(1)))
 	compare("500 plain C++ files", "1.03", long, m.clean(m.ours, "//bench:plain"), m.clean(m.plain, "//bench:plain"))
-	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10, "-arch=sm_90"))
-	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100, "-arch=sm_90"))
+	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10))
+	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
 	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"), m.bare("heavy.cu", fourArchitectures...))
 	off := m.ours.with(flagsVariable)
 	compare("CUDA off, clean build", "1.02", 3**rounds, m.clean(off, "//bench:empty"), empty)
@@ -101,7 +101,7 @@ func BenchmarkEverything(b *testing.B) {
 
 const benchBuild = `load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 cc_binary(name = "empty", srcs = ["empty.cc"])
-cc_library(name = "plain", srcs = glob(["plain*.cc"]), linkstatic = True)
+cc_library(name = "plain", srcs = glob(["plain*.cc"]), copts = ["-std=c++17"], linkstatic = True)
 `
 
 const benchKernels = `load("@local_config_cuda//cuda:build_defs.bzl", "cuda_library")
@@ -127,7 +127,7 @@ func newBench(b *testing.B) *bench {
 		w.write("bench/BUILD", build)
 		w.write("bench/empty.cc", "int main() {}\n")
 		for i := range 500 {
-			w.write(fmt.Sprintf("bench/plain%d.cc", i), fmt.Sprintf("#include <cstdio>\nvoid F%d() { std::puts(\"plain\"); }\n", i))
+			w.write(fmt.Sprintf("bench/plain%d.cc", i), fmt.Sprintf("#include <vector>\nvoid F%d(std::vector<int>& v) { v.clear(); }\n", i))
 		}
 	}
 	for i := range 100 {
@@ -208,7 +208,7 @@ func (m *bench) bare(source string, flags ...string) timer {
 }
 
 // nvcc compiles some of the kernels, two at a time.
-func (m *bench) nvcc(count int, flag string) timer {
+func (m *bench) nvcc(count int) timer {
 	return func() time.Duration {
 		return timed(func() {
 			var running sync.WaitGroup
@@ -217,7 +217,7 @@ func (m *bench) nvcc(count int, flag string) timer {
 				go func() {
 					defer running.Done()
 					for i := worker; i < count; i += 2 {
-						m.bare(fmt.Sprintf("k%d.cu", i), flag)()
+						m.bare(fmt.Sprintf("k%d.cu", i), "-gencode=arch=compute_90,code=sm_90")()
 					}
 				}()
 			}

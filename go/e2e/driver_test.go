@@ -15,7 +15,7 @@ import (
 
 func TestNoFlagIsLost(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, compiler string) {
-		w.bazel("test", "//flags/...")
+		w.bazel("test", "//flags/...").lacks("extended-lambda")
 		w.bazelFails("build", "//flags:for_the_other_compiler").has("error[flag-refused]", map[string]string{"nvcc": "-fcuda-short-ptr", "clang": "-Xcudafe"}[compiler])
 		w.bazelFails("run", "//flags:overflow").has("heap-buffer-overflow", "overflow")
 		w.inspect("flags/static", "readelf", "-d").has("no dynamic section")

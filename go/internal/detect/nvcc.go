@@ -128,7 +128,7 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 			return
 		}
 	}
-	f.host.Watch(nvcc)
+	f.host.Watch(f.witnessOf(nvcc))
 	real := f.behindWrapper(nvcc)
 	toolkit.Nvcc = &Nvcc{Path: real}
 	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(real))}
@@ -148,6 +148,17 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 	default:
 		f.askAbilities(toolkit.Nvcc, nvcc)
 	}
+}
+
+// witnessOf returns a file that changes whenever nvcc is upgraded. Bazel hashes what it watches, and nvcc has
+// tens of megabytes; bin2c is small, comes in the same package, and holds the same build number.
+func (f *Finder) witnessOf(nvcc string) string {
+	system := f.host.OS
+	bin2c := f.join(system.Parent(nvcc), system.Exe("bin2c"))
+	if f.host.IsFile(bin2c) && !f.isScript(nvcc) && system.Parent(f.host.Resolve(bin2c)) == system.Parent(f.host.Resolve(nvcc)) {
+		return bin2c
+	}
+	return nvcc
 }
 
 func (f *Finder) askAbilities(nvcc *Nvcc, program string) {

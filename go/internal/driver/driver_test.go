@@ -87,6 +87,13 @@ func TestKernelFlags(t *testing.T) {
 	}
 }
 
+func TestOnlySourcesWithDeviceLambdasPayForThem(t *testing.T) {
+	root := fixture.Build(t, "with.cu: text auto f = [=] __device__ {};\nwithout.cu: text auto f = [=] {};").Root
+	for line, want := range map[string]string{"with.cu": " --expt-extended-lambda ", "without.cu": "!lambda", "with.cu --extended-lambda": "!--expt-extended"} {
+		expect(t, line, translate(site(Nvcc), "-o k.o -c "+root+"/"+line), want)
+	}
+}
+
 func TestWhichCompilerGetsACommand(t *testing.T) {
 	for line, want := range map[string]string{
 		"-c a.cc -o a.o -include x.cu":                     "unchanged",

@@ -69,7 +69,7 @@ func runJobs(jobs []*Job, log bool) (int, error) {
 }
 
 func (j *Job) run(supervisor *process.Supervisor) (int, error) {
-	if j.Rewrite == nil {
+	if j.Rewrite == nil && j.IfAskedFor == "" {
 		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
 	}
 	var messages strings.Builder
@@ -78,7 +78,15 @@ func (j *Job) run(supervisor *process.Supervisor) (int, error) {
 		stdout, shown = &messages, os.Stdout
 	}
 	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
-	fmt.Fprint(shown, j.Rewrite(messages.String()))
+	text := messages.String()
+	if flag := j.IfAskedFor; flag != "" && status != 0 && status != process.Interrupted && strings.Contains(text, strings.TrimPrefix(flag, "--expt-")) {
+		j.Args, j.IfAskedFor = append([]string{flag}, j.Args...), ""
+		return j.run(supervisor)
+	}
+	if j.Rewrite != nil {
+		text = j.Rewrite(text)
+	}
+	fmt.Fprint(shown, text)
 	return status, err
 }
 

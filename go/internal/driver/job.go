@@ -21,6 +21,8 @@ type Job struct {
 	// Rewrite, if set, edits the program's messages. With MergeOutput they include its standard output.
 	Rewrite     func(string) string
 	MergeOutput bool
+	// IfAskedFor is a flag that is too dear to pass always. A run that fails and names it is repeated with it.
+	IfAskedFor string
 	// Finish runs after success.
 	Finish func() error
 }

@@ -3,6 +3,7 @@ package driver
 import (
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,7 +113,7 @@ func (s Site) nvccDeviceSide(k *kernel) (*Job, error) {
 		}
 	}
 	// As clang does, and as nvcc did before 13.0: code written for either should compile.
-	defaults := []deviceOption{{name: "--expt-relaxed-constexpr"}, {name: "--expt-extended-lambda"}}
+	defaults := []deviceOption{{name: "--expt-relaxed-constexpr"}}
 	if s.Support.CUDA.AtLeast(13) {
 		defaults = append(defaults, deviceOption{name: "--static-global-template-stub", value: "false"}, deviceOption{name: "--device-entity-has-hidden-visibility", value: "false"})
 	}
@@ -121,6 +122,7 @@ func (s Site) nvccDeviceSide(k *kernel) (*Job, error) {
 			job.add(d.word())
 		}
 	}
+	allowDeviceLambdas(job, k)
 	for _, d := range k.device {
 		if strings.ContainsAny(d.value, "$`;&|<>\n") {
 			return nil, refuse(d.written, "nvcc would hand its value to a shell.")
@@ -128,6 +130,22 @@ func (s Site) nvccDeviceSide(k *kernel) (*Job, error) {
 		job.add(d.word())
 	}
 	return job, nil
+}
+
+var deviceLambda = regexp.MustCompile(`\]\s*__(device|host)__`)
+
+// allowDeviceLambdas passes their flag only where it is needed: it makes a small kernel take two thirds longer.
+// One in a header or behind a macro shows when nvcc asks for the flag.
+func allowDeviceLambdas(job *Job, k *kernel) {
+	const flag = "--expt-extended-lambda"
+	if k.hasDevice(flag) || k.hasDevice("--extended-lambda") {
+		return
+	}
+	if source, _ := os.ReadFile(k.source); deviceLambda.Match(source) {
+		job.add(flag)
+	} else {
+		job.IfAskedFor = flag
+	}
 }
 
 func gencode(c capability.Capability, k *kernel) []string {

@@ -1,0 +1,3 @@
+#include "flags/lambda.h"
+
+int main() { Launch(nullptr); }
