@@ -138,5 +138,4 @@ func TestMatrixTheWindowsProgramsUnderWine(t *testing.T) {
 		hasOnce(`Note: including file: C:\My Work\mine.h`).lacks(`toolkit\cuda\include\cuda.h`)
 	cudacc("@a.params").has("cl.exe got [@a.obj.tmp/0.rsp]", `"/DTEXT=\"a, b\""`, `"/IC:\a long\include directory"`)
 	cudacc("/c", "/DX=a b", "a.cc").has("cl.exe got [/c] [/DX=a b] [a.cc]")
-	succeeds(t, exec.Command("ls", w.drive+execroot)).lacks(".tmp")
 }

@@ -44,8 +44,10 @@ func (j *Job) Env() []string {
 func runJobs(jobs []*Job, log bool) (int, error) {
 	supervisor := process.Supervise()
 	scratch := jobs[0].Scratch
-	removeScratch(scratch) // What a killed run left.
-	defer removeScratch(scratch)
+	if err := os.RemoveAll(scratch); err != nil { // What a killed run left.
+		return 0, err
+	}
+	defer os.RemoveAll(scratch)
 	for _, job := range jobs {
 		if log {
 			fmt.Fprintln(os.Stderr, "cudacc:", job.Program, strings.Join(job.Args, " "))
@@ -88,17 +90,4 @@ func (j *Job) run(supervisor *process.Supervisor) (int, error) {
 	}
 	fmt.Fprint(shown, text)
 	return status, err
-}
-
-// removeScratch is os.RemoveAll without the Windows 10 system call that Wine, where the tests run, lacks.
-func removeScratch(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if name := filepath.Join(dir, entry.Name()); entry.IsDir() {
-			removeScratch(name)
-		} else {
-			os.Remove(name)
-		}
-	}
-	os.Remove(dir)
 }
