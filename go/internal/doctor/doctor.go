@@ -85,7 +85,8 @@ func (r *Report) examineSycl(h *host.Host, input settings.Input) {
 	}
 	r.Bazelrc = append(r.Bazelrc,
 		"build:sycl --repo_env=TF_NEED_SYCL=1 --repo_env="+quote("SYCL_TOOLKIT_PATH="+c.Path),
-		"build:sycl --crosstool_top=@local_config_sycl//crosstool:toolchain --define=using_sycl=true")
+		"build:sycl --crosstool_top=@local_config_sycl//crosstool:toolchain --extra_toolchains=@local_config_sycl//toolchains:all",
+		"build:sycl --define=using_sycl=true")
 }
 
 func (r *Report) runTrials(h *host.Host) {
@@ -167,7 +168,7 @@ func (r *Report) bazelrc(s *settings.Settings) []string {
 		lines = append(lines, "build:cuda --repo_env="+quote(variable))
 	}
 	return append(lines,
-		"build:cuda --crosstool_top=@local_config_cuda//crosstool:toolchain",
+		"build:cuda --crosstool_top=@local_config_cuda//crosstool:toolchain --extra_toolchains=@local_config_cuda//toolchains:all",
 		"build:cuda --define=using_cuda=true --define=using_cuda_nvcc=true",
 		"build:cuda_clang --config=cuda --define=using_cuda_nvcc=false --define=using_cuda_clang=true")
 }
