@@ -59,7 +59,9 @@ func settingsTable(variables []*settings.Variable) string {
 	var rows [][]string
 	for _, v := range variables {
 		doc := v.Doc
-		if len(v.Aliases) > 0 {
+		if v == settings.NeedSycl {
+			doc += " So does any of " + code(v.Aliases...) + "."
+		} else if len(v.Aliases) > 0 {
 			doc += " " + code(v.Aliases...) + " means the same, and wins."
 		}
 		rows = append(rows, []string{code(v.Name), code(v.Attribute), doc})

@@ -3,7 +3,7 @@ package settings
 // The settings of sycl_configure.
 var (
 	NeedSycl = &Variable{Name: "TF_NEED_SYCL", Aliases: []string{"TF_NEED_OPENCL", "TF_NEED_OPENCL_SYCL"}, Attribute: "enabled", Kind: Switch,
-		Doc: "Switches SYCL on. Only the repository rule reads it, and any of its names being on is enough."}
+		Doc: "Switches SYCL on in the repository rule."}
 	SyclPath = &Variable{Name: "SYCL_TOOLKIT_PATH", Attribute: "toolkit_path", Kind: Paths,
 		Doc: "The prefix of DPC++, or a oneAPI directory that holds it. Nowhere else is searched."}
 	ComputeCppPath = &Variable{Name: "COMPUTECPP_TOOLKIT_PATH", Attribute: "computecpp_path", Kind: Paths,
