@@ -89,10 +89,12 @@ func BenchmarkEverything(b *testing.B) {
 	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10))
 	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
 	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"), m.bare("heavy.cu", fourArchitectures...))
-	off := m.ours.with(flagsVariable)
-	compare("CUDA off, clean build", "1.02", 3**rounds, m.clean(off, "//bench:empty"), empty)
-	if wanted("crowded") {
-		compare("Detection among 100,000 files (crowded)", "2", 2**rounds, crowded(b, 100_000), crowded(b, 10_000))
+	// By now one server has run far more, and its JVM is the faster for it.
+	m.ours.bazel("shutdown")
+	m.plain.bazel("shutdown")
+	compare("CUDA off, clean build", "1.02", 8**rounds, m.clean(m.ours.with(flagsVariable), "//bench:empty"), empty)
+	if name := "Detection among 100,000 files"; wanted(name) {
+		compare(name, "2", 2**rounds, crowded(b, 100_000), crowded(b, 10_000))
 	}
 	if wanted("footprint") {
 		m.footprint()
