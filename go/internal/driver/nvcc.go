@@ -141,7 +141,11 @@ func allowDeviceLambdas(job *Job, k *kernel) {
 	if k.hasDevice(flag) || k.hasDevice("--extended-lambda") {
 		return
 	}
-	if source, _ := os.ReadFile(k.source); deviceLambda.Match(source) {
+	var source []byte
+	if info, err := os.Stat(k.source); err == nil && info.Mode().IsRegular() { // Reading a pipe would empty it.
+		source, _ = os.ReadFile(k.source)
+	}
+	if deviceLambda.Match(source) {
 		job.add(flag)
 	} else {
 		job.IfAskedFor = flag
