@@ -29,12 +29,16 @@ func (k Checker) Surroundings() diag.List {
 		problems.Add(diag.New(diag.ToolkitInTmp, "The toolkit is in %s, and the sandbox of Bazel 7 and later hides /tmp.", k.Toolkit.Path).
 			Fixed("Move it, or add to .bazelrc: build --sandbox_add_mount_pair=%s", k.Toolkit.Path))
 	}
-	for _, variable := range []*settings.Variable{settings.Sysroot, settings.BinutilsPath} {
-		if value := k.Settings.Get(variable); value.IsSet() && !k.Host.IsDir(value.Paths[0]) {
-			problems.Add(diag.New(diag.PathNotFound, "%s names %s, which is not a directory.", value.Source, value.Paths[0]).Fixed("Correct %s, or unset it.", value.Source))
-		}
-	}
+	problems.Add(k.Directory(settings.Sysroot), k.Directory(settings.BinutilsPath))
 	return problems
+}
+
+// Directory checks that a setting, if it is set, names one.
+func (k Checker) Directory(variable *settings.Variable) *diag.Diagnostic {
+	if value := k.Settings.Get(variable); value.IsSet() && !k.Host.IsDir(value.Paths[0]) {
+		return diag.New(diag.PathNotFound, "%s names %s, which is not a directory.", value.Source, value.Paths[0]).Fixed("Correct %s, or unset it.", value.Source)
+	}
+	return nil
 }
 
 // oldestDriver is the first driver series that runs each major of CUDA.

@@ -146,17 +146,3 @@ func (p *Prober) windowsSDK() (sdkDirs, *diag.Diagnostic) {
 		Looked("ucrt and um", []string{join(kits, "Include/*")}).
 		Fixed("Install it with Visual Studio's installer, set WindowsSdkDir, or correct BAZEL_WINSDK_FULL_VERSION.")
 }
-
-// AppleClang describes the system's clang in a macOS tree that is only inspected, or returns nil.
-func (p *Prober) AppleClang() *Compiler {
-	const clang = "/usr/bin/clang"
-	if !p.host.IsFile(clang) {
-		return nil
-	}
-	c := &Compiler{
-		Path: clang, Executable: clang, ChosenBy: "the standard places", Kind: Clang, Triple: "x86_64-apple-darwin",
-		IncludeDirs: []string{"/usr/include", "/Applications/Xcode.app", "/Library/Developer"},
-	}
-	p.findTools(c, nil)
-	return c
-}

@@ -85,6 +85,20 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	return c, nil
 }
 
+// AppleClang describes the system's clang in a macOS tree that is only inspected, or returns nil.
+func (p *Prober) AppleClang() *Compiler {
+	const clang = "/usr/bin/clang"
+	if !p.host.IsFile(clang) {
+		return nil
+	}
+	c := &Compiler{
+		Path: clang, Executable: clang, ChosenBy: "the standard places", Kind: Clang, Triple: "x86_64-apple-darwin",
+		IncludeDirs: []string{"/usr/include", "/Applications/Xcode.app", "/Library/Developer"},
+	}
+	p.findTools(c, nil)
+	return c
+}
+
 var launchers = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
 
 // executable resolves links, and sees through one to ccache, whose cache a sandbox cannot write to.

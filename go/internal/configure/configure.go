@@ -69,7 +69,7 @@ func Run(h *host.Host, input settings.Input, options Options) *Configuration {
 	declare := s.Get(settings.DeclareToolkit)
 	c.DeclareToolkit = declare.On || options.Pinned != nil && !declare.IsSet()
 	if options.Pinned != nil {
-		s = options.Pinned.restrict(h, s, options.Pinned.Archives)
+		s = options.Pinned.restrict(h, s)
 	} else if pin := s.Get(settings.PinnedCuda); pin.IsSet() {
 		c.Diagnostics.Add(diag.New(diag.IgnoredSetting, "%s is served by Bazel, which downloads the toolkit; this is about an installed one.", pin).
 			Fixed("To see the pinned one: bazel run --config=cuda @local_config_cuda//:doctor"))

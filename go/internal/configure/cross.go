@@ -42,11 +42,11 @@ func (c *Configuration) configureCross(checker check.Checker, pinned *Pinned) {
 	if c.Diagnostics.Add(problem); platform == "" || c.CPU != "x86_64" {
 		return
 	}
-	sysroot := s.Get(settings.CrossSysroot)
-	if sysroot.IsSet() && !h.IsDir(sysroot.Paths[0]) {
-		c.Diagnostics.Add(diag.New(diag.PathNotFound, "%s names %s, which is not a directory.", sysroot.Source, sysroot.Paths[0]).Fixed("Correct %s, or unset it.", sysroot.Source))
+	if problem := checker.Directory(settings.CrossSysroot); problem != nil {
+		c.Diagnostics.Add(problem)
 		return
 	}
+	sysroot := s.Get(settings.CrossSysroot)
 	prefixes := append([]string{c.Path}, s.Get(settings.CrossPaths).Paths...)
 	if pinned != nil {
 		prefixes = h.Glob(pinned.CrossArchives, "*")

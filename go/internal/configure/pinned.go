@@ -31,9 +31,9 @@ func HostPlatform(h *host.Host) string {
 }
 
 // restrict makes detection look in the unpacked archives, and nowhere else.
-func (p *Pinned) restrict(h *host.Host, s *settings.Settings, archives string) *settings.Settings {
-	dirs := h.Glob(h.OS.Clean(archives), "*")
-	value := settings.Value{Source: "the pinned CUDA " + p.Lock.Cuda.String(), Text: archives, Paths: dirs}
+func (p *Pinned) restrict(h *host.Host, s *settings.Settings) *settings.Settings {
+	dirs := h.Glob(h.OS.Clean(p.Archives), "*")
+	value := settings.Value{Source: "the pinned CUDA " + p.Lock.Cuda.String(), Text: p.Archives, Paths: dirs}
 	// Variables that name an installed toolkit, or its version, give way to the pin.
 	for _, variable := range []*settings.Variable{settings.CudaVersion, settings.CudnnVersion, settings.CudnnPath} {
 		s = s.With(variable, settings.Value{})
@@ -67,7 +67,7 @@ func RunLibrary(h *host.Host, pinned *Pinned, name, platform string) *Configurat
 	s, _ := settings.Read(h, settings.Input{})
 	toolkit := &detect.Toolkit{Version: pinned.Lock.Cuda.First(2), Components: map[string]*detect.Component{}, Headers: map[string][]detect.Entry{}}
 	pinned.promise(toolkit, nil, platform)
-	finder := detect.NewFinder(h, pinned.restrict(h, s, pinned.Archives), targetOf(platform))
+	finder := detect.NewFinder(h, pinned.restrict(h, s), targetOf(platform))
 	finder.Library(toolkit, catalog.Named(name))
 	return &Configuration{Toolkit: toolkit, OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: slices.Clip(finder.Problems)}
 }

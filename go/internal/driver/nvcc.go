@@ -132,8 +132,6 @@ func (s Site) nvccDeviceSide(k *kernel) (*Job, error) {
 	return job, nil
 }
 
-var deviceLambda = regexp.MustCompile(`\]\s*__(device|host)__`)
-
 // allowDeviceLambdas passes their flag only where it is needed: it makes a small kernel take two thirds longer.
 // One in a header or behind a macro shows when nvcc asks for the flag.
 func allowDeviceLambdas(job *Job, k *kernel) {
@@ -145,7 +143,8 @@ func allowDeviceLambdas(job *Job, k *kernel) {
 	if info, err := os.Stat(k.source); err == nil && info.Mode().IsRegular() { // Reading a pipe would empty it.
 		source, _ = os.ReadFile(k.source)
 	}
-	if deviceLambda.Match(source) {
+	// Compiled here, so that plain C++ actions do not pay for it when cudacc starts.
+	if regexp.MustCompile(`\]\s*__(device|host)__`).Match(source) {
 		job.add(flag)
 	} else {
 		job.IfAskedFor = flag

@@ -36,7 +36,7 @@ func (p *planner) fileGroups(forUsers bool) string {
 	var all starlark.Files
 	for _, component := range sortedKeys(p.Headers) {
 		if files := p.headerFiles(component, "cuda/include"); forUsers || component != "cccl" {
-			all = starlark.Files{Labels: append(all.Labels, files.Labels...), Globs: append(all.Globs, files.Globs...)}
+			all.Add(files)
 		}
 	}
 	if !forUsers {

@@ -98,8 +98,7 @@ func (p *planner) headerTargets(row *catalog.Component) []build.Expr {
 	var spellings starlark.Files
 	for _, dir := range otherHeaderDirs[row.Name] {
 		if !strings.HasPrefix(dir, row.Name+"/") {
-			files := p.headerFiles(row.Name, strings.Replace(dir, "cuda/", declaredRoot+"/", 1))
-			spellings = starlark.Files{Labels: append(spellings.Labels, files.Labels...), Globs: append(spellings.Globs, files.Globs...)}
+			spellings.Add(p.headerFiles(row.Name, strings.Replace(dir, "cuda/", declaredRoot+"/", 1)))
 		}
 	}
 	deps := []string{":" + ownHeaders(row)}

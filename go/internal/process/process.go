@@ -26,7 +26,7 @@ func Supervise() *Supervisor {
 	return s
 }
 
-// Run runs a program on this process's streams, and returns its exit status.
+// Run runs a program on this process's input, and returns its exit status.
 func (s *Supervisor) Run(program string, args, env []string, stdout, stderr io.Writer) (int, error) {
 	// Not exec.Command, which would search PATH or refuse a relative name.
 	cmd := &exec.Cmd{

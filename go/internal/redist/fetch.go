@@ -18,7 +18,7 @@ import (
 // AnswerTime is how long a mirror may take to start answering, and to send a manifest.
 const AnswerTime = 30 * time.Second
 
-// Client fetches for `cudaconf lock`. Builds use Bazel's downloader instead.
+// Client fetches for `cudaconf lock`. Builds use Bazel's downloader, but for the manifests of plain http mirrors.
 type Client struct{ transport *http.Transport }
 
 // NewClient returns a client for http, https and file URLs.

@@ -22,6 +22,11 @@ type Dict = map[string]any
 // Files is a list of labels, and of patterns to glob.
 type Files struct{ Labels, Globs []string }
 
+// Add appends other files.
+func (f *Files) Add(other Files) {
+	f.Labels, f.Globs = append(f.Labels, other.Labels...), append(f.Globs, other.Globs...)
+}
+
 // Select is a select() over condition labels.
 type Select Dict
 
