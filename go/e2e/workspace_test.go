@@ -98,19 +98,20 @@ use_repo(cuda, "local_config_cuda", "local_config_nccl", "local_config_tensorrt"
 use_repo(use_extension("@cuda_configure//:extensions.bzl", "sycl"), "local_config_sycl")
 `
 
-func makeWorkspace(t testing.TB, flavour string) *workspace {
+// makeWorkspace takes the examples, the consumers and the .bazelrc from a tree of our sources.
+func makeWorkspace(t testing.TB, flavour, sources string) *workspace {
 	part(t, "bazel-"+strings.TrimSuffix(flavour, "-bzlmod"))
 	parent := must(os.MkdirTemp(scratch, "workspace-"))
 	w := &workspace{TB: t, flavour: flavour, dir: parent + "/src", outputBase: parent + "/out"}
-	w.copyTree(checkout+"/examples", "WORKSPACE", "MODULE.bazel", "bazel-", ".bazelversion")
-	w.copyTree(checkout + "/testdata/consumer")
-	w.write(".bazelrc", string(must(os.ReadFile(checkout+"/cuda.bazelrc"))))
+	w.copyTree(sources+"/examples", "WORKSPACE", "MODULE.bazel", "bazel-", ".bazelversion")
+	w.copyTree(sources + "/testdata/consumer")
+	w.write(".bazelrc", string(must(os.ReadFile(sources+"/cuda.bazelrc"))))
 	w.configure("")
 	return w.with("CUDA_TOOLKIT_PATH=" + part(t, "cuda-12.9"))
 }
 
 func newWorkspace(t testing.TB, flavour string) *workspace {
-	w := makeWorkspace(t, flavour)
+	w := makeWorkspace(t, flavour, checkout)
 	t.Cleanup(w.remove)
 	return w
 }
@@ -120,7 +121,7 @@ var sharedWorkspace *workspace
 // shared returns a workspace whose Bazel 7.7.1 server and outputs last from test to test.
 func shared(t testing.TB) *workspace {
 	if sharedWorkspace == nil {
-		sharedWorkspace = makeWorkspace(t, "7.7.1").with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90")
+		sharedWorkspace = makeWorkspace(t, "7.7.1", checkout).with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90")
 	}
 	return sharedWorkspace.in(t)
 }
