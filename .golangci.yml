@@ -8,9 +8,9 @@ linters:
     errcheck:
       # These return their receiver, for chaining.
       exclude-functions:
-        - (*cuda_configure/go/internal/diag.Diagnostic).Because
-        - (*cuda_configure/go/internal/diag.Diagnostic).Fixed
-        - (*cuda_configure/go/internal/diag.Diagnostic).Only
+        - (*cuda_configure/go/internal/base/diag.Diagnostic).Because
+        - (*cuda_configure/go/internal/base/diag.Diagnostic).WithFix
+        - (*cuda_configure/go/internal/base/diag.Diagnostic).Only
   exclusions:
     presets: [std-error-handling]
 issues:

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 
-	"cuda_configure/go/internal/derived"
+	"cuda_configure/go/internal/codegen"
 )
 
 func main() {
-	for name, content := range derived.Files() {
+	for name, content := range codegen.Files() {
 		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 			fmt.Fprintln(os.Stderr, "generate:", err)
 			os.Exit(1)

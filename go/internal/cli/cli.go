@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/diag"
-	"cuda_configure/go/internal/host"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/jsonfile"
 	"cuda_configure/go/internal/settings"
-	"cuda_configure/go/internal/stored"
 )
 
 // The exit statuses.
@@ -36,7 +36,7 @@ type Program struct {
 // invocation is a command with its flags read.
 type invocation struct {
 	Program
-	host  *host.Host
+	host  *host.Machine
 	input settings.Input
 	args  []string
 
@@ -179,7 +179,7 @@ func (in *invocation) validate(c command, flags *flag.FlagSet) (err error) {
 // readInput takes the settings from the repository rule's file if there is one, else from the environment.
 func (in *invocation) readInput() *diag.Diagnostic {
 	if in.settingsFile != "" {
-		return stored.Read(in.settingsFile, "settings file", 1, &in.input)
+		return jsonfile.Read(in.settingsFile, "settings file", 1, &in.input)
 	}
 	in.input.Variables = map[string]string{}
 	for _, entry := range in.Environ {
@@ -204,7 +204,7 @@ func (in *invocation) fail(problems diag.List) int {
 }
 
 func (in *invocation) print(value any) int {
-	if _, err := in.Stdout.Write(stored.Encode(value)); err != nil {
+	if _, err := in.Stdout.Write(jsonfile.Encode(value)); err != nil {
 		return Misconfigured
 	}
 	return Success

@@ -5,13 +5,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cuda_configure/go/internal/configure"
-	"cuda_configure/go/internal/diag"
-	"cuda_configure/go/internal/doctor"
-	"cuda_configure/go/internal/legacy"
-	"cuda_configure/go/internal/plan"
-	"cuda_configure/go/internal/sycl"
-	"cuda_configure/go/internal/trial"
+	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/sycl"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cli/doctor"
+	"cuda_configure/go/internal/cli/findconfig"
+	"cuda_configure/go/internal/cli/trial"
+	"cuda_configure/go/internal/repo"
+	"cuda_configure/go/internal/repo/cudaplan"
 )
 
 func (in *invocation) configuration(withIdentity bool) *configure.Configuration {
@@ -50,7 +51,7 @@ func runSubstitutions(in *invocation) int {
 	if !in.usable(c) {
 		return Misconfigured
 	}
-	return in.print(plan.New(c, in.repository).Substitutions)
+	return in.print(cudaplan.New(c, in.repository).Substitutions)
 }
 
 // generated is what the repository rule reads.
@@ -71,10 +72,10 @@ func runGenerate(in *invocation) int {
 	} else if !in.usable(c) {
 		return Misconfigured
 	}
-	return in.write(plan.New(c, in.repository), c.Failed())
+	return in.write(cudaplan.New(c, in.repository), c.Failed())
 }
 
-func (in *invocation) write(repository *plan.Plan, failed bool) int {
+func (in *invocation) write(repository *repo.Plan, failed bool) int {
 	if err := repository.Write(in.host, in.out); err != nil {
 		return in.cannotWrite(err)
 	}
@@ -101,7 +102,7 @@ func runSave(in *invocation) int {
 
 // runFindConfig prints no advice: the script's callers take anything on standard error for a failure.
 func runFindConfig(in *invocation) int {
-	lines, problems := legacy.FindConfig(in.configuration(false), in.args)
+	lines, problems := findconfig.FindConfig(in.configuration(false), in.args)
 	if len(problems) > 0 {
 		return in.fail(problems)
 	}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/catalog"
-	"cuda_configure/go/internal/configure"
-	"cuda_configure/go/internal/diag"
-	"cuda_configure/go/internal/plan"
-	"cuda_configure/go/internal/redist"
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/redist"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/jsonfile"
+	"cuda_configure/go/internal/repo/cudaplan"
 	"cuda_configure/go/internal/settings"
-	"cuda_configure/go/internal/stored"
 )
 
 func runLock(in *invocation) int {
@@ -45,7 +45,7 @@ func runLock(in *invocation) int {
 	if len(problems) > 0 {
 		return in.fail(problems)
 	}
-	if err := stored.Write(in.out, lock); err != nil {
+	if err := jsonfile.Write(in.out, lock); err != nil {
 		return in.cannotWrite(err)
 	}
 	return Success
@@ -81,7 +81,7 @@ func runPins(in *invocation) int {
 		files[name] = group
 	}
 	for name, content := range files {
-		if err := stored.Write(filepath.Join(in.out, name+".json"), content); err != nil {
+		if err := jsonfile.Write(filepath.Join(in.out, name+".json"), content); err != nil {
 			return in.cannotWrite(err)
 		}
 	}
@@ -111,7 +111,7 @@ func runLibrary(in *invocation) int {
 	if cross {
 		platform = redist.Server
 	}
-	return in.write(plan.Library(configure.RunLibrary(in.host, pinned, name, platform), name, in.repository), false)
+	return in.write(cudaplan.Library(configure.RunLibrary(in.host, pinned, name, platform), name, in.repository), false)
 }
 
 func (in *invocation) cannotWrite(err error) int {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/capability"
-	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/diag"
 )
 
 // archRequest is every way in which a command line names architectures.
@@ -43,7 +43,7 @@ func (a archRequest) resolve(config *Config) ([]capability.Capability, error) {
 		for _, d := range a.nvccStyle {
 			named := capability.Mentioned(d.value)
 			if len(named) == 0 || d.name == "--gpu-code" {
-				return nil, refuse(d.written, "clang has no such flag.").Fixed("Use the `archs` attribute, which serves both compilers.")
+				return nil, refuse(d.written, "clang has no such flag.").WithFix("Use the `archs` attribute, which serves both compilers.")
 			}
 			_, code, _ := strings.Cut(d.value, "code=")
 			list = append(slices.Clone(list), capability.Capability{Arch: named[len(named)-1], PTX: code == "" || strings.Contains(code, "compute_")})
@@ -62,9 +62,9 @@ func parseArchs(text, source string, config *Config) ([]capability.Capability, e
 		return nil, problem
 	case request.Native:
 		return nil, refuse(source+"="+text, "a cached object must not depend on the machine that built it.").
-			Fixed("Set TF_CUDA_COMPUTE_CAPABILITIES=native, which is resolved once, when configuring.")
+			WithFix("Set TF_CUDA_COMPUTE_CAPABILITIES=native, which is resolved once, when configuring.")
 	case request.Empty():
-		return nil, diag.New(diag.BadCapability, "%s=%s names no architecture.", source, text).Fixed("Write entries such as %s.", capability.Forms)
+		return nil, diag.New(diag.BadCapability, "%s=%s names no architecture.", source, text).WithFix("Write entries such as %s.", capability.Forms)
 	}
 	return request.Expand(config.Support.Known(), nil), nil
 }
@@ -112,7 +112,7 @@ func (k *kernel) architectures(config *Config) ([]capability.Capability, error) 
 		return list[:1], nil // The oldest one's PTX runs on all of them.
 	case k.emit == "cubin":
 		return nil, refuse("archs="+strings.Join(capability.Names(list), ","), "a cubin holds one architecture.").
-			Fixed(`Name one in the target's archs, or use format = "fatbin".`)
+			WithFix(`Name one in the target's archs, or use format = "fatbin".`)
 	}
 	return list, nil
 }

@@ -15,7 +15,7 @@ var hostOnly = strings.Fields(`-fstack-protector -fstack-clash-protection -fsani
 
 func (s Site) compileWithClang(k *kernel) (*Job, error) {
 	if k.lto {
-		return nil, refuse("-dlto (the feature cuda_device_lto)", "only nvcc has device link-time optimisation.").Fixed("Build with --config=cuda.")
+		return nil, refuse("-dlto (the feature cuda_device_lto)", "only nvcc has device link-time optimisation.").WithFix("Build with --config=cuda.")
 	}
 	archs, err := k.architectures(s.Config)
 	if err != nil {
@@ -54,7 +54,7 @@ func (s Site) compileWithClang(k *kernel) (*Job, error) {
 		}
 		if !ok {
 			return nil, refuse(d.written, "only nvcc has it, and this build uses clang.").
-				Fixed("Put it under cuda_compiler(if_cuda_clang = [], if_nvcc = [...]), or build with --config=cuda.")
+				WithFix("Put it under cuda_compiler(if_cuda_clang = [], if_nvcc = [...]), or build with --config=cuda.")
 		}
 		args = append(args, flags...)
 	}

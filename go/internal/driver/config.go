@@ -5,8 +5,8 @@ package driver
 import (
 	"slices"
 
-	"cuda_configure/go/internal/capability"
-	"cuda_configure/go/internal/version"
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/version"
 )
 
 // ConfigFile is the name of the Config that lies beside each copy of cudacc.

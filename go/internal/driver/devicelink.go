@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"cuda_configure/go/internal/binfile"
-	"cuda_configure/go/internal/capability"
-	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/diag"
 )
 
 // relocatable is an input of a link whose device code still needs a device link.
@@ -170,7 +170,7 @@ func commonArchitectures(inputs []relocatable, supported []capability.Arch) (com
 	}
 	if len(common) == 0 {
 		return nil, false, diag.New(diag.DeviceLinkFailed, "The relocatable device code of this program has no architecture in common.").
-			Because(summary...).Fixed("Give these libraries the same `archs`.")
+			Because(summary...).WithFix("Give these libraries the same `archs`.")
 	}
 	if len(dropped) > 0 {
 		fmt.Fprintf(os.Stderr, "cudacc: the device link leaves out %s, which not all of its inputs have:\n  %s\n",

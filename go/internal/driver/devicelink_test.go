@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/binfile"
-	"cuda_configure/go/internal/capability"
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/binfile"
 )
 
 // input makes up a library with one module, from words such as "sm_80" and "compute_90" (PTX alone).

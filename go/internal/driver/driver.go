@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/process"
+	"cuda_configure/go/internal/base/process"
 )
 
 // Main runs one command line, and returns the exit status.

@@ -7,9 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"cuda_configure/go/internal/capability"
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/fixture"
-	"cuda_configure/go/internal/version"
 )
 
 func site(device string) Site {

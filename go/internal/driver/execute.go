@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"cuda_configure/go/internal/process"
+	"cuda_configure/go/internal/base/process"
 )
 
 // Prepare makes a job's scratch directory and the files in it. An empty dir is the current one.

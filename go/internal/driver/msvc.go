@@ -121,7 +121,7 @@ func (s Site) clJob(r *request) *Job {
 // nvccClSide passes on the flags of cl.exe.
 func (s Site) nvccClSide(job *Job, k *kernel) error {
 	if k.rdc {
-		return refuse("rdc", "cudacc has no device link for Windows.").Fixed("Keep each kernel and the device functions that it calls in one source.")
+		return refuse("rdc", "cudacc has no device link for Windows.").WithFix("Keep each kernel and the device functions that it calls in one source.")
 	}
 	if s.nvccHas("--use-local-env") {
 		job.add("--use-local-env") // Or nvcc would run vcvars64.bat, over the toolchain's variables.
@@ -144,7 +144,7 @@ func (s Site) nvccClSide(job *Job, k *kernel) error {
 		}
 	}
 	if standard == "c++latest" {
-		return refuse("/std:c++latest", "nvcc has no such standard.").Fixed("Name one, such as /std:c++20.")
+		return refuse("/std:c++latest", "nvcc has no such standard.").WithFix("Name one, such as /std:c++20.")
 	} else if standard != "" {
 		job.add("-std=" + standard)
 	}

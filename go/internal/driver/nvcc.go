@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cuda_configure/go/internal/capability"
+	"cuda_configure/go/internal/backend/cuda/capability"
 )
 
 // mostThreads bounds how many architectures one action compiles at once; Bazel counts it as one core.
@@ -83,7 +83,7 @@ func includeLine(name string) string { return `#include "` + name + "\"\n" }
 func (s Site) nvccDeviceSide(k *kernel) (*Job, error) {
 	for _, o := range k.clangOnly {
 		if o.name != "-Xarch_host" {
-			return nil, refuse(o.String(), "only clang has it, and this build uses nvcc.").Fixed("Put it under if_cuda_clang(), or build with --config=cuda_clang.")
+			return nil, refuse(o.String(), "only clang has it, and this build uses nvcc.").WithFix("Put it under if_cuda_clang(), or build with --config=cuda_clang.")
 		}
 		k.host = append(k.host, split([]string{o.value})...)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/diag"
+	"cuda_configure/go/internal/base/diag"
 )
 
 // ownPrefix starts the flags that the toolchain and the macros address to cudacc itself.
@@ -170,7 +170,7 @@ type kernel struct {
 func newKernel(r *request, msvc bool) (*kernel, error) {
 	if len(r.inputs) != 1 || !r.compiles {
 		return nil, diag.New(diag.FlagRefused, "CUDA sources are compiled one at a time and with -c, but this command has %s.", strings.Join(r.inputs, " ")).
-			Fixed("Compile each to an object, and link the objects.")
+			WithFix("Compile each to an object, and link the objects.")
 	}
 	k := &kernel{request: r, source: r.inputs[0]}
 	own := []string{"", "-o", "-c", "-x"}

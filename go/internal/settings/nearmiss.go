@@ -6,8 +6,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"cuda_configure/go/internal/diag"
-	"cuda_configure/go/internal/host"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
 )
 
 // othersVariables are close to ours in spelling, and belong to other tools or to NVIDIA's images.
@@ -25,7 +25,7 @@ func nearMisses(system host.OS, names []string) diag.List {
 			continue
 		}
 		if meant := closest(strings.ToUpper(name)); meant != "" {
-			warnings.Add(diag.New(diag.MisspeltSetting, "%s is set, but nothing reads it.", name).Fixed("Did you mean %s?", meant))
+			warnings.Add(diag.New(diag.MisspeltSetting, "%s is set, but nothing reads it.", name).WithFix("Did you mean %s?", meant))
 		}
 	}
 	return warnings

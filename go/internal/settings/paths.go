@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/host"
+	"cuda_configure/go/internal/base/host"
 )
 
 // splitPaths reads a list of paths. Text that names something as a whole is one path, whatever it contains.

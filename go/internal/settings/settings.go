@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"cuda_configure/go/internal/capability"
-	"cuda_configure/go/internal/diag"
-	"cuda_configure/go/internal/host"
-	"cuda_configure/go/internal/version"
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
 )
 
 // Input is what the user supplied. The repository rule writes it as JSON.
@@ -42,12 +42,12 @@ func (v Value) String() string { return v.Source + "=" + v.Text }
 // Settings holds every value.
 type Settings struct {
 	input  Input
-	host   *host.Host
+	host   *host.Machine
 	values map[*Variable]Value
 }
 
 // Read parses CUDA's settings, and reports each value that cannot be read or has no effect.
-func Read(h *host.Host, input Input) (*Settings, diag.List) {
+func Read(h *host.Machine, input Input) (*Settings, diag.List) {
 	s, problems := read(h, input, Variables)
 	for _, name := range slices.Sorted(maps.Keys(Retired)) {
 		if text := s.Raw(name); text != "" && text != "0" {
@@ -59,9 +59,11 @@ func Read(h *host.Host, input Input) (*Settings, diag.List) {
 }
 
 // ReadSycl parses SYCL's settings. A mistake in one set never affects the other.
-func ReadSycl(h *host.Host, input Input) (*Settings, diag.List) { return read(h, input, SyclVariables) }
+func ReadSycl(h *host.Machine, input Input) (*Settings, diag.List) {
+	return read(h, input, SyclVariables)
+}
 
-func read(h *host.Host, input Input, variables []*Variable) (*Settings, diag.List) {
+func read(h *host.Machine, input Input, variables []*Variable) (*Settings, diag.List) {
 	folded := map[string]string{}
 	for name, text := range input.Variables {
 		folded[h.OS.Fold(name)] = text
@@ -133,7 +135,7 @@ const MaxValueSize = 64 << 10
 
 func (s *Settings) parse(kind Kind, value *Value) *diag.Diagnostic {
 	if len(value.Text) > MaxValueSize {
-		return diag.New(diag.BadSetting, "%s is longer than the limit of %d KiB.", value.Source, MaxValueSize>>10).Fixed("Shorten it.")
+		return diag.New(diag.BadSetting, "%s is longer than the limit of %d KiB.", value.Source, MaxValueSize>>10).WithFix("Shorten it.")
 	}
 	var err error
 	switch kind {
@@ -159,7 +161,7 @@ func (s *Settings) parse(kind Kind, value *Value) *diag.Diagnostic {
 		return problem
 	}
 	if err != nil {
-		return diag.New(diag.BadSetting, "%s: %v.", value.Source, err).Fixed("Correct it, or leave it empty.")
+		return diag.New(diag.BadSetting, "%s: %v.", value.Source, err).WithFix("Correct it, or leave it empty.")
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/fixture"
-	"cuda_configure/go/internal/host"
 )
 
 func TestPaths(t *testing.T) {

@@ -51,6 +51,8 @@ func pathOf(name, attribute, title string, aliases ...string) *Variable {
 var (
 	NeedCuda = define(Variable{Name: "TF_NEED_CUDA", Attribute: "enabled", Kind: Switch,
 		Doc: "Switches CUDA on. Only the repository rule reads it."})
+	KeepCcToolchain = define(Variable{Name: "CUDA_KEEP_CC_TOOLCHAIN", Attribute: "keep_cc_toolchain", Kind: Switch,
+		Doc: "[Keeps your C++ toolchain](toolchains.md): we offer none, and CUDA needs no build flag once it is enabled."})
 	ToolkitPath = define(Variable{Name: "CUDA_TOOLKIT_PATH", Aliases: []string{"LOCAL_CUDA_PATH"}, Attribute: "toolkit_path", Kind: Paths,
 		Doc: "The toolkit's prefix, or several that make up one toolkit. No other toolkit is considered."})
 	CudaPaths = define(Variable{Name: "TF_CUDA_PATHS", Attribute: "search_paths", Kind: Paths,
@@ -75,7 +77,7 @@ var (
 	CusparseVersion = versionOf("TF_CUSPARSE_VERSION", "cusparse_version", "cuSPARSE")
 
 	HostCompiler = define(Variable{Name: "GCC_HOST_COMPILER_PATH", Attribute: "host_compiler", Kind: Program,
-		Doc: "nvcc's host compiler, which also compiles plain C and C++. The default is `CC` or `gcc`, or another installed one if that does not fit the toolkit."})
+		Doc: "The compiler of our C++ toolchain, and so nvcc's host compiler there. The default is `CC` or `gcc`, or another installed one if that does not fit the toolkit."})
 	BinutilsPath = define(Variable{Name: "GCC_HOST_COMPILER_PREFIX", Attribute: "binutils_path", Kind: Path,
 		Doc: "The directory of `ar`, `ld` and the rest. The default is where the compiler finds them."})
 	Sysroot = define(Variable{Name: "TF_SYSROOT", Attribute: "sysroot", Kind: Path,
@@ -83,7 +85,7 @@ var (
 	AllowUnsupported = define(Variable{Name: "CUDA_ALLOW_UNSUPPORTED_COMPILER", Attribute: "allow_unsupported_compiler", Kind: Switch,
 		Doc: "Uses the host compiler even if the toolkit does not accept its version."})
 	ClangCompiler = define(Variable{Name: "CLANG_CUDA_COMPILER_PATH", Attribute: "clang", Kind: Program,
-		Doc: "The clang of `--config=cuda_clang`. The default is `clang`, or the newest `clang-N` that fits the toolkit."})
+		Doc: "The clang of `--config=cuda_clang`. The default is that of a kept C++ toolchain, else `clang`, or the newest `clang-N` that fits the toolkit."})
 	CudaClang = define(Variable{Name: "TF_CUDA_CLANG", Attribute: "prefer_clang", Kind: Switch,
 		Doc: "Makes clang the device compiler where no build flag picks one."})
 	NvccClang = define(Variable{Name: "TF_NVCC_CLANG", Aliases: []string{"CUDA_NVCC"}, Attribute: "nvcc_with_clang", Kind: Switch,

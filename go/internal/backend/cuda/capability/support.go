@@ -1,0 +1,142 @@
+package capability
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/version"
+)
+
+// span is the CUDA releases that have some architectures. It serves where nvcc cannot be asked,
+// and to name the release that a user needs.
+type span struct {
+	archs       string
+	first, last version.V
+	firstClang  int
+}
+
+var spans = []span{
+	{"sm_20 sm_21", version.V{3, 0}, version.V{8, 0}, 0},
+	{"sm_30 sm_32", version.V{6, 0}, version.V{10, 2}, 0},
+	{"sm_35 sm_37", version.V{6, 5}, version.V{11, 8}, 0},
+	{"sm_50 sm_52 sm_53", version.V{7, 0}, version.V{12, 9}, 0},
+	{"sm_60 sm_61 sm_62", version.V{8, 0}, version.V{12, 9}, 0},
+	{"sm_70 sm_72", version.V{9, 0}, version.V{12, 9}, 6},
+	{"sm_75", version.V{10, 0}, nil, 8},
+	{"sm_80", version.V{11, 0}, nil, 11},
+	{"sm_86", version.V{11, 1}, nil, 13},
+	{"sm_87", version.V{11, 4}, nil, 16},
+	{"sm_89 sm_90", version.V{11, 8}, nil, 16},
+	{"sm_90a", version.V{12, 0}, nil, 18},
+	{"sm_100 sm_100a sm_120 sm_120a", version.V{12, 8}, nil, 20},
+	{"sm_101 sm_101a", version.V{12, 8}, version.V{12, 9}, 20},
+	{"sm_101f", version.V{12, 9}, version.V{12, 9}, 21},
+	{"sm_100f sm_103 sm_103a sm_103f sm_120f sm_121 sm_121a sm_121f", version.V{12, 9}, nil, 21},
+	{"sm_88 sm_110 sm_110a sm_110f", version.V{13, 0}, nil, 22},
+}
+
+// NewestKnownCUDA is the last release that the tables in this program describe.
+var NewestKnownCUDA = version.V{13, 3}
+
+func spanOf(arch Arch) (span, bool) {
+	for _, s := range spans {
+		if slices.Contains(strings.Fields(s.archs), arch.String()) {
+			return s, true
+		}
+	}
+	return span{}, false
+}
+
+// InRelease returns the architectures of a CUDA release, from the table.
+func InRelease(cuda version.V) []Arch {
+	var names []string
+	for _, s := range spans {
+		if cuda.AtLeast(s.first...) && version.Compare(cuda, s.last) <= 0 {
+			names = append(names, s.archs)
+		}
+	}
+	return Mentioned(strings.Join(names, " "))
+}
+
+// ReleaseDefault returns what nvcc compiles for when it is told nothing, from the table.
+func ReleaseDefault(cuda version.V) Arch {
+	switch {
+	case cuda.AtLeast(13):
+		return Arch{Number: 75}
+	case cuda.AtLeast(11):
+		return Arch{Number: 52}
+	case cuda.AtLeast(9):
+		return Arch{Number: 30}
+	}
+	return Arch{Number: 20}
+}
+
+// Support is what one device compiler can compile for.
+type Support struct {
+	CUDA version.V `json:"cuda"`
+	// Clang is set when the limit is clang's rather than the toolkit's.
+	Clang version.V `json:"clang,omitempty"`
+	Archs []Arch    `json:"architectures"`
+}
+
+// Check explains each capability that is not supported.
+func (s Support) Check(list []Capability, source string) diag.List {
+	var problems diag.List
+	for _, c := range list {
+		// A newer toolkit than the table, which could not be asked, may have anything newer too.
+		_, known := spanOf(c.Arch)
+		if slices.Contains(s.Archs, c.Arch) || len(s.Archs) == 0 && !known {
+			continue
+		}
+		if len(s.Archs) == 0 && slices.Contains(InRelease(s.CUDA), c.Arch) {
+			continue
+		}
+		problems.Add(s.explain(c, source))
+	}
+	return problems
+}
+
+// Known returns the supported architectures, from the table if the compiler gave none.
+func (s Support) Known() []Arch {
+	if len(s.Archs) == 0 {
+		return InRelease(s.CUDA)
+	}
+	return s.Archs
+}
+
+func (s Support) explain(c Capability, source string) *diag.Diagnostic {
+	compiler := "CUDA " + s.CUDA.String()
+	if s.Clang != nil {
+		compiler = fmt.Sprintf("clang %s with %s", s.Clang, compiler)
+	}
+	problem := diag.New(diag.UnsupportedCapability, "%s asks for %s (%s), which %s cannot compile for.", source, c, c.Dotted(), compiler)
+	supported := s.Known()
+	fallback := Capability{supported[0], true}
+	for _, arch := range supported {
+		if arch.Suffix == "" && arch.Number <= c.Number {
+			fallback.Arch = arch
+		}
+	}
+	switch known, ok := spanOf(c.Arch); {
+	case ok && !s.CUDA.AtLeast(known.first...):
+		problem.Because(fmt.Sprintf("The first CUDA that has %s is %s.", c.Arch, known.first)).
+			WithFix("Install CUDA %s or later, or ask for %s, whose PTX newer GPUs can run.", known.first, fallback)
+	case ok && version.Compare(s.CUDA, known.last) > 0:
+		problem.Because(fmt.Sprintf("The last CUDA that has %s is %s.", c.Arch, known.last)).
+			WithFix("Remove the entry, or use CUDA %s or earlier.", known.last)
+		if c.Number == 101 {
+			problem.WithFix("Write sm_110, the name of that architecture from CUDA 13.0.")
+		}
+	case ok && s.Clang != nil && s.Clang.Major() < known.firstClang:
+		problem.Because(fmt.Sprintf("The first clang that has %s is %d.", c.Arch, known.firstClang)).
+			WithFix("Use clang %d or later, build with nvcc (--config=cuda), or ask for %s.", known.firstClang, fallback)
+	default:
+		problem.WithFix("Choose a supported one; `nvidia-smi --query-gpu=compute_cap --format=csv` prints your GPU's.")
+	}
+	if s.CUDA.Matches(version.OrUnknown(c.Dotted())) {
+		problem.Because(c.Dotted() + " is the toolkit's version; a compute capability describes the GPU.")
+	}
+	return problem.Because("Supported: " + strings.Join(Names(supported), " "))
+}

@@ -1,0 +1,47 @@
+package catalog
+
+import (
+	"strings"
+
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
+)
+
+// Stem returns the library's name on a system, without prefix and ending.
+func (c *Component) Stem(system host.OS) string {
+	if system == host.Windows && c.WindowsLibrary != "" {
+		return c.WindowsLibrary
+	}
+	return c.Library
+}
+
+// SharedName returns the file to link for a shared library. An empty suffix gives the unversioned name.
+func SharedName(system host.OS, stem, suffix string) string {
+	if suffix != "" {
+		suffix = "." + suffix
+	}
+	switch system {
+	case host.Windows:
+		return stem + ".lib"
+	case host.Darwin:
+		return "lib" + stem + suffix + ".dylib"
+	}
+	return "lib" + stem + ".so" + suffix
+}
+
+// StaticName returns the file of a static library.
+func StaticName(system host.OS, stem string) string {
+	if system == host.Windows {
+		return stem + ".lib"
+	}
+	return "lib" + stem + ".a"
+}
+
+// SuffixOf returns the version in a soname or install name: 11.0 for libcudart.so.11.0 and libcudart.11.0.dylib.
+func SuffixOf(soname string) version.V {
+	_, rest, _ := strings.Cut(strings.TrimSuffix(soname, ".dylib"), ".")
+	return version.OrUnknown(strings.TrimPrefix(rest, "so."))
+}
+
+// WindowsSuffix returns a version as DLL names carry it: 64_110 for 11.0.
+func WindowsSuffix(v version.V) string { return "64_" + strings.ReplaceAll(v.String(), ".", "") }

@@ -1,0 +1,33 @@
+package check
+
+import (
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/hostcc"
+	"cuda_configure/go/internal/settings"
+)
+
+// visualC chooses the newest toolset that the toolkit accepts.
+func (k Checker) visualC(accepted limits) (*hostcc.Compiler, diag.List) {
+	toolsets, problem := k.Prober.MSVCs()
+	switch {
+	case problem == nil:
+	case problem.Name == diag.PathNotFound:
+		return nil, diag.List{problem}
+	case !k.Machine.Live():
+		return nil, nil // A tree that is only inspected needs no compiler.
+	default:
+		return nil, diag.List{problem.Only(Nvcc)}
+	}
+	usual := toolsets[0]
+	for _, c := range toolsets {
+		if accepted.objection(c) != "" {
+			continue
+		}
+		if c == usual {
+			return c, nil
+		}
+		return c, diag.List{k.replaced(accepted, usual, c)}
+	}
+	return usual, diag.List{k.rejected(accepted, usual).
+		WithFix("Add an older MSVC toolset with Visual Studio's installer, or set %s=1 to try this one anyway.", settings.AllowUnsupported.Name)}
+}

@@ -1,0 +1,145 @@
+package detect
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/version"
+)
+
+// headerSet is one copy of a component's headers.
+type headerSet struct {
+	place *place
+	dir   string
+	// variant is the "_v8" of Debian's cudnn_v8.h, for the copies that no plain name leads to.
+	variant string
+	// version is nil if the headers state none.
+	version version.V
+}
+
+func withVariant(name, variant string) string { return strings.Replace(name, ".h", variant+".h", 1) }
+
+// headerSets yields each copy of a row's headers, in the order of the places.
+func (f *Finder) headerSets(row *catalog.Component, places []*place) func(func(headerSet) bool) {
+	variants := []string{""}
+	if row.Name == "cudnn" {
+		for major := 12; major >= 5; major-- {
+			variants = append(variants, "_v"+strconv.Itoa(major))
+		}
+	}
+	return func(yield func(headerSet) bool) {
+		for _, p := range places {
+			for _, variant := range variants {
+				for _, dir := range p.include {
+					present := func(marker string) bool { return f.host.IsFile(f.join(dir, withVariant(marker, variant))) }
+					if !slices.ContainsFunc(row.Markers, present) {
+						continue
+					}
+					set := headerSet{place: p, dir: dir, variant: variant}
+					for _, header := range row.VersionHeaders {
+						if set.version == nil {
+							set.version = f.readVersion(f.join(dir, withVariant(header, variant)), row.VersionMacros)
+						}
+					}
+					if !yield(set) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+var variantSuffix = regexp.MustCompile(`^(cudnn.*)_v[0-9]+\.h$`)
+
+// entries returns what a copy of a row's headers adds to the virtual include directory.
+func (f *Finder) entries(row *catalog.Component, set headerSet) []Entry {
+	var guesses []string
+	if f.host.List(set.dir).Crowded {
+		for _, name := range catalog.KnownHeaders {
+			if catalog.OwnerOf(name, f.host.OS.Match) == row {
+				guesses = append(guesses, withVariant(name, set.variant))
+			}
+		}
+	}
+	var entries []Entry
+	for _, name := range f.host.Find(set.dir, row.Headers, guesses) {
+		plain := variantSuffix.ReplaceAllString(name, "$1.h")
+		if set.variant == "" {
+			entries = f.appendEntry(entries, name, f.join(set.dir, name))
+		} else if name == withVariant(plain, set.variant) {
+			entries = f.appendEntry(entries, plain, f.join(set.dir, name))
+		}
+	}
+	return entries
+}
+
+// coreEntries merges the runtime's headers from every place, and the compiler's own from where nvcc is.
+func (f *Finder) coreEntries() []Entry {
+	var entries []Entry
+	for _, p := range f.chosen.places {
+		for _, dir := range p.include {
+			if dir == p.prefix && !f.host.IsFile(f.join(dir, "cuda.h")) {
+				continue
+			}
+			for _, name := range f.coreNames(p, dir) {
+				if name != "cccl" && catalog.OwnerOf(name, f.host.OS.Match).Name == "cudart" {
+					entries = f.appendEntry(entries, name, f.join(dir, name))
+				}
+			}
+		}
+	}
+	for _, p := range f.compilerPlaces {
+		for _, dir := range p.include {
+			for _, name := range []string{"crt", "nv", "fatbinary_section.h"} {
+				entries = f.appendEntry(entries, name, f.join(dir, name))
+			}
+		}
+	}
+	return entries
+}
+
+// coreNames takes all of a directory that is CUDA's alone, so that a future release's new headers come too.
+func (f *Finder) coreNames(p *place, dir string) []string {
+	listing := f.host.List(dir)
+	if listing.Crowded {
+		return f.host.Find(dir, nil, catalog.KnownHeaders)
+	}
+	known := slices.DeleteFunc(slices.Clone(listing.Names), func(name string) bool {
+		_, isKnown := slices.BinarySearch(catalog.KnownHeaders, name)
+		return !isKnown && !slices.ContainsFunc(catalog.CorePatterns, func(pattern string) bool { return f.host.OS.Match(pattern, name) })
+	})
+	sharedPrefix := p.prefix == "/usr" || p.prefix == "/usr/local" || f.host.IsDir(f.join(p.prefix, "conda-meta"))
+	shared := dir == p.prefix || sharedPrefix && dir == f.join(p.prefix, "include") || 4*len(known) < 3*len(listing.Names)
+	if shared || !slices.Contains(known, "cuda.h") {
+		return known
+	}
+	return listing.Names
+}
+
+func (f *Finder) appendEntry(entries []Entry, name, file string) []Entry {
+	if !plainFileName.MatchString(name) || slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
+		return entries
+	}
+	info, ok := f.host.Stat(file)
+	// In Fedora's layout include/cuda is the include directory itself, not libcu++.
+	if !ok || !info.IsDir() && !info.Mode().IsRegular() || name == "cuda" && f.host.IsFile(f.join(file, "cuda.h")) {
+		return entries
+	}
+	return append(entries, Entry{Name: name, Path: f.resolveDir(file), IsDir: info.IsDir()})
+}
+
+// resolveDir resolves the links above a file. Links to it then outlive a repointed /usr/local/cuda,
+// and never show another toolkit under the old one's identity.
+func (f *Finder) resolveDir(file string) string {
+	dir := f.host.OS.Parent(file)
+	resolved, ok := f.resolvedDirs[dir]
+	if !ok {
+		resolved = f.host.Resolve(dir)
+		f.resolvedDirs[dir] = resolved
+	}
+	return f.join(resolved, file[strings.LastIndex(file, "/")+1:])
+}

@@ -1,0 +1,124 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/host"
+)
+
+// layout says where one kind of install keeps its parts, below its prefix. Every layout is tried on
+// every prefix, because real installs mix them. {target} and {triple} stand for the processor's
+// directory names, and {cuda} for a release of the toolkit's major.
+type layout struct {
+	name                         string
+	only                         host.OS
+	include, lib, bin, libdevice string
+}
+
+var layouts = []layout{
+	// First, because Debian's /usr/bin/nvcc only forwards here.
+	{name: "Debian", only: host.Linux, bin: "lib/nvidia-cuda-toolkit/bin", libdevice: "lib/nvidia-cuda-toolkit/libdevice"},
+	{
+		name: "NVIDIA's packages, conda, Jetson", only: host.Linux,
+		include: "targets/{target}/include targets/{target}/include/cccl", lib: "targets/{target}/lib targets/{target}/lib64",
+	},
+	{name: "cuDNN 9's installer", only: host.Windows, include: "include/{cuda}", lib: "lib/{cuda}/x64", bin: "bin/{cuda}/x64 bin/{cuda}"},
+	{name: "Windows", only: host.Windows, lib: "lib/x64 extras/CUPTI/libx64", bin: "bin/x64 extras/CUPTI/lib64 extras/CUPTI/libx64"},
+	{name: "runfile, archives, wheels, Nix", include: "include include/cccl", lib: "lib64 lib", bin: "bin nvvm/bin", libdevice: "nvvm/libdevice"},
+	{name: "CUPTI apart", include: "extras/CUPTI/include", lib: "extras/CUPTI/lib64 extras/CUPTI/lib"},
+	{name: "multiarch", only: host.Linux, include: "include/{triple}", lib: "lib/{triple}"},
+	{
+		name: "Fedora", only: host.Linux, include: "include/cuda include/cuda/cccl include/cuda/CUPTI",
+		bin: "libexec/cuda", libdevice: "share/cuda share/cuda/libdevice",
+	},
+	{name: "conda on Windows", only: host.Windows, include: "Library/include", lib: "Library/lib/x64 Library/lib", bin: "Library/bin", libdevice: "Library/nvvm/libdevice"},
+	{name: "everything in one directory", include: ".", lib: ".", bin: ".", libdevice: "lib"},
+}
+
+// processor holds the directory names of one CPU.
+type processor struct {
+	cpu, triple string
+	targets     []string
+}
+
+var processors = []processor{
+	{"x86_64", "x86_64-linux-gnu", []string{"x86_64-linux"}},
+	{"aarch64", "aarch64-linux-gnu", []string{"sbsa-linux", "aarch64-linux"}},
+	{"ppc64le", "powerpc64le-linux-gnu", []string{"ppc64le-linux"}},
+}
+
+// place is a prefix with those of its layouts' directories that exist.
+type place struct {
+	prefix                       string
+	include, lib, bin, libdevice []string
+}
+
+func (f *Finder) place(prefix string) *place {
+	if known, ok := f.places[prefix]; ok {
+		return known
+	}
+	p := &place{prefix: prefix}
+	f.places[prefix] = p
+	if !f.host.IsDir(prefix) {
+		return p
+	}
+	for _, l := range layouts {
+		if l.only == "" || l.only == f.host.OS {
+			p.include = f.appendExisting(p.include, prefix, l.include)
+			p.lib = f.appendExisting(p.lib, prefix, l.lib)
+			p.bin = f.appendExisting(p.bin, prefix, l.bin)
+			p.libdevice = f.appendExisting(p.libdevice, prefix, l.libdevice)
+		}
+	}
+	return p
+}
+
+func (f *Finder) appendExisting(dirs []string, prefix, patterns string) []string {
+	for _, pattern := range strings.Fields(patterns) {
+		for _, dir := range f.spellOut(prefix, pattern) {
+			if !slices.Contains(dirs, dir) && f.host.IsDir(dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}
+
+func (f *Finder) spellOut(prefix, pattern string) []string {
+	if strings.Contains(pattern, "{cuda}") {
+		if f.cuda == nil {
+			return nil
+		}
+		sameMajor := f.host.Glob(prefix, strings.ReplaceAll(pattern, "{cuda}", f.cuda.First(1).String()+".*"))
+		slices.Reverse(sameMajor)
+		return append([]string{f.join(prefix, strings.ReplaceAll(pattern, "{cuda}", f.cuda.String()))}, sameMajor...)
+	}
+	var dirs []string
+	for _, p := range f.processors {
+		for _, target := range p.targets {
+			dirs = append(dirs, f.join(prefix, strings.ReplaceAll(strings.ReplaceAll(pattern, "{target}", target), "{triple}", p.triple)))
+		}
+	}
+	return slices.Compact(dirs)
+}
+
+// candidateProcessors returns the wanted CPU, or the running one. A tree that is only inspected may be for any.
+func candidateProcessors(h *host.Machine, target Target) []processor {
+	var found []processor
+	for _, p := range processors {
+		if p.cpu == "aarch64" && (target.Jetson || target.CPU == "" && h.Exists("/etc/nv_tegra_release")) {
+			p.targets = []string{"aarch64-linux", "sbsa-linux"}
+		}
+		switch {
+		case p.cpu == target.CPU || target.CPU == "" && p.cpu == host.CPU():
+			found = slices.Insert(found, 0, p)
+		case target.CPU == "" && !h.Live():
+			found = append(found, p)
+		}
+	}
+	if len(found) == 0 {
+		return processors
+	}
+	return found
+}

@@ -1,0 +1,218 @@
+package detect
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
+)
+
+// library is a file to link.
+type library struct {
+	path, soname, cpu string
+	needed            []string
+	// dll is the file that an import library stands for.
+	dll string
+}
+
+// describe gives the fullest version that the file's name has.
+func (l *library) describe(h *host.Machine) string { return path.Base(h.Resolve(l.path)) }
+
+// driverDirs hold the real driver, which serves for linking where a toolkit has no stub.
+var driverDirs = []string{"/usr/lib/wsl/lib", "/usr/lib/{triple}", "/usr/lib/{triple}/tegra", "/usr/lib/{triple}/nvidia", "/usr/lib64", "/run/opengl-driver/lib"}
+
+func (f *Finder) libraryDirs(row *catalog.Component, places []*place) []string {
+	var dirs []string
+	for _, p := range places {
+		dirs = appendNew(dirs, p.lib...)
+	}
+	if row.Form != catalog.Driver || f.host.OS == host.Windows {
+		return dirs
+	}
+	var stubs []string
+	for _, dir := range dirs {
+		stubs = f.appendExisting(stubs, dir, "stubs")
+	}
+	dirs = append(stubs, dirs...)
+	if f.host.OS == host.Darwin {
+		return f.appendExisting(dirs, "/", "usr/local/cuda/lib")
+	}
+	return f.appendExisting(dirs, "/", strings.Join(driverDirs, " "))
+}
+
+// library returns a row's library for a toolkit and header version, or else what was wrong with each candidate.
+func (f *Finder) library(row *catalog.Component, places []*place, cuda, own version.V) (*library, []string) {
+	system, stem := f.host.OS, row.Stem(f.host.OS)
+	var expected version.V
+	if row.Suffix != nil && cuda != nil {
+		expected = row.Suffix(cuda, own)
+	}
+	var rejected []string
+	for _, dir := range f.libraryDirs(row, places) {
+		if row.Form == catalog.Static || system == host.Windows {
+			name := catalog.StaticName(system, stem)
+			if row.Origin == catalog.AddOn && system == host.Windows && !f.host.IsFile(f.join(dir, name)) {
+				name = stem + "_" + expected.String() + ".lib" // TensorRT 10.
+			}
+			if file := f.join(dir, name); f.host.IsFile(file) {
+				found := &library{path: file}
+				if row.Form != catalog.Static {
+					f.attachDLL(found, stem, expected, places)
+				}
+				return found, nil
+			}
+			continue
+		}
+		for _, name := range f.sharedNames(dir, stem, expected) {
+			found, err := f.readShared(f.join(dir, name))
+			if err == nil {
+				err = mismatch(row, catalog.SuffixOf(found.soname), expected, cuda)
+			}
+			if err == nil {
+				return found, nil
+			}
+			rejected = append(rejected, fmt.Sprintf("%s cannot be used: %v.", f.join(dir, name), err))
+		}
+	}
+	return nil, rejected
+}
+
+var errOtherRelease = errors.New("it is of another release than the headers")
+
+func mismatch(row *catalog.Component, actual, expected, cuda version.V) error {
+	if row.Origin != catalog.AddOn && version.Compare(cuda, capability.NewestKnownCUDA.First(1)) > 0 {
+		return nil // A future release may name its libraries by other rules.
+	}
+	if cuda.AtLeast(11) {
+		expected = expected.First(1)
+	}
+	if !actual.Matches(expected) {
+		return fmt.Errorf("%w (%s, not %s)", errOtherRelease, actual, expected)
+	}
+	return nil
+}
+
+// sharedNames returns a directory's files for a library: the expected one, the one a linker would take, then the newest.
+func (f *Finder) sharedNames(dir, stem string, expected version.V) []string {
+	name := func(suffix string) string { return catalog.SharedName(f.host.OS, stem, suffix) }
+	preferred := []string{name(expected.String()), name("")}
+	guesses := slices.Clone(preferred)
+	if f.host.List(dir).Crowded {
+		for _, suffix := range []string{f.cuda.String(), f.cuda.First(1).String(), strconv.Itoa(f.cuda.Major() - 1), "10", "1", "0"} {
+			guesses = appendNew(guesses, name(suffix))
+		}
+		guesses = slices.DeleteFunc(guesses, catalog.IsPattern)
+	}
+	names := f.host.Find(dir, []string{name(""), name("[0-9]*")}, guesses)
+	rank := func(n string) int { return slices.Index(append(preferred[:2:2], n), n) }
+	slices.SortStableFunc(names, func(a, b string) int {
+		if rank(a) != rank(b) {
+			return rank(a) - rank(b)
+		}
+		return version.Compare(catalog.SuffixOf(b), catalog.SuffixOf(a))
+	})
+	return slices.Compact(names)
+}
+
+var plainFileName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+-]*$`)
+
+func (f *Finder) readShared(file string) (*library, error) {
+	opened, err := f.host.Open(file)
+	if err != nil {
+		f.host.PassOver(file, err)
+		return nil, err
+	}
+	defer opened.Close()
+	var shared binfile.Shared
+	if f.host.OS == host.Darwin {
+		if shared, err = binfile.ReadMachO(opened); err != nil {
+			f.host.PassOver(file, fmt.Errorf("%w; its file name stands in for its install name", err))
+		}
+	} else if shared, err = binfile.ReadELF(opened); err != nil {
+		f.host.PassOver(file, err)
+		return nil, err
+	}
+	if shared.Soname == "" {
+		shared.Soname = path.Base(file)
+	}
+	switch {
+	case !plainFileName.MatchString(shared.Soname):
+		return nil, fmt.Errorf("its soname %q is not a file name", shared.Soname)
+	case f.cpu != "" && shared.CPU != "" && shared.CPU != f.cpu:
+		return nil, fmt.Errorf("it is for %s, not %s", shared.CPU, f.cpu)
+	}
+	return &library{path: file, soname: shared.Soname, cpu: shared.CPU, needed: shared.Needed}, nil
+}
+
+// attachDLL finds the DLL of an import library: cudart64_12.dll, nvJitLink_120_0.dll or nvinfer.dll.
+func (f *Finder) attachDLL(found *library, stem string, expected version.V, places []*place) {
+	for _, pattern := range []string{stem + catalog.WindowsSuffix(expected) + "*.dll", stem + "64_*.dll", stem + "_[0-9]*.dll", stem + ".dll"} {
+		for _, p := range places {
+			for _, dir := range slices.Concat(p.bin, p.lib) {
+				if names := f.host.Find(dir, []string{pattern}, nil); len(names) > 0 {
+					found.soname, found.dll = names[0], f.join(dir, names[0])
+					return
+				}
+			}
+		}
+	}
+}
+
+// plugins returns the libraries beside a library that it opens by their sonames.
+func (f *Finder) plugins(row *catalog.Component, of *library) []Entry {
+	var entries []Entry
+	add := func(name, file string) {
+		if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
+			entries = append(entries, Entry{Name: name, Path: f.host.Resolve(file)})
+		}
+	}
+	for _, stem := range row.Plugins {
+		if of.dll != "" {
+			dir := f.host.OS.Parent(of.dll)
+			for _, name := range f.host.Find(dir, []string{stem + "64_*.dll", stem + ".dll"}, nil) {
+				add(name, f.join(dir, name))
+			}
+			continue
+		}
+		suffix := catalog.SuffixOf(of.soname)
+		for _, dir := range appendNew(nil, f.host.OS.Parent(of.path), f.host.OS.Parent(f.host.Resolve(of.path))) {
+			for _, name := range f.sharedNames(dir, stem, suffix) {
+				file := f.join(dir, name)
+				if real := f.host.Resolve(file); slices.ContainsFunc(entries, func(e Entry) bool { return e.Path == real }) {
+					continue
+				}
+				if plugin, err := f.readShared(file); err == nil && (row.Suffix == nil || catalog.SuffixOf(plugin.soname).First(1).Matches(suffix)) {
+					add(plugin.soname, file)
+				}
+			}
+		}
+	}
+	return entries
+}
+
+// builtFor returns the CUDA major that an add-on was built for, or 0 if its files do not say.
+func (f *Finder) builtFor(found *Component) int {
+	witnesses := []string{found.Library}
+	if len(found.Plugins) > 0 {
+		witnesses = append(witnesses, found.Plugins[0].Path)
+	}
+	for _, witness := range witnesses {
+		if file, err := f.host.Open(witness); err == nil {
+			major := binfile.BuiltForCUDA(file)
+			file.Close()
+			if major != 0 {
+				return major
+			}
+		}
+	}
+	return 0
+}

@@ -1,0 +1,78 @@
+package detect
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"cuda_configure/go/internal/base/version"
+)
+
+// readVersion returns the version that a header's macros spell, or nil.
+func (f *Finder) readVersion(header string, macros []string) version.V {
+	if known, ok := f.versions[header]; ok {
+		return known
+	}
+	text, readable := f.host.ReadText(header)
+	found := macroVersion(text, macros)
+	if readable && found == nil && macros[0] == "CUDA_VERSION" {
+		f.host.PassOver(header, errors.New("it does not define CUDA_VERSION"))
+	}
+	f.versions[header] = found
+	return found
+}
+
+func macroVersion(text string, macros []string) version.V {
+	var parts version.V
+	for _, macro := range macros {
+		number, ok := macroNumber(text, macro)
+		if !ok {
+			break
+		}
+		parts = append(parts, number)
+	}
+	switch {
+	case parts == nil:
+		return nil
+	case macros[0] == "CUDA_VERSION":
+		return version.V{parts[0] / 1000, parts[0] % 1000 / 10}
+	case macros[0] == "THRUST_VERSION":
+		return version.V{parts[0] / 100000, parts[0] / 100 % 1000, parts[0] % 100}
+	}
+	return parts
+}
+
+// macroNumber returns the number that a macro is first defined as, directly or through other macros.
+func macroNumber(text, name string) (int, bool) {
+	const deepestAlias = 4
+	for range deepestAlias {
+		name = macroValue(text, name)
+		if number, err := strconv.ParseUint(strings.TrimRight(name, "uUlL"), 10, 29); err == nil {
+			return int(number), true
+		}
+	}
+	return 0, false
+}
+
+// macroValue jumps between occurrences of the name, since cuda.h has a megabyte of other lines.
+func macroValue(text, name string) string {
+	for from := 0; name != ""; {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			break
+		}
+		start := from + strings.LastIndexAny(text[from:from+at], "\r\n") + 1
+		from += at
+		if length := strings.IndexAny(text[from:], "\r\n"); length >= 0 {
+			from += length
+		} else {
+			from = len(text)
+		}
+		directive, ok := strings.CutPrefix(strings.TrimLeft(text[start:from], " \t\ufeff"), "#")
+		words := strings.FieldsFunc(directive, func(r rune) bool { return strings.ContainsRune(" \t()/", r) })
+		if ok && len(words) >= 3 && words[0] == "define" && words[1] == name {
+			return words[2]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,227 @@
+package detect
+
+import (
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
+)
+
+// Programs are linked into the virtual root's bin, where they are installed.
+var Programs = []string{"nvcc", "cudafe++", "cudafe", "ptxas", "fatbinary", "nvlink", "bin2c", "nvprune", "cuobjdump", "nvdisasm", "__nvcc_device_query"}
+
+// optionsOfInterest are the options that cudacc uses only where nvcc has them.
+var optionsOfInterest = []string{
+	"--generate-dependencies-with-compile", "--frandom-seed", "--threads", "--allow-unsupported-compiler",
+	"--Wno-deprecated-gpu-targets", "--dlink-time-opt", "--dopt", "--use-local-env",
+}
+
+type nvccAnswer struct {
+	version version.V
+	output  string
+	err     error
+}
+
+var (
+	nvccRelease = regexp.MustCompile(`release ([0-9]+\.[0-9]+)(?:, V([0-9]+\.[0-9]+\.[0-9]+))?`)
+	nvccHome    = regexp.MustCompile(`(?m)^#\$ _HERE_=(.+)$`)
+)
+
+func parseNvccVersion(output string) version.V {
+	match := nvccRelease.FindStringSubmatch(output)
+	if match == nil {
+		return nil
+	}
+	if full := version.OrUnknown(match[2]); full != nil {
+		return full
+	}
+	return version.OrUnknown(match[1])
+}
+
+func (f *Finder) askVersion(nvcc string) nvccAnswer {
+	answer, asked := f.nvccs[nvcc]
+	if !asked {
+		answer.output, answer.err = f.host.Ask(nvcc, "--version")
+		if answer.version = parseNvccVersion(answer.output); answer.err == nil && answer.version == nil {
+			answer.err = errors.New("it printed no release number")
+		}
+		f.nvccs[nvcc] = answer
+	}
+	return answer
+}
+
+func (f *Finder) isScript(program string) bool {
+	file, err := f.host.Open(program)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 2))
+	return string(start) == "#!"
+}
+
+// behindWrapper returns the real nvcc that a script, or a link to ccache, ends up running.
+func (f *Finder) behindWrapper(nvcc string) string {
+	resolved := f.host.Resolve(nvcc)
+	isWrapper := f.isScript(nvcc) || !f.host.OS.Match("nvcc*", path.Base(resolved))
+	if isWrapper && f.host.Live() && f.askVersion(nvcc).err == nil {
+		output, _ := f.host.Ask(nvcc, "--dryrun", "-E", "-x", "cu", "probe.cu")
+		if home := nvccHome.FindStringSubmatch(output); home != nil {
+			if found := f.host.Programs("nvcc", []string{f.host.OS.Clean(home[1])}); len(found) > 0 {
+				return f.host.Resolve(found[0])
+			}
+		}
+	}
+	return resolved
+}
+
+func (f *Finder) nvccIn(places []*place) string {
+	for _, p := range places {
+		if found := f.host.Programs("nvcc", p.bin); len(found) > 0 {
+			return found[0]
+		}
+	}
+	return ""
+}
+
+// nvccElsewhere looks for the nvcc of a release outside its install, as pip's wheels need.
+func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
+	for o := range f.defaultOrigins {
+		for _, prefix := range o.prefixes {
+			p := f.place(prefix)
+			if nvcc = f.nvccIn([]*place{p}); nvcc == "" {
+				continue
+			}
+			release := f.versionAt(p)
+			if f.host.Live() {
+				release = f.askVersion(nvcc).version
+			}
+			if release != nil && release.Matches(cuda) {
+				return nvcc, nil
+			}
+			if release != nil {
+				others = appendNew(others, nvcc+" is of CUDA "+release.First(2).String()+", and cannot be mixed with it.")
+			}
+		}
+	}
+	return "", others
+}
+
+func (f *Finder) findCompiler(toolkit *Toolkit) {
+	nvcc := f.nvccIn(f.chosen.places)
+	if nvcc == "" {
+		var others []string
+		if nvcc, others = f.nvccElsewhere(f.cuda); nvcc == "" {
+			f.watchFor(f.chosen.places[0].prefix)
+			// clang runs the ptxas and fatbinary that come with nvcc.
+			f.Problems.Add(diag.New(diag.NvccNotFound, "CUDA %s in %s (from %s) has no nvcc.", f.cuda, toolkit.Path, toolkit.ChosenBy).
+				Looked("nvcc", append(f.prefixesOf(f.chosen.places, "bin"), "PATH and the standard places")).Because(others...).
+				WithFix("Install nvcc %s (conda: cuda-nvcc; apt: cuda-nvcc-%s), then put it on PATH or add its prefix to CUDA_TOOLKIT_PATH.",
+					f.cuda, strings.ReplaceAll(f.cuda.String(), ".", "-")))
+			return
+		}
+	}
+	f.host.Watch(f.witnessOf(nvcc))
+	real := f.behindWrapper(nvcc)
+	toolkit.Nvcc = &Nvcc{Path: real}
+	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(real))}
+	toolkit.Tools = f.tools(real, slices.Concat(f.compilerPlaces, f.chosen.places))
+	if !f.host.Live() {
+		return
+	}
+	answer := f.askVersion(nvcc)
+	switch toolkit.Nvcc.Version = answer.version; {
+	case answer.err != nil:
+		f.Problems.Add(diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, answer.err).Because(host.Excerpt(answer.output)...).
+			WithFix("Repair the toolkit in %s (from %s), or choose another with CUDA_TOOLKIT_PATH.", toolkit.Path, toolkit.ChosenBy).Only("nvcc"))
+	case !answer.version.Matches(f.cuda):
+		f.Problems.Add(diag.New(diag.MixedVersions, "%s is of CUDA %s, but the cuda.h in %s (from %s) is of CUDA %s.",
+			nvcc, answer.version.First(2), toolkit.Path, toolkit.ChosenBy, f.cuda).
+			WithFix("Install nvcc and the headers of one release (conda: pin cuda-version), or correct %s.", toolkit.ChosenBy))
+	default:
+		f.askAbilities(toolkit.Nvcc, nvcc)
+	}
+}
+
+// witnessOf returns a file that changes whenever nvcc is upgraded. Bazel hashes what it watches, and nvcc has
+// tens of megabytes; bin2c is small, comes in the same package, and holds the same build number.
+func (f *Finder) witnessOf(nvcc string) string {
+	system := f.host.OS
+	bin2c := f.join(system.Parent(nvcc), system.Exe("bin2c"))
+	if f.host.IsFile(bin2c) && !f.isScript(nvcc) && system.Parent(f.host.Resolve(bin2c)) == system.Parent(f.host.Resolve(nvcc)) {
+		return bin2c
+	}
+	return nvcc
+}
+
+func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
+	// Only the help names the "a" and "f" architectures; --list-gpu-code leaves them out.
+	help, _ := f.host.Ask(program, "--help")
+	var allowed strings.Builder
+	for _, paragraph := range strings.Split(help, "Allowed values")[1:] {
+		values, _, _ := strings.Cut(paragraph, ".")
+		allowed.WriteString(values)
+	}
+	if nvcc.Archs = capability.Mentioned(allowed.String()); len(nvcc.Archs) == 0 {
+		code, _ := f.host.Ask(program, "--list-gpu-code")
+		virtual, _ := f.host.Ask(program, "--list-gpu-arch")
+		nvcc.Archs = capability.Mentioned(code + virtual)
+	}
+	for _, option := range optionsOfInterest {
+		if strings.Contains(help, "\n"+option+" ") {
+			nvcc.Options = append(nvcc.Options, option)
+		}
+	}
+}
+
+// tools returns the programs and data that nvcc and clang run with, by their classic places.
+func (f *Finder) tools(nvcc string, places []*place) map[string]string {
+	bins := []string{f.host.OS.Parent(nvcc)}
+	var libdevices, nvvmLibs []string
+	for _, p := range places {
+		bins = appendNew(bins, p.bin...)
+		libdevices = appendNew(libdevices, p.libdevice...)
+		nvvmLibs = appendNew(nvvmLibs, f.join(p.prefix, "nvvm/lib64"))
+	}
+	tools := map[string]string{}
+	first := func(name string, found []string) {
+		if len(found) > 0 {
+			tools[name] = f.host.Resolve(found[0])
+		}
+	}
+	for _, name := range Programs {
+		first("bin/"+f.host.OS.Exe(name), f.host.Programs(name, bins))
+	}
+	first("nvvm/bin/"+f.host.OS.Exe("cicc"), f.host.Programs("cicc", bins))
+	first("nvvm/lib64", slices.DeleteFunc(nvvmLibs, func(dir string) bool { return !f.host.IsDir(dir) }))
+	for _, dir := range slices.Backward(bins) {
+		if stub := f.join(dir, "crt/link.stub"); f.host.IsFile(stub) {
+			first("bin/crt/link.stub", []string{stub})
+		}
+	}
+	for _, dir := range libdevices {
+		names := f.host.Find(dir, []string{"libdevice*.bc"}, []string{"libdevice.10.bc"})
+		for _, name := range names {
+			first("nvvm/libdevice/"+name, []string{f.join(dir, name)})
+		}
+		if len(names) > 0 {
+			break
+		}
+	}
+	return tools
+}
+
+func (f *Finder) prefixesOf(places []*place, below string) []string {
+	var dirs []string
+	for _, p := range places {
+		dirs = appendNew(dirs, f.join(p.prefix, below))
+	}
+	return dirs
+}

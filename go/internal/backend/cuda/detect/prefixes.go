@@ -1,0 +1,155 @@
+package detect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
+)
+
+// insidePrefix matches the end of a path that points into an install rather than at it.
+var insidePrefix = regexp.MustCompile(`(?i)(/targets/[^/]+|/lib/(cuda|nvidia-cuda-toolkit)|/(lib|include|bin)/[0-9]+\.[0-9]+|` +
+	`/include/cuda|/(bin|include|lib|lib64|x64|stubs|nvcc|nvcc\.exe|[a-z0-9_]+-linux-gnu))$`)
+
+// climb returns the prefix of a path that a user pointed at its bin, lib or the like.
+func (f *Finder) climb(given string) string {
+	if f.host.IsFile(given) {
+		given = f.host.OS.Parent(given)
+	}
+	for {
+		tail := insidePrefix.FindString(given)
+		if tail == "" {
+			return given
+		}
+		given = f.host.OS.Clean(strings.TrimSuffix(given, tail) + "/")
+		if given == "/" && f.host.IsDir("/usr") { // /bin and /lib are links into /usr.
+			return "/usr"
+		}
+	}
+}
+
+// withPrefixes returns each path followed by the prefix that it lies in.
+func (f *Finder) withPrefixes(paths ...string) []string {
+	var prefixes []string
+	for _, given := range paths {
+		prefixes = appendNew(prefixes, given, f.climb(given))
+	}
+	return prefixes
+}
+
+// nested are the places below a directory that holds several installs, or one in parts.
+var nested = []string{
+	"cuda", "cuda-[0-9]*", "v[0-9]*", "[0-9]*.[0-9]*",
+	"cuda/[0-9]*", "[0-9]*/cuda/[0-9]*", "Linux_*/[0-9]*/cuda/[0-9]*", // The HPC SDK.
+	"nvidia/*", // pip's wheels.
+}
+
+var sitePackages = []string{"lib/python3*/site-packages/nvidia/*", "lib/python3*/dist-packages/nvidia/*", "Lib/site-packages/nvidia/*"}
+
+// inner returns the prefixes that a directory contains.
+func (f *Finder) inner(dir string, intoPython bool) []string {
+	patterns := slices.Clone(nested)
+	switch path.Base(dir) {
+	case "nvidia":
+		patterns = append(patterns, "*")
+	case "compilers": // The HPC SDK's nvcc here only forwards.
+		patterns = append(patterns, "../cuda/[0-9]*")
+	}
+	if intoPython {
+		patterns = append(patterns, sitePackages...)
+	}
+	var prefixes []string
+	for _, pattern := range patterns {
+		prefixes = appendNew(prefixes, f.host.Glob(dir, pattern)...)
+	}
+	return prefixes
+}
+
+var mergedWheels = regexp.MustCompile(`^cu[0-9]+$`)
+
+// relatedPrefixes returns the other prefixes of the install that a prefix belongs to.
+func (f *Finder) relatedPrefixes(prefix string, cuda version.V) []string {
+	var prefixes []string
+	for _, sdk := range []string{"../..", ".."} {
+		for _, part := range []string{"math_libs/" + cuda.String(), "comm_libs/" + cuda.String() + "/nccl"} {
+			prefixes = append(prefixes, f.host.Glob(prefix, sdk+"/"+part)...)
+		}
+	}
+	if wheels := f.host.OS.Parent(prefix); path.Base(wheels) == "nvidia" && f.isWheel(prefix) {
+		f.host.Watch(wheels)
+		merged := mergedWheels.MatchString(path.Base(prefix))
+		for _, sibling := range f.host.Glob(wheels, "*") {
+			// Wheels of both generations can share a directory; only the add-ons belong to either.
+			name := path.Base(sibling)
+			if name == "cudnn" || name == "nccl" || !merged && !mergedWheels.MatchString(name) {
+				prefixes = append(prefixes, sibling)
+			}
+		}
+	}
+	return prefixes
+}
+
+func (f *Finder) isWheel(prefix string) bool {
+	name := path.Base(prefix)
+	return name == "cuda_runtime" || mergedWheels.MatchString(name)
+}
+
+// standardToolkits returns where installers put toolkits.
+func (f *Finder) standardToolkits() []string {
+	switch f.host.OS {
+	case host.Windows:
+		return f.standard(f.programFiles("NVIDIA GPU Computing Toolkit/CUDA/v*"))
+	case host.Darwin:
+		return f.standard("/usr/local/cuda", "/Developer/NVIDIA/CUDA-*")
+	}
+	prefixes := f.standard("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*", "/opt/nvidia/cuda*", "/usr", "/usr/local", "/run/current-system/sw")
+	return append(prefixes, f.inner("/opt/nvidia/hpc_sdk", false)...)
+}
+
+// standardAddOns returns where cuDNN and the like are installed apart from any toolkit.
+func (f *Finder) standardAddOns() []string {
+	if f.host.OS == host.Windows {
+		installs := f.standard(f.programFiles("NVIDIA/CUDNN/v*"))
+		slices.SortStableFunc(installs, func(a, b string) int {
+			return version.Compare(version.OrUnknown(path.Base(b)), version.OrUnknown(path.Base(a)))
+		})
+		return installs
+	}
+	if f.host.OS == host.Darwin {
+		return []string{"/usr/local/cuda", "/usr/local"} // cuDNN's instructions put it among the links, not in /Developer.
+	}
+	return f.standard("/usr", "/usr/local", "/usr/local/cudnn", "/usr/local/nccl", "/usr/local/TensorRT*", "/opt/cudnn", "/opt/nccl", "/opt/tensorrt", "/opt/TensorRT*")
+}
+
+func (f *Finder) programFiles(below string) string {
+	if dir := f.settings.Raw("ProgramFiles"); dir != "" {
+		return f.join(dir, below)
+	}
+	return "C:/Program Files/" + below
+}
+
+// standard expands a * in the last part of each path. A path without one is kept for messages, found or not.
+func (f *Finder) standard(patterns ...string) []string {
+	var prefixes []string
+	for _, pattern := range patterns {
+		parent, name := f.host.OS.Parent(pattern), path.Base(pattern)
+		found := f.host.Glob(parent, name)
+		if len(found) == 0 {
+			found = []string{pattern}
+		}
+		prefixes = append(prefixes, found...)
+	}
+	return prefixes
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,83 @@
+// Package gpu asks the machine for its driver and GPUs.
+package gpu
+
+import (
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
+)
+
+// GPU is one device.
+type GPU struct {
+	Name string          `json:"name"`
+	Arch capability.Arch `json:"architecture"`
+}
+
+// Machine is the driver and what it sees.
+type Machine struct {
+	Driver string `json:"driver,omitempty"`
+	GPUs   []GPU  `json:"gpus"`
+	// Why says, when there are no GPUs, how that is known.
+	Why string `json:"why_none,omitempty"`
+}
+
+// Query asks nvidia-smi, or else the toolkit's own query program, which is all that a Jetson has.
+func Query(h *host.Machine, searchPath []string, deviceQuery string) Machine {
+	if !h.Live() {
+		return Machine{Why: "nothing is run in a tree that is only inspected"}
+	}
+	machine := Machine{Why: "nvidia-smi is not installed"}
+	dirs := append(slices.Clone(searchPath), "/usr/bin", "/usr/lib/wsl/lib", "/usr/local/nvidia/bin", "C:/Windows/System32")
+	if smi := h.Programs("nvidia-smi", dirs); len(smi) > 0 {
+		output, err := h.Ask(smi[0], "--query-gpu=name,compute_cap,driver_version", "--format=csv,noheader")
+		if machine = parseList(output); len(machine.GPUs) == 0 {
+			machine.Why = smi[0] + " lists none"
+			if err != nil {
+				machine.Why = smi[0] + " failed: " + err.Error() + " " + strings.Join(host.Excerpt(output), " ")
+			}
+		}
+	}
+	if len(machine.GPUs) == 0 && deviceQuery != "" {
+		if output, err := h.Ask(deviceQuery); err == nil {
+			request, _ := capability.Parse(output, "")
+			for _, c := range request.Listed {
+				machine.GPUs, machine.Why = append(machine.GPUs, GPU{"GPU", c.Arch}), ""
+			}
+		}
+	}
+	return machine
+}
+
+func parseList(output string) Machine {
+	var machine Machine
+	for line := range strings.Lines(output) {
+		device := GPU{Name: "GPU"}
+		for i, field := range strings.Split(line, ",") {
+			field = strings.TrimSpace(field)
+			switch {
+			case device.Arch.Number == 0 && device.Arch.UnmarshalText([]byte(field)) == nil:
+			case i == 0:
+				device.Name = field
+			case version.OrUnknown(field) != nil:
+				machine.Driver = field
+			}
+		}
+		if device.Arch.Number != 0 {
+			machine.GPUs = append(machine.GPUs, device)
+		}
+	}
+	return machine
+}
+
+// Archs returns the GPUs' architectures, each once.
+func (m Machine) Archs() []capability.Arch {
+	var archs []capability.Arch
+	for _, device := range m.GPUs {
+		archs = append(archs, device.Arch)
+	}
+	slices.SortFunc(archs, capability.Compare)
+	return slices.Compact(archs)
+}

@@ -1,0 +1,97 @@
+package host
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+const maxLinks = 40
+
+// Native returns the name by which this process opens a path.
+func (h *Machine) Native(name string) (string, error) {
+	if h.Live() {
+		return filepath.FromSlash(name), nil
+	}
+	inside, err := h.walk(name)
+	return filepath.Join(h.root, inside), err
+}
+
+// Resolve returns a path without links, or the path itself if it leads nowhere.
+func (h *Machine) Resolve(name string) string {
+	if h.Live() {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			return h.OS.Clean(filepath.ToSlash(resolved))
+		}
+		return name
+	}
+	inside, err := h.walk(name)
+	switch {
+	case err != nil:
+		return name
+	case h.OS == Windows:
+		return "C:" + inside
+	}
+	return inside
+}
+
+func (h *Machine) readLink(name string) (target string, isLink bool) {
+	dir, err := h.Native(h.OS.Parent(name))
+	if err != nil {
+		return "", false
+	}
+	target, err = os.Readlink(filepath.Join(dir, path.Base(name)))
+	return target, err == nil
+}
+
+// walk resolves a path as a process confined to the root would, so that no link leads out of it.
+func (h *Machine) walk(name string) (string, error) {
+	if h.OS == Windows && drive.MatchString(name) {
+		if !strings.EqualFold(name[:2], "C:") {
+			return "", fs.ErrNotExist
+		}
+		name = name[2:]
+	}
+	at, rest := "/", strings.Split(name, "/")
+	for links := 0; len(rest) > 0; {
+		next := path.Join(at, rest[0])
+		rest = rest[1:]
+		info, err := os.Lstat(filepath.Join(h.root, next))
+		if err != nil && h.OS == Windows {
+			next = h.sameButForCase(next)
+			info, err = os.Lstat(filepath.Join(h.root, next))
+		}
+		if err != nil {
+			return "", err
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			at = next
+			continue
+		}
+		if links++; links > maxLinks {
+			return "", syscall.ELOOP
+		}
+		target, err := os.Readlink(filepath.Join(h.root, next))
+		if err != nil {
+			return "", err
+		}
+		if target = filepath.ToSlash(target); path.IsAbs(target) {
+			at = "/"
+		}
+		rest = append(strings.Split(target, "/"), rest...)
+	}
+	return at, nil
+}
+
+func (h *Machine) sameButForCase(inside string) string {
+	entries, _ := os.ReadDir(filepath.Join(h.root, path.Dir(inside)))
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), path.Base(inside)) {
+			return path.Join(path.Dir(inside), entry.Name())
+		}
+	}
+	return inside
+}

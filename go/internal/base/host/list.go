@@ -1,0 +1,110 @@
+package host
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// MaxListed is the most names read from one directory. In a larger one, files are asked for by
+// name, so that the time taken does not grow with what else is installed there.
+const MaxListed = 4096
+
+// Listing is a directory's sorted names.
+type Listing struct {
+	Names []string
+	// Crowded means that there are more than MaxListed names, and Names is empty.
+	Crowded bool
+}
+
+// List reads a directory once, and watches it.
+func (h *Machine) List(dir string) Listing {
+	h.mu.Lock()
+	listing, seen := h.listings[dir]
+	h.mu.Unlock()
+	if seen {
+		return listing
+	}
+	if names := h.names(dir, MaxListed+1); len(names) > MaxListed {
+		listing.Crowded = true
+	} else if listing.Names = names; h.IsDir(dir) {
+		h.Watch(dir)
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.listings[dir] = listing
+	return listing
+}
+
+// Names returns all of a directory's names in order, without watching it.
+func (h *Machine) Names(dir string) []string { return h.names(dir, -1) }
+
+func (h *Machine) names(dir string, limit int) []string {
+	if !h.IsDir(dir) {
+		return nil
+	}
+	native, _ := h.Native(dir)
+	file, err := os.Open(native)
+	if err != nil {
+		h.PassOver(dir, err)
+		return nil
+	}
+	defer file.Close()
+	names, err := file.Readdirnames(limit)
+	if err != nil && !errors.Is(err, io.EOF) {
+		h.PassOver(dir, err)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Find returns the names in a directory that fit a pattern. The guesses serve in a crowded one.
+func (h *Machine) Find(dir string, patterns, guesses []string) []string {
+	listing := h.List(dir)
+	if listing.Crowded {
+		return slices.DeleteFunc(slices.Clone(guesses), func(name string) bool { return !h.Exists(h.OS.Join(dir, name)) })
+	}
+	var found []string
+	for _, name := range listing.Names {
+		if slices.ContainsFunc(patterns, func(pattern string) bool { return h.OS.Match(pattern, name) }) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// Glob returns the directories that a pattern names below base. The base itself is taken literally.
+func (h *Machine) Glob(base, pattern string) []string {
+	dirs := []string{base}
+	for part := range strings.SplitSeq(pattern, "/") {
+		var next []string
+		for _, dir := range dirs {
+			if !strings.ContainsAny(part, "*?[") {
+				next = append(next, h.OS.Join(dir, part))
+				continue
+			}
+			for _, name := range h.Names(dir) {
+				if h.OS.Match(part, name) {
+					next = append(next, h.OS.Join(dir, name))
+				}
+			}
+		}
+		dirs = next
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !h.IsDir(dir) })
+}
+
+// Programs returns each place where one of the directories holds a program, in order.
+func (h *Machine) Programs(name string, dirs []string) []string {
+	var found []string
+	for _, dir := range dirs {
+		program := h.OS.Join(dir, h.OS.Exe(name))
+		// A tree that is only inspected may have lost its modes on the way here.
+		if info, ok := h.Stat(program); ok && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || !h.Live() || h.OS == Windows) {
+			found = append(found, program)
+		}
+	}
+	return found
+}

@@ -1,0 +1,185 @@
+// Package host is detection's one door to the machine: it reads files and runs programs,
+// remembers what it read, and notes what it had to pass over.
+//
+// Paths are absolute and use forward slashes on every system.
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"cuda_configure/go/internal/base/diag"
+)
+
+// MaxTextSize is the largest header or text file that is read.
+const MaxTextSize = 4 << 20
+
+// Machine is a running system, or a directory tree that stands for one.
+type Machine struct {
+	OS   OS
+	root string
+
+	mu       sync.Mutex
+	watched  map[string]bool
+	oddities map[string]string
+	listings map[string]Listing
+}
+
+// New returns the running system, or with a root the tree below it.
+func New(system OS, root string) *Machine {
+	if root == "" && system != Running() {
+		root = "/"
+	}
+	return &Machine{OS: system, root: root, watched: map[string]bool{}, oddities: map[string]string{}, listings: map[string]Listing{}}
+}
+
+// Live reports whether this is the running system, whose programs can be run.
+func (h *Machine) Live() bool { return h.root == "" }
+
+// CPU names the running processor as Bazel's platforms do.
+func CPU() string {
+	if name, ok := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]; ok {
+		return name
+	}
+	return runtime.GOARCH
+}
+
+// Stat follows links. It notes a path that exists and cannot be used.
+func (h *Machine) Stat(path string) (fs.FileInfo, bool) {
+	if h.OS == Windows && strings.ContainsAny(path, `*?"<>|`) {
+		return nil, false // No file has such a name, and asking for one is an error there.
+	}
+	native, err := h.Native(path)
+	if err == nil {
+		var info fs.FileInfo
+		if info, err = os.Stat(native); err == nil {
+			return info, true
+		}
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		if target, isLink := h.readLink(path); isLink {
+			h.PassOver(path, fmt.Errorf("it is a link to %s, which does not exist", target))
+		}
+	case errors.Is(err, syscall.ELOOP):
+		if _, isLink := h.readLink(path); isLink {
+			h.PassOver(path, errors.New("its links form a loop"))
+		}
+	default:
+		h.PassOver(path, err)
+	}
+	return nil, false
+}
+
+// Exists reports whether a path leads to anything.
+func (h *Machine) Exists(path string) bool {
+	_, ok := h.Stat(path)
+	return ok
+}
+
+// IsDir reports whether a path leads to a directory.
+func (h *Machine) IsDir(path string) bool {
+	info, ok := h.Stat(path)
+	return ok && info.IsDir()
+}
+
+// IsFile reports whether a path leads to a regular file. Pipes and devices, which could block a read, are not.
+func (h *Machine) IsFile(path string) bool {
+	info, ok := h.Stat(path)
+	return ok && info.Mode().IsRegular()
+}
+
+// Open opens a regular file.
+func (h *Machine) Open(path string) (*os.File, error) {
+	if !h.IsFile(path) {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		return nil, errors.New(cmp.Or(h.oddities[path], "it is not a regular file"))
+	}
+	native, err := h.Native(path)
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(native)
+}
+
+// ReadText returns a file that is within MaxTextSize, and watches it. It notes any failure but absence.
+func (h *Machine) ReadText(path string) (string, bool) {
+	if !h.IsFile(path) {
+		return "", false
+	}
+	file, err := h.Open(path)
+	if err != nil {
+		h.PassOver(path, err)
+		return "", false
+	}
+	defer file.Close()
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(info.Size(), MaxTextSize)))
+	}
+	_, err = io.Copy(&text, io.LimitReader(file, MaxTextSize+1))
+	if text.Len() > MaxTextSize {
+		err = fmt.Errorf("it is larger than the limit of %d MiB", MaxTextSize>>20)
+	}
+	if err != nil {
+		h.PassOver(path, err)
+		return "", false
+	}
+	h.Watch(path)
+	return text.String(), true
+}
+
+// PassOver notes why a file could not be used.
+func (h *Machine) PassOver(path string, cause error) {
+	var pathError *fs.PathError
+	if errors.As(cause, &pathError) {
+		cause = pathError.Err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.oddities[path] = strings.TrimSuffix(cause.Error(), ".")
+}
+
+// Note returns what was passed over, or nil.
+func (h *Machine) Note() *diag.Diagnostic {
+	const mostShown = 5
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	paths := slices.Sorted(maps.Keys(h.oddities))
+	if len(paths) == 0 {
+		return nil
+	}
+	note := diag.New(diag.UnreadableFile, "Passed over what cannot be used:")
+	for _, path := range paths[:min(len(paths), mostShown)] {
+		note.Because(path + ": " + h.oddities[path] + ".")
+	}
+	if len(paths) > mostShown {
+		note.Because(fmt.Sprintf("and %d more.", len(paths)-mostShown))
+	}
+	return note
+}
+
+// Watch marks a file, or a directory's list of names, as something that the result depends on.
+func (h *Machine) Watch(path string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.watched[path] = true
+}
+
+// Watched returns the marked paths in order.
+func (h *Machine) Watched() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Sorted(maps.Keys(h.watched))
+}

@@ -1,0 +1,87 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// ProbeTime is how long a program may take to answer a question about itself.
+const ProbeTime = 10 * time.Second
+
+// Command is a program to run, with no shell in between.
+type Command struct {
+	Program string
+	Args    []string
+	// Env is added to this process's variables.
+	Env []string
+	Dir string
+	// Limit replaces ProbeTime.
+	Limit time.Duration
+}
+
+// Ask runs a program and returns all that it printed.
+func (h *Machine) Ask(program string, args ...string) (string, error) {
+	return h.Run(Command{Program: program, Args: args})
+}
+
+// Run returns standard output and standard error together, also when the program fails.
+func (h *Machine) Run(c Command) (string, error) {
+	if !h.Live() {
+		return "", errors.New("nothing is run in a tree that is only inspected")
+	}
+	if c.Limit == 0 {
+		c.Limit = ProbeTime
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), c.Limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.Program, c.Args...)
+	cmd.Env = append(append(os.Environ(), "LC_ALL=C"), c.Env...)
+	cmd.Dir = c.Dir
+	cmd.WaitDelay = time.Second
+	endWithChildren(cmd)
+	// Apart, because a compiler's two streams would interleave in the middle of a line.
+	var stdout, stderr boundedBuffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	output := strings.ReplaceAll(string(stdout)+"\n"+string(stderr), "\r\n", "\n")
+	switch {
+	case ctx.Err() != nil:
+		return output, fmt.Errorf("it did not answer within %s", c.Limit)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return output, err
+	}
+	return output, nil
+}
+
+// boundedBuffer drops what a program prints beyond MaxTextSize.
+type boundedBuffer []byte
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	*b = append(*b, data[:min(len(data), MaxTextSize-len(*b))]...)
+	return len(data), nil
+}
+
+// Excerpt returns the lines of a program's output that best explain a failure.
+func Excerpt(output string) []string {
+	const most = 6
+	var all, errorLines []string
+	for line := range strings.Lines(output) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		line = fmt.Sprintf("| %.300s", line)
+		all = append(all, line)
+		if strings.Contains(line, "error") || strings.Contains(line, "fatal") {
+			errorLines = append(errorLines, line)
+		}
+	}
+	if len(errorLines) > 0 {
+		return errorLines[:min(len(errorLines), most)]
+	}
+	return all[max(0, len(all)-most):]
+}

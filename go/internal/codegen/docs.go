@@ -1,0 +1,171 @@
+package codegen
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/repo/cudaplan"
+	"cuda_configure/go/internal/settings"
+)
+
+// page starts a document. Its text writes ' for a backquote, which a Go raw string cannot hold, and ’ for an apostrophe.
+func page(text string) string { return "<!-- " + notice + " -->\n" + prose(text) }
+
+func prose(text string) string { return strings.NewReplacer("'", "`", "’", "'").Replace(text) }
+
+func table(header string, rows [][]string) string {
+	text := "| " + header + " |\n|" + strings.Repeat("---|", len(rows[0])) + "\n"
+	for _, row := range rows {
+		text += "| " + strings.Join(row, " | ") + " |\n"
+	}
+	return text
+}
+
+func code(names ...string) string {
+	if len(names) == 0 || names[0] == "" {
+		return ""
+	}
+	return "`" + strings.Join(names, "`, `") + "`"
+}
+
+func diagnosticsPage() string {
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(diag.Catalogue)) {
+		rows = append(rows, []string{code(string(name)), string(diag.Catalogue[name].Severity), diag.Catalogue[name].Meaning})
+	}
+	return page(`# Diagnostics
+
+Every message starts with its severity and a name that stays the same across releases, as in
+'error[toolkit-not-found]'. It then says what is wrong, which setting caused it, where we looked and what to do.
+
+'bazel run --config=cuda @local_config_cuda//:doctor' shows all problems at once, and works when configuration
+has failed. Add '-- --json' for a bug report.
+
+| An error about | Stops |
+|---|---|
+| a setting, the toolkit, or a path or version that you set | every CUDA build, before anything is compiled |
+| nvcc’s host compiler, or clang | the builds that use that compiler |
+| an optional library | the targets that depend on it |
+
+`) + table("Name | Severity | Meaning", rows)
+}
+
+func settingsTable(variables []*settings.Variable) string {
+	var rows [][]string
+	for _, v := range variables {
+		doc := v.Doc
+		if v == settings.NeedSycl {
+			doc += " So does any of " + code(v.Aliases...) + "."
+		} else if len(v.Aliases) > 0 {
+			doc += " " + code(v.Aliases...) + " means the same, and wins."
+		}
+		rows = append(rows, []string{code(v.Name), code(v.Attribute), doc})
+	}
+	return table("Variable | Attribute | Meaning", rows)
+}
+
+func settingsPage() string {
+	return page(`# Settings
+
+None is required but 'TF_NEED_CUDA'. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
+works before Bazel 9. Set an attribute on 'cuda_configure(...)', or under Bzlmod on the root module’s
+'cuda.configure(...)' tag. A variable beats its attribute, and changing either refetches.
+
+`) + settingsTable(settings.Variables) + prose(`
+These attributes have no variable:
+
+| Attribute | Meaning |
+|---|---|
+| 'templates' | [Your own templates](templates.md). |
+| 'go_sdk' | A file at the root of the Go SDK that compiles the helper when you pin the source, such as '"@go_sdk//:ROOT"'. |
+| 'lock_file' | The label of a file from 'cudaconf lock'. It [pins](teams.md) the toolkit, with no need of the manifests. |
+| 'root', 'os' | In WORKSPACE: configure for a tree, as '--root' and '--os' do. The result can be analysed, not built. |
+
+These are read as further hints. For the toolkit: `) + code(settings.ToolkitHints...) + " and `CUDA_PATH_V*`.\nFor cuDNN, NCCL and TensorRT: " +
+		code(settings.AddOnHints...) + prose(fmt.Sprintf(`.
+
+## How values are read
+
+- Blanks and quotes around a value are dropped, and an empty value is an unset one. A value may have %d KiB.
+- A switch is '1', 'true', 'yes' or 'on', or '0', 'false', 'no' or 'off', in any case.
+- Paths are separated by commas, semicolons or, except on Windows, colons. Text that exists as a whole is one path.
+  '~' and '$HOME' are expanded, and a relative path starts at the workspace. A path into an install, such as its 'bin'
+  or 'lib64', stands for the install.
+- Versions compare as numbers, on the parts that both sides have: '12' and '12.9.1' both match CUDA 12.9, and '1' does not.
+
+## Compute capabilities
+
+Entries are separated by commas, semicolons or blanks, in any letter case. Each is one of
+%s.
+
+| Written | Compiled for |
+|---|---|
+| 'sm_80,compute_90' | machine code for 80 and 90, PTX for 90 |
+| '8.0,9.0' (numbers alone) | machine code for each, PTX for the newest |
+| 'sm_75,8.0,9.0' (a mixed list) | a bare number has machine code and PTX, as in TensorFlow |
+| '8.0 8.6+PTX' | PTX only where it is marked, as in PyTorch |
+| 'native' | machine code for the GPUs that are present when the repository is fetched |
+| 'all', 'all-major' | every architecture of the compiler, or its oldest and each x.0; PTX for the newest x.0 |
+
+## SYCL
+
+The settings of ['sycl_configure'](sycl.md) are read in the same way. Its hints are %s.
+
+`, settings.MaxValueSize>>10, capability.Forms, code(settings.SyclHints...))) + settingsTable(settings.SyclVariables)
+}
+
+func templatesPage() string {
+	var rows [][]string
+	for _, key := range cudaplan.Keys {
+		rows = append(rows, []string{code("%{" + key.Name + "}"), key.Doc})
+	}
+	return page(`# Your own templates
+
+'''starlark
+cuda_configure(name = "local_config_cuda", templates = {"cuda/BUILD": "//my:BUILD.tpl"})
+'''
+
+Each template replaces the file at its path in the repository, or adds one. It is filled with CUDA on and off.
+
+- '%{key}' and '%<key>' are both replaced. An unknown key is an error; write '%%{name}' for the text '%{name}'.
+- Templates are UTF-8. A byte order mark and CRLF line ends are accepted.
+- In the 'cuda' package the toolkit is at 'bin', 'include', 'lib' and 'nvvm', and again below 'cuda/'. So
+  'srcs = ["lib/%{cudart_lib}"]' and 'srcs = ["cuda/lib/%{cudart_lib}"]' both work.
+- The macros of 'build_defs.bzl' expect a 'cuda/BUILD' to define 'cudart', 'using_nvcc', 'using_clang' and 'using_clang_opt'.
+
+'cudaconf substitutions' prints the values for your machine.
+
+`) + table("Key | Value", rows)
+}
+
+func librariesPage() string {
+	var rows [][]string
+	for _, row := range catalog.Components {
+		if row.PartOf == "npp" {
+			continue
+		}
+		var needs, opens []string
+		for _, name := range row.Needs {
+			needs = append(needs, catalog.Named(name).TargetName())
+		}
+		opens = append(opens, row.Opens...)
+		if len(row.Plugins) > 0 {
+			opens = append(opens, "lib"+row.Plugins[len(row.Plugins)-1])
+		}
+		rows = append(rows, []string{code(row.TargetName()), row.Title, code(row.HeaderOwner().Name + "_headers"), code(needs...), code(opens...)})
+	}
+	return page(`# Libraries
+
+The targets of '@local_config_cuda//cuda'. A library brings its headers, links what it needs, and puts what it opens
+at run time in the program’s runfiles. Besides the table’s, it links the CUDA libraries that its own file names.
+
+All exist on every machine. One that is not installed fails when it is built, with the reason; with CUDA off all are
+empty. 'cuda_driver' and 'nvml' link a stub, and programs get the real library from the machine’s driver.
+
+`) + table("Target | Library | Headers alone | Also links | Opens at run time", rows)
+}

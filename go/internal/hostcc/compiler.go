@@ -1,0 +1,51 @@
+// Package hostcc finds host compilers and clang, and asks them about themselves.
+package hostcc
+
+import (
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/version"
+)
+
+// Kind is a family of compilers, as its predefined macros tell it.
+type Kind string
+
+// The kinds, named as Bazel's toolchains name them.
+const (
+	GCC   Kind = "gcc"
+	Clang Kind = "clang"
+	MSVC  Kind = "msvc-cl"
+)
+
+// Compiler is a C++ compiler that answered.
+type Compiler struct {
+	// Path is the name it was found by, and Executable what that leads to.
+	Path       string    `json:"path"`
+	Executable string    `json:"executable"`
+	ChosenBy   string    `json:"chosen_by"`
+	Kind       Kind      `json:"kind"`
+	Version    version.V `json:"version"`
+	Triple     string    `json:"triple"`
+	Sysroot    string    `json:"sysroot,omitempty"`
+	// IncludeDirs are the built-in ones, each as the compiler prints it and with links resolved.
+	IncludeDirs []string `json:"include_dirs"`
+	// Tools maps ar, ld and the like to their paths.
+	Tools map[string]string `json:"tools"`
+	// BinutilsDir is set when the user named one.
+	BinutilsDir string `json:"binutils_dir,omitempty"`
+	// Env holds variables that it needs in order to run.
+	Env map[string]string `json:"env,omitempty"`
+	// Identity changes when the compiler does, even at the same path.
+	Identity string `json:"identity"`
+}
+
+// Title names the compiler in messages.
+func (c *Compiler) Title() string {
+	return string(c.Kind) + " " + c.Version.String() + " (" + c.Path + ")"
+}
+
+// NVPTX is what a clang's GPU back end can do.
+type NVPTX struct {
+	Archs []capability.Arch
+	// PTX holds the levels it can emit, ascending: 85 is PTX 8.5.
+	PTX []int
+}

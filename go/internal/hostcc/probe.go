@@ -1,0 +1,149 @@
+package hostcc
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/settings"
+)
+
+// Prober runs each compiler once, however often and from however many goroutines it is asked.
+type Prober struct {
+	host     *host.Machine
+	settings *settings.Settings
+	answers  sync.Map
+}
+
+// NewProber returns a prober for the running system.
+func NewProber(h *host.Machine, s *settings.Settings) *Prober { return &Prober{host: h, settings: s} }
+
+type answer struct {
+	output string
+	err    error
+}
+
+func (p *Prober) ask(program string, args ...string) (string, error) {
+	once, _ := p.answers.LoadOrStore(program+"\x00"+strings.Join(args, "\x00"), sync.OnceValue(func() answer {
+		// Build actions do not see these variables, so the probe must not either. Nor may the answer name the workspace.
+		output, err := p.host.Run(host.Command{Program: program, Args: args, Dir: "/", Env: []string{"CPATH=", "CPLUS_INCLUDE_PATH="}})
+		return answer{output, err}
+	}))
+	got := once.(func() answer)()
+	return got.output, got.err
+}
+
+// Probe describes the gcc or clang at a path. The source says what chose it.
+func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
+	c := &Compiler{Path: found, Executable: p.executable(found), ChosenBy: source}
+	if sysroot := p.settings.Get(settings.Sysroot); sysroot.IsSet() {
+		c.Sysroot = sysroot.Paths[0]
+	}
+	output, err := p.report(c.Executable)
+	report := parseReport(output)
+	if err == nil && report.version == nil {
+		err = errors.New("it is neither gcc nor clang")
+	}
+	if err != nil {
+		fix := "Repair it, or name another compiler."
+		if strings.Contains(output, "cc1plus") && strings.Contains(output, "exec") {
+			fix = "Install the g++ that goes with it, or name another compiler."
+		}
+		return nil, diag.New(diag.ProgramFailed, "The compiler %s (from %s) cannot compile C++: %v.", found, source, err).
+			Because(host.Excerpt(output)...).WithFix("%s", fix)
+	}
+	c.Kind, c.Version, c.Triple = report.kind, report.version, report.triple
+	for _, dir := range report.includeDirs {
+		// clang's sanitizers read lists from beside its own headers, and report them as dependencies.
+		if share := path.Dir(dir) + "/share"; c.Kind == Clang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
+			report.includeDirs = append(report.includeDirs, share)
+		}
+	}
+	for _, dir := range report.includeDirs {
+		for _, spelling := range []string{path.Clean(dir), p.host.Resolve(dir)} {
+			if !slices.Contains(c.IncludeDirs, spelling) {
+				c.IncludeDirs = append(c.IncludeDirs, spelling)
+			}
+		}
+	}
+	p.findTools(c, report.programDirs)
+	sum := sha256.New()
+	fmt.Fprintln(sum, report.identity)
+	for _, program := range []string{c.Executable, c.Tools["ld"], c.Tools["as"]} {
+		p.host.Fingerprint(sum, program)
+	}
+	c.Identity = hex.EncodeToString(sum.Sum(nil))
+	p.host.Watch(found)
+	return c, nil
+}
+
+// AppleClang describes the system's clang in a macOS tree that is only inspected, or returns nil.
+func (p *Prober) AppleClang() *Compiler {
+	const clang = "/usr/bin/clang"
+	if !p.host.IsFile(clang) {
+		return nil
+	}
+	c := &Compiler{
+		Path: clang, Executable: clang, ChosenBy: "the standard places", Kind: Clang, Triple: "x86_64-apple-darwin",
+		IncludeDirs: []string{"/usr/include", "/Applications/Xcode.app", "/Library/Developer"},
+	}
+	p.findTools(c, nil)
+	return c
+}
+
+var launchers = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
+
+// executable resolves links, and sees through one to ccache, whose cache a sandbox cannot write to.
+func (p *Prober) executable(found string) string {
+	for _, candidate := range append([]string{found}, p.host.Programs(path.Base(found), p.SearchDirs())...) {
+		if resolved := p.host.Resolve(candidate); !slices.Contains(launchers, path.Base(resolved)) {
+			return resolved
+		}
+	}
+	return found
+}
+
+// SearchDirs returns where compilers are looked for.
+func (p *Prober) SearchDirs() []string {
+	dirs := p.settings.SearchPath()
+	if !slices.Contains(dirs, "/usr/bin") {
+		dirs = append(dirs, "/usr/bin")
+	}
+	return dirs
+}
+
+// Binutils are the programs that a C++ toolchain needs besides the compiler.
+var Binutils = []string{"ar", "as", "dwp", "gcov", "ld", "llvm-cov", "llvm-profdata", "nm", "objcopy", "objdump", "strip"}
+
+// findTools looks where the compiler itself would: its own program directories, beside it, then PATH.
+func (p *Prober) findTools(c *Compiler, programDirs []string) {
+	beside := []string{path.Dir(c.Executable), path.Dir(c.Path)}
+	var named []string
+	if prefix := p.settings.Get(settings.BinutilsPath); prefix.IsSet() {
+		c.BinutilsDir, named = prefix.Paths[0], prefix.Paths
+	}
+	c.Tools = map[string]string{}
+	for _, tool := range Binutils {
+		prefixed := c.Triple + "-" + tool
+		for _, search := range []struct {
+			name string
+			dirs []string
+		}{
+			{tool, named}, {prefixed, named}, {tool, programDirs},
+			{tool + "-" + strconv.Itoa(c.Version.Major()), beside}, {prefixed, beside}, {tool, beside}, {tool, p.SearchDirs()},
+		} {
+			if found := p.host.Programs(search.name, search.dirs); len(found) > 0 {
+				c.Tools[tool] = found[0]
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package cudaplan
+
+import (
+	"path"
+	"slices"
+
+	"github.com/bazelbuild/buildtools/build"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/cuda/detect"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/repo/starlark"
+)
+
+const (
+	crossCondition   = "//private:cross"
+	defaultCondition = "//conditions:default"
+)
+
+// library returns a row's target. With a cross toolchain, its files depend on the target platform.
+func (p *planner) library(row *catalog.Component) build.Expr {
+	name, headers := libraryTarget(row), []string{":" + ownHeaders(row)}
+	if p.empty() || p.headersMissing(row) {
+		return starlark.Rule(componentRule, name, manual(p.missing(row)), attribute("deps", headers))
+	}
+	attrs := p.libraryAttrs(row, p.Components[row.Name], p.Diagnostics, "cuda")
+	if p.Cross != nil {
+		problems := slices.Concat(p.Cross.Diagnostics.Errors(row.Name), p.Diagnostics)
+		for i, cross := range p.libraryAttrs(row, p.Cross.Components[row.Name], problems, crossRoot) {
+			if starlark.Value(cross.Value) != starlark.Value(attrs[i].Value) {
+				attrs[i].Value = starlark.Select{crossCondition: cross.Value, defaultCondition: attrs[i].Value}
+			}
+		}
+	}
+	return starlark.Rule(componentRule, name, append(attrs, manual(p.missing(row)))...)
+}
+
+// libraryAttrs returns the same attributes in the same order, found or not.
+func (p *planner) libraryAttrs(row *catalog.Component, found *detect.Component, problems diag.List, root string) []attr {
+	var shared, static, stub, importLibrary, linkopts []string
+	problem, deps := "", []string{":" + ownHeaders(row)}
+	file := root + "/lib/" + p.libraryName(row, found)
+	switch {
+	case found == nil:
+		found, problem = &detect.Component{}, problems.Errors(row.Name).First().String()
+	case found.Library == "":
+	case p.OS == host.Windows:
+		// A static library too: MSVC's linker fails on the whole archive of the static runtime.
+		if importLibrary = []string{file}; found.DLL != "" && row.Form != catalog.Driver {
+			shared = []string{p.runtimeFile(row, root, found.Soname)}
+		}
+	case row.Form == catalog.Static:
+		static = []string{file}
+		for _, archive := range found.Archives {
+			static = append(static, root+"/lib/"+path.Base(archive))
+		}
+	case row.Form == catalog.Driver:
+		stub = []string{root + "/lib/stubs/" + found.Soname}
+	default:
+		shared = []string{file}
+	}
+	if p.OS != host.Windows {
+		linkopts = slices.DeleteFunc(slices.Clone(row.Linkopts), func(flag string) bool { return flag == "-lrt" && p.OS == host.Darwin })
+	}
+	if row.Name == "cudadevrt" || row.Name == "cufft_static" { // They hold relocatable device code.
+		deps = append(deps, p.mainLabel("//toolkit:for_linking"))
+	}
+	files := func(entries []detect.Entry) (names []string) {
+		for _, entry := range entries {
+			names = append(names, p.runtimeFile(row, root, entry.Name))
+		}
+		return names
+	}
+	return []attr{
+		attribute("shared", shared), attribute("static", static), attribute("stub", stub), attribute("import_library", importLibrary),
+		attribute("bundled", files(found.Bundled)), attribute("plugins", files(found.Plugins)), attribute("linkopts", linkopts),
+		attribute("library_problem", problem), attribute("opens", p.labels(found.Opens)), attribute("deps", append(deps, p.labels(found.Needs)...)),
+	}
+}
