@@ -1,9 +1,10 @@
 """The Bzlmod face of cuda_configure."""
 
-load("//third_party/gpus/private:companion.bzl", "companion_repository")
-load("//third_party/gpus/private:generated.bzl", "CUDA_ATTRIBUTES", "SYCL_ATTRIBUTES")
-load("//third_party/gpus/private:helper.bzl", "helper_repositories")
-load("//third_party/gpus/private:repository.bzl", "declare_cuda")
+load("//cuda/private/repo:companion.bzl", "companion_repository")
+load("//cuda/private/repo:generated.bzl", "CUDA_ATTRIBUTES", "SYCL_ATTRIBUTES")
+load("//cuda/private/repo:helper.bzl", "helper_repositories")
+load("//cuda/private/repo:repository.bzl", "declare_cuda")
+load("//cuda/private/repo:support.bzl", "DEFAULT_CUDA", "default_cuda_repository")
 load("//third_party/sycl:repository.bzl", "sycl_repository")
 
 def _root_tag(module_ctx):
@@ -19,7 +20,9 @@ def _settings(tag, attributes):
 def _cuda_impl(module_ctx):
     tag = _root_tag(module_ctx)
     helper_repositories(str(tag.go_sdk) if tag and tag.go_sdk else "")
-    declare_cuda("local_config_cuda", tag.templates if tag else {}, dict(_settings(tag, CUDA_ATTRIBUTES), has_go_sdk = bool(tag and tag.go_sdk), lock_file = tag.lock_file if tag else None))
+    settings = dict(_settings(tag, CUDA_ATTRIBUTES), lock_file = tag.lock_file if tag else None)
+    declare_cuda("local_config_cuda", tag.templates if tag else {}, settings)
+    default_cuda_repository(name = DEFAULT_CUDA, repository = "local_config_cuda")
     for library in ["nccl", "tensorrt"]:
         companion_repository(name = "local_config_" + library, library = library)
 

@@ -1,32 +1,16 @@
 """The rule of every library and set of headers in //cuda."""
 
-load(":cc.bzl", "cc")
+load("@cuda_configure_support//:cc.bzl", "cc")
+load("//cuda/private:cc_toolchain.bzl", "TOOLCHAIN_ATTRS", "TOOLCHAIN_RULE", "configure_features", "find_toolchain")
 
 _ComponentInfo = provider(
     "What a component hands to those that depend on it, besides its CcInfo.",
     fields = {"failures": "Files whose actions fail with the reason that something is missing."},
 )
 
-_TOOLCHAIN_TYPE = "@bazel_tools//tools/cpp:toolchain_type"
-
 # All shared libraries go in this one directory of Bazel's _solib, because they find each other,
 # and what they open at run time, through $ORIGIN. cudacc knows the name.
 _SOLIB_DIR = "cuda_libraries"
-
-TOOLCHAIN_RULE = dict(
-    fragments = ["cpp"],
-    toolchains = [_TOOLCHAIN_TYPE],
-)
-
-TOOLCHAIN_ATTRS = {"_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain")}
-
-def find_toolchain(ctx):
-    """Returns the C++ toolchain, whether --crosstool_top or resolution chose it."""
-    return ctx.attr._cc_toolchain[cc.common.CcToolchainInfo]
-
-def configure_features(ctx, toolchain):
-    """Returns the features of a rule's own actions."""
-    return cc.common.configure_features(ctx = ctx, cc_toolchain = toolchain, requested_features = ctx.features, unsupported_features = ctx.disabled_features)
 
 def _failure(ctx, problem):
     """Fails when built rather than when analysed, so that queries and IDEs still work."""
@@ -34,7 +18,7 @@ def _failure(ctx, problem):
         return []
     header = ctx.actions.declare_file(ctx.label.name + ".missing.h")
     ctx.actions.run(
-        executable = ctx.file._explainer,
+        executable = ctx.file.explainer,
         arguments = ["--cudacc-explain", problem],
         outputs = [header],
         mnemonic = "CudaMissing",
@@ -105,6 +89,8 @@ cuda_component = rule(
     attrs = dict(
         TOOLCHAIN_ATTRS,
         bundled = attr.label_list(allow_files = True, doc = "Libraries that `shared` needs in place of the system's."),
+        configuration = attr.label(doc = "Fails analysis if the repository could not be configured."),
+        explainer = attr.label(allow_single_file = True, doc = "cudacc, which prints a problem."),
         deps = attr.label_list(providers = [cc.Info]),
         hdrs = attr.label_list(allow_files = True),
         import_library = attr.label_list(allow_files = True),
@@ -118,23 +104,7 @@ cuda_component = rule(
         shared = attr.label_list(allow_files = True),
         static = attr.label_list(allow_files = True),
         stub = attr.label_list(allow_files = True, doc = "A library that is linked, and that the machine supplies at run time."),
-        _explainer = attr.label(default = Label("//private:cudacc"), allow_single_file = True),
-        _configuration = attr.label(default = Label("//private:failure")),
     ),
     provides = [cc.Info],
-    **TOOLCHAIN_RULE
-)
-
-def _toolchain_check_impl(ctx):
-    # Bazel's own toolchains would fail on the first kernel, with a message about something else.
-    toolchain = find_toolchain(ctx)
-    if toolchain.target_gnu_system_name == "local" or "local_config_cc/" in toolchain.compiler_executable:
-        fail("\n\n" + ctx.attr.message + "\n")
-    return [cc.Info()]
-
-toolchain_check = rule(
-    doc = "Stops analysis if kernels would be given to Bazel's default C++ toolchain.",
-    implementation = _toolchain_check_impl,
-    attrs = dict(TOOLCHAIN_ATTRS, message = attr.string()),
     **TOOLCHAIN_RULE
 )

@@ -1,5 +1,6 @@
 """The repository rule behind both WORKSPACE and Bzlmod. cudaconf decides; this applies."""
 
+load(":forwarding.bzl", "write_forwarding_files")
 load(":generate.bzl", "apply_off", "as_lists", "doctor_program", "generate", "link_driver", "write_settings")
 load(":generated.bzl", "CUDA_ATTRIBUTES", "CUDA_VARIABLES", "SYCL_VARIABLES")
 load(":helper.bzl", "helper_program")
@@ -21,9 +22,7 @@ _TEMPLATES = {
     "cuda/third_party/tensorrt/tensorrt_config.h": "cuda:tensorrt_config.h.tpl",
     "cuda/tensorrt_config.py": "cuda:tensorrt_config.py.tpl",
     "private/BUILD": "root:private.BUILD.tpl",
-    "private/component.bzl": "rules:component.bzl",
-    "private/device_code.bzl": "rules:device_code.bzl",
-    "private/versions.bzl": "rules:versions.bzl",
+    "private/component.bzl": "root:component.bzl.tpl",
     "toolkit/BUILD": "root:toolkit.BUILD.tpl",
 }
 
@@ -52,12 +51,14 @@ def _cuda_impl(repository_ctx):
         arguments += ["--root", repository_ctx.attr.root, "--os", repository_ctx.attr.os or host_os(repository_ctx)]
     stock = {path: Label("//third_party/gpus/" + name) for path, name in _TEMPLATES.items()}
     templates = read_templates(repository_ctx, dict(rules_support(), **stock))
+    cudaconf = doctor_program(repository_ctx, on)
 
     write_settings(repository_ctx, CUDA_VARIABLES + SYCL_VARIABLES, CUDA_ATTRIBUTES)
-    substitutions = generate(repository_ctx, arguments) if on else apply_off(repository_ctx, Label("//third_party/gpus/private:off.json"))
+    substitutions = generate(repository_ctx, arguments) if on else apply_off(repository_ctx, Label("//cuda/private/repo:off.json"))
     link_driver(repository_ctx, ["crosstool/nvcc", "crosstool/clang", "crosstool/aarch64"], substitutions, on)
+    write_forwarding_files(repository_ctx)
     write_templates(repository_ctx, templates, dict(substitutions, **{
-        "%{cudaconf}": doctor_program(repository_ctx, on),
+        "%{cudaconf}": cudaconf,
         "%{doctor_arguments}": repr(arguments),
         "%{remote_cuda_repo}": saved,
     }))
@@ -68,7 +69,6 @@ cuda_repository = repository_rule(
         CUDA_ATTRIBUTES,
         apparent_name = attr.string(),
         environ = attr.string_dict(),
-        has_go_sdk = attr.bool(),
         has_lock_file = attr.bool(),
         os = attr.string(),
         root = attr.string(),

@@ -1,6 +1,7 @@
 """Provides cudaconf and cudacc, in a repository that CUDA's settings do not refetch."""
 
 load(":machine.bzl", "exe", "host_cpu", "host_os", "tracked")
+load(":support.bzl", "SUPPORT", "support_repository")
 
 HELPER = "cuda_configure_helper"
 
@@ -39,8 +40,10 @@ def helper_program(repository_ctx, name, platform = ""):
     return tracked(repository_ctx, Label("@{}//:BUILD.bazel".format(repository))).dirname.get_child(_file(name, platform or own))
 
 def helper_is_obtainable(repository_ctx):
-    """Says, without running anything, whether the helper is prebuilt or Go is at hand."""
-    return repository_ctx.attr.has_go_sdk or _source_root(repository_ctx).get_child("bin").exists or repository_ctx.which(exe(repository_ctx, "go")) != None
+    """Says, without running anything, whether the helper is prebuilt or Go is at hand. This can restart the rule."""
+    has_go_sdk = bool(repository_ctx.read(tracked(repository_ctx, Label("@{}//:go_sdk.txt".format(SUPPORT)))))
+    is_prebuilt = _source_root(repository_ctx).get_child("bin").exists
+    return has_go_sdk or is_prebuilt or repository_ctx.which(exe(repository_ctx, "go")) != None
 
 def _watch_sources(repository_ctx, root):
     """Makes an edit to the Go sources rebuild the helper. This can restart the rule, so it precedes slow work."""
@@ -115,6 +118,7 @@ def helper_repositories(go_sdk):
     Args:
       go_sdk: The absolute label that the user gave, or "".
     """
+    support_repository(name = SUPPORT, go_sdk = go_sdk)
     _helper_repository(name = HELPER, go_sdk = go_sdk)
     for platform in _PLATFORMS:
         _helper_repository(name = HELPER + "_" + platform, go_sdk = go_sdk, platform = platform)
@@ -124,11 +128,7 @@ def declare_helper(go_sdk):
 
     Args:
       go_sdk: The label that the user gave, or None.
-
-    Returns:
-      Whether the helper has an SDK of the user's.
     """
     if not native.existing_rule(HELPER):
         label = str(go_sdk or "")
         helper_repositories("@" + label if label.startswith("//") else label)
-    return bool(native.existing_rule(HELPER).get("go_sdk"))

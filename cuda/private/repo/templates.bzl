@@ -1,7 +1,7 @@
 """Fills templates, and writes them into a repository."""
 
 load(":generated.bzl", "BYTE_ORDER_MARK")
-load(":machine.bzl", "bazel_major", "tracked")
+load(":machine.bzl", "tracked")
 
 TEMPLATES_ATTRIBUTE = attr.label_keyed_string_dict(
     allow_files = True,
@@ -66,9 +66,6 @@ def rules_support():
         "crosstool/msvc.bzl": Label("//third_party/gpus/crosstool:msvc.bzl"),
         "crosstool/toolchains.bzl": Label("//third_party/gpus/crosstool:toolchains.bzl.tpl"),
         "crosstool/unix.bzl": Label("//third_party/gpus/crosstool:unix.bzl"),
-        "private/cc.bzl": Label("//third_party/gpus/rules:cc_from_rules_cc.bzl" if bazel_major() >= 8 else "//third_party/gpus/rules:cc_native.bzl"),
-        "private/doctor.bzl": Label("//third_party/gpus/rules:doctor.bzl"),
-        "private/flags.bzl": Label("//third_party/gpus/rules:flags.bzl"),
         "toolchains/BUILD": Label("//third_party/gpus/root:toolchains.BUILD.tpl"),
     }
 
@@ -101,6 +98,10 @@ def _check_inside(repository_ctx, template):
     if not (str(dir.realpath) + "/").startswith(root + "/"):
         fail("error[bad-template]: {} would be written into {}, which is the toolkit's.\n  Fix: Choose another path.".format(template.label, dir.realpath))
 
+def repository_of(label):
+    """Returns the start of a label, such as "@cuda_configure", in a spelling that holds in any repository."""
+    return str(label).partition("//")[0] or "@"
+
 def write_templates(repository_ctx, templates, substitutions):
     """Writes what `read_templates` returned.
 
@@ -109,6 +110,7 @@ def write_templates(repository_ctx, templates, substitutions):
       templates: The list.
       substitutions: Values by "%{key}".
     """
+    substitutions = dict(substitutions, **{"%{cuda_configure}": repository_of(Label("//:BUILD.bazel"))})
     for template in templates:
         if template.label in getattr(repository_ctx.attr, "templates", {}):
             _check_inside(repository_ctx, template)

@@ -1,0 +1,33 @@
+"""Finds the C++ toolchain of a rule, and its features."""
+
+load("@cuda_configure_support//:cc.bzl", "cc")
+
+CC_TOOLCHAIN_TYPE = "@bazel_tools//tools/cpp:toolchain_type"
+
+# Our own C++ toolchains have these features. With the first the compiler is cudacc, which SYCL's toolchain shares.
+COMPILER_IS_CUDACC = "compiler_is_cudacc"
+COMPILES_KERNELS = "compiles_cuda_kernels"
+
+TOOLCHAIN_RULE = dict(
+    fragments = ["cpp"],
+    toolchains = [CC_TOOLCHAIN_TYPE],
+)
+
+TOOLCHAIN_ATTRS = {"_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain")}
+
+def find_toolchain(ctx):
+    """Returns the C++ toolchain, whether --crosstool_top or resolution chose it."""
+    return ctx.attr._cc_toolchain[cc.common.CcToolchainInfo]
+
+def configure_features(ctx, toolchain, requested = [], unsupported = []):
+    """Returns the features of a rule's own actions."""
+    return cc.common.configure_features(
+        ctx = ctx,
+        cc_toolchain = toolchain,
+        requested_features = [name for name in ctx.features + requested if name not in unsupported],
+        unsupported_features = ctx.disabled_features + unsupported,
+    )
+
+def has_feature(features, name):
+    """Says whether a feature is on in what `configure_features` returned."""
+    return cc.common.is_enabled(feature_configuration = features, feature_name = name)
