@@ -21,6 +21,7 @@ _TEMPLATES = {
     "cuda/third_party/nccl/nccl_config.h": "cuda:nccl_config.h.tpl",
     "cuda/third_party/tensorrt/tensorrt_config.h": "cuda:tensorrt_config.h.tpl",
     "cuda/tensorrt_config.py": "cuda:tensorrt_config.py.tpl",
+    "device/BUILD": "root:device.BUILD.tpl",
     "private/BUILD": "root:private.BUILD.tpl",
     "private/component.bzl": "root:component.bzl.tpl",
     "toolkit/BUILD": "root:toolkit.BUILD.tpl",
@@ -41,6 +42,7 @@ def _saved_configuration(repository_ctx, place):
 
 def _cuda_impl(repository_ctx):
     on = is_on(repository_ctx, "TF_NEED_CUDA", repository_ctx.attr.enabled)
+    keep = is_on(repository_ctx, "CUDA_KEEP_CC_TOOLCHAIN", repository_ctx.attr.keep_cc_toolchain)
     saved = variable(repository_ctx, "TF_CUDA_CONFIG_REPO") or repository_ctx.attr.config_repo
     if on:
         helper_program(repository_ctx, "cudacc")
@@ -60,6 +62,7 @@ def _cuda_impl(repository_ctx):
     write_templates(repository_ctx, templates, dict(substitutions, **{
         "%{cudaconf}": cudaconf,
         "%{doctor_arguments}": repr(arguments),
+        "%{keep_cc_toolchain}": str(keep),
         "%{remote_cuda_repo}": saved,
     }))
 

@@ -108,7 +108,7 @@ func (p *Prober) WarmUp() []func() {
 				}
 			}
 			if first.Path != "" {
-				_, _ = p.report(p.executable(first.Path))
+				_, _ = p.describe(p.executable(first.Path))
 			}
 		}
 	}

@@ -2,30 +2,27 @@
 package hostcc
 
 import (
-	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/hostcc/report"
 )
 
-// Kind is a family of compilers, as its predefined macros tell it.
-type Kind string
-
-// The kinds, named as Bazel's toolchains name them.
+// The kinds of compiler.
 const (
-	GCC   Kind = "gcc"
-	Clang Kind = "clang"
-	MSVC  Kind = "msvc-cl"
+	GCC   = report.GCC
+	Clang = report.Clang
+	MSVC  = report.MSVC
 )
 
 // Compiler is a C++ compiler that answered.
 type Compiler struct {
 	// Path is the name it was found by, and Executable what that leads to.
-	Path       string    `json:"path"`
-	Executable string    `json:"executable"`
-	ChosenBy   string    `json:"chosen_by"`
-	Kind       Kind      `json:"kind"`
-	Version    version.V `json:"version"`
-	Triple     string    `json:"triple"`
-	Sysroot    string    `json:"sysroot,omitempty"`
+	Path       string      `json:"path"`
+	Executable string      `json:"executable"`
+	ChosenBy   string      `json:"chosen_by"`
+	Kind       report.Kind `json:"kind"`
+	Version    version.V   `json:"version"`
+	Triple     string      `json:"triple"`
+	Sysroot    string      `json:"sysroot,omitempty"`
 	// IncludeDirs are the built-in ones, each as the compiler prints it and with links resolved.
 	IncludeDirs []string `json:"include_dirs"`
 	// Tools maps ar, ld and the like to their paths.
@@ -41,11 +38,4 @@ type Compiler struct {
 // Title names the compiler in messages.
 func (c *Compiler) Title() string {
 	return string(c.Kind) + " " + c.Version.String() + " (" + c.Path + ")"
-}
-
-// NVPTX is what a clang's GPU back end can do.
-type NVPTX struct {
-	Archs []capability.Arch
-	// PTX holds the levels it can emit, ascending: 85 is PTX 8.5.
-	PTX []int
 }

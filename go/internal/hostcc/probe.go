@@ -13,6 +13,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/hostcc/report"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -47,9 +48,9 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	if sysroot := p.settings.Get(settings.Sysroot); sysroot.IsSet() {
 		c.Sysroot = sysroot.Paths[0]
 	}
-	output, err := p.report(c.Executable)
-	report := parseReport(output)
-	if err == nil && report.version == nil {
+	output, err := p.describe(c.Executable)
+	said := report.Parse(output)
+	if err == nil && said.Version == nil {
 		err = errors.New("it is neither gcc nor clang")
 	}
 	if err != nil {
@@ -60,23 +61,23 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		return nil, diag.New(diag.ProgramFailed, "The compiler %s (from %s) cannot compile C++: %v.", found, source, err).
 			Because(host.Excerpt(output)...).WithFix("%s", fix)
 	}
-	c.Kind, c.Version, c.Triple = report.kind, report.version, report.triple
-	for _, dir := range report.includeDirs {
+	c.Kind, c.Version, c.Triple = said.Kind, said.Version, said.Triple
+	for _, dir := range said.IncludeDirs {
 		// clang's sanitizers read lists from beside its own headers, and report them as dependencies.
 		if share := path.Dir(dir) + "/share"; c.Kind == Clang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
-			report.includeDirs = append(report.includeDirs, share)
+			said.IncludeDirs = append(said.IncludeDirs, share)
 		}
 	}
-	for _, dir := range report.includeDirs {
+	for _, dir := range said.IncludeDirs {
 		for _, spelling := range []string{path.Clean(dir), p.host.Resolve(dir)} {
 			if !slices.Contains(c.IncludeDirs, spelling) {
 				c.IncludeDirs = append(c.IncludeDirs, spelling)
 			}
 		}
 	}
-	p.findTools(c, report.programDirs)
+	p.findTools(c, said.ProgramDirs)
 	sum := sha256.New()
-	fmt.Fprintln(sum, report.identity)
+	fmt.Fprintln(sum, said.Identity)
 	for _, program := range []string{c.Executable, c.Tools["ld"], c.Tools["as"]} {
 		p.host.Fingerprint(sum, program)
 	}

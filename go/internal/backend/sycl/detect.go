@@ -11,7 +11,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/driver"
+	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
@@ -46,8 +46,8 @@ func (c *Configuration) Errors() diag.List { return c.Diagnostics.Errors(Scope) 
 type implementation struct{ kind, compiler, runtime string }
 
 var implementations = []implementation{
-	{driver.DPCpp, "icpx", "libsycl.so"},
-	{driver.ComputeCpp, "compute++", "libComputeCpp.so"},
+	{config.DPCpp, "icpx", "libsycl.so"},
+	{config.ComputeCpp, "compute++", "libComputeCpp.so"},
 }
 
 // below are the places of a toolkit in a directory that a user or a hint names. 2023 and earlier add "linux".
@@ -153,7 +153,7 @@ func (c *Configuration) probe(h *host.Machine, s *settings.Settings) {
 	sum := sha256.New()
 	h.Fingerprint(sum, c.Compiler)
 	h.Fingerprint(sum, c.Runtime)
-	if c.Kind == driver.DPCpp {
+	if c.Kind == config.DPCpp {
 		own, problem := prober.Probe(c.Compiler, c.ChosenBy)
 		if c.Diagnostics.Add(problem); own != nil {
 			c.Version, c.IncludeDirs = own.Version, append(c.IncludeDirs, own.IncludeDirs...)

@@ -8,9 +8,10 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/driver"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/dpcpp"
 	"cuda_configure/go/internal/repo"
-	"cuda_configure/go/internal/repo/cudaplan"
+	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/starlark"
 )
 
@@ -30,7 +31,7 @@ func (c *Configuration) Plan(h *host.Machine) *repo.Plan {
 		problem = "This configuration was made from a tree that was only inspected, so it has no host compiler."
 	}
 	p := c.plan(h.OS, problem, true)
-	maps.Copy(p.Files, driver.ProbeFiles())
+	maps.Copy(p.Files, dpcpp.ProbeFiles())
 	// Only SYCL's own entries: a conda prefix has everyone's.
 	for _, name := range h.Find(c.IncludeDirs[0], []string{"sycl", "SYCL", "CL", "std", "ur_*", "syclcompat*"}, nil) {
 		p.Links["sycl/include/"+name] = h.OS.Join(c.IncludeDirs[0], name)
@@ -40,17 +41,18 @@ func (c *Configuration) Plan(h *host.Machine) *repo.Plan {
 }
 
 func (c *Configuration) plan(system host.OS, problem string, on bool) *repo.Plan {
-	config, toolchain := driver.Config{Device: c.Kind, Problem: problem}, starlark.Dict{"problem": problem}
+	adapter := config.Adapter{DeviceCompiler: c.Kind, Problem: problem}
+	toolchain := starlark.Dict{"problem": problem}
 	var constraints, linkopts []string
 	hostCxx, hostC := "", ""
 	if problem == "" {
-		config.Host, config.ToolkitIdentity = cudaplan.DriverHost(c.HostCxx), c.Identity+c.HostC.Identity
-		config.Sycl = &driver.Sycl{Compiler: c.Compiler, CCompiler: c.HostC.Executable, IncludeDir: c.IncludeDirs[0], Targets: c.Targets}
+		adapter.HostCompiler = cctoolchain.ForDriver(c.HostCxx)
+		adapter.Sycl = &config.Sycl{Identity: c.Identity + c.HostC.Identity, Compiler: c.Compiler, CCompiler: c.HostC.Executable, IncludeDir: c.IncludeDirs[0], Targets: c.Targets}
 		combined := *c.HostCxx
 		combined.IncludeDirs = slices.Concat(c.HostCxx.IncludeDirs, c.HostC.IncludeDirs, c.IncludeDirs, []string{c.Path + "/lib/clang"})
-		toolchain = cudaplan.Toolchain(system, host.CPU(), &combined, starlark.Dict{}, "")
+		toolchain = cctoolchain.Toolchain(system, host.CPU(), &combined, starlark.Dict{}, "")
 		toolchain["sycl"] = true
-		constraints, hostCxx, hostC = cudaplan.Constraints(system, host.CPU()), c.HostCxx.Path, c.HostC.Path
+		constraints, hostCxx, hostC = cctoolchain.Constraints(system, host.CPU()), c.HostCxx.Path, c.HostC.Path
 		// An RPATH, unlike a RUNPATH, also serves the adapters and the OpenCL driver that the runtime opens.
 		linkopts = []string{c.Runtime, "-Wl,--disable-new-dtags"}
 		for _, dir := range c.LibraryDirs {
@@ -61,8 +63,8 @@ func (c *Configuration) plan(system host.OS, problem string, on bool) *repo.Plan
 		linkopts[i] = "'" + strings.NewReplacer("$", "$$", "'", `'\''`).Replace(flag) + "'"
 	}
 	p := &repo.Plan{LinkedRoot: "sycl", Links: map[string]string{}, Aliases: map[string]string{}, Files: map[string]string{
-		cudaplan.DriverDir(Scope) + "/" + driver.ConfigFile: cudaplan.DriverFile(config),
-		"sycl/LICENSE.text": "The SYCL implementation is used where it is installed, under its own licence.\n",
+		cctoolchain.AdapterFile(Scope): config.Encode(adapter),
+		"sycl/LICENSE.text":            "The SYCL implementation is used where it is installed, under its own licence.\n",
 	}}
 	if c.Kind == "" {
 		p.Files["sycl/include/sycl.hpp"], p.Files["sycl/lib/libComputeCpp.so"] = "", ""
@@ -71,7 +73,7 @@ func (c *Configuration) plan(system host.OS, problem string, on bool) *repo.Plan
 		"%{sycl_is_configured}":       starlark.Value(on),
 		"%{sycl_build_is_configured}": starlark.Value(c.Kind != ""),
 		"%{sycl_linkopts}":            starlark.Value(linkopts),
-		"%{sycl_marker}":              driver.SyclMarker,
+		"%{sycl_marker}":              dpcpp.Marker,
 		"%{computecpp_toolkit_path}":  repo.Escape(c.Path),
 		"%{host_cxx_compiler}":        repo.Escape(hostCxx),
 		"%{host_c_compiler}":          repo.Escape(hostC),

@@ -46,7 +46,7 @@ const (
 	archiveMagic = "!<arch>\n"
 )
 
-// ReadDeviceCode inspects an ELF object or archive. Any other file has none.
+// ReadDeviceCode inspects an ELF object, archive or shared library. Any other file has none.
 func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 	defer guard(&err)
 	magic := make([]byte, len(archiveMagic))
@@ -65,7 +65,8 @@ func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 		member := io.NewSectionReader(r, offset+int64(len(header)), int64(size))
 		if name := strings.TrimSpace(string(header[:16])); name == "/" || name == "/SYM64/" {
 			// The symbol index rules out an ordinary archive without a look at its members.
-			if index, _ := io.ReadAll(member); !bytes.Contains(index, []byte(modulePrefix)) && !bytes.Contains(index, []byte(linkedPrefix)) {
+			index, _ := io.ReadAll(member)
+			if !bytes.Contains(index, []byte(modulePrefix)) && !bytes.Contains(index, []byte(linkedPrefix)) {
 				return code, nil
 			}
 		} else if err := code.addObject(member); err != nil {
@@ -77,7 +78,11 @@ func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 
 func (code *DeviceCode) addObject(r io.ReaderAt) error {
 	file, _ := elf.NewFile(r)
-	if file == nil || file.Type != elf.ET_REL {
+	if file == nil {
+		return nil
+	}
+	if file.Type == elf.ET_DYN {
+		code.addSharedLibrary(file)
 		return nil
 	}
 	relocatable := file.Section("__nv_relfatbin")
@@ -108,6 +113,20 @@ func (code *DeviceCode) addObject(r io.ReaderAt) error {
 	}
 	return nil
 }
+
+func (code *DeviceCode) addSharedLibrary(file *elf.File) {
+	// Either table may be missing.
+	all, _ := file.Symbols()
+	exported, _ := file.DynamicSymbols()
+	for _, symbol := range append(all, exported...) {
+		if id, ok := strings.CutPrefix(symbol.Name, linkedPrefix); ok && symbol.Section != elf.SHN_UNDEF {
+			code.Linked = append(code.Linked, id)
+		}
+	}
+}
+
+// Registration returns the function that a module calls at start, and that only its device link defines.
+func (m Module) Registration() string { return linkedPrefix + m.ID }
 
 // fatbinImages reads the entry headers of a fat binary, as nvcc 11.8 to 13.2 and clang write them.
 func fatbinImages(data []byte) []Image {

@@ -9,9 +9,12 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/driver"
+	"cuda_configure/go/internal/driver/adapter"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/cudaplan"
 )
 
@@ -40,7 +43,7 @@ func Compile(h *host.Machine, c *configure.Configuration, deviceCompiler string)
 
 // IfUntried compiles with a clang and a toolkit that no rule covers, and records a failure.
 func IfUntried(h *host.Machine, c *configure.Configuration) {
-	if h.Live() && len(c.Blocking(check.Clang)) == 0 && check.Untried(c.Compilers[check.Clang].HostCompiler.Version, c.Version) {
+	if h.Live() && len(c.Blocking(check.Clang)) == 0 && fit.Untried(c.Compilers[check.Clang].HostCompiler.Version, c.Version) {
 		c.Diagnostics.Add(Compile(h, c, check.Clang))
 	}
 }
@@ -56,15 +59,18 @@ func compile(h *host.Machine, c *configure.Configuration, deviceCompiler string)
 	if err := repository.Write(h, dir); err != nil {
 		return "", err
 	}
-	device, config := c.Compilers[deviceCompiler], cudaplan.DriverConfig(c, deviceCompiler)
-	config.Capabilities = device.Capabilities[max(0, len(device.Capabilities)-1):]
+	device, tools := c.Compilers[deviceCompiler], cudaplan.DeviceTools(c)
+	tools.DeviceCompiler = deviceCompiler
+	tools.HostCompiler = cctoolchain.ForDriver(device.HostCompiler)
+	newest := device.Capabilities[max(0, len(device.Capabilities)-1):]
+	tools.Kernels = config.Kernels{Capabilities: newest, ForClang: newest}
 	args := []string{"-c", "trial.cu", "-o", "trial.o"}
 	if h.OS == host.Windows {
 		args = []string{"/EHsc", "/c", "trial.cu", "/Fotrial.obj"}
 	} else if device.HostCompiler.Sysroot != "" {
 		args = append(args, "--sysroot="+device.HostCompiler.Sysroot)
 	}
-	jobs, err := driver.Site{Config: &config, Toolkit: driver.ToolkitDir}.Jobs(args)
+	jobs, err := adapter.Jobs(tools, args)
 	if err != nil {
 		return "", err
 	}

@@ -9,11 +9,12 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/driver"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/repo"
+	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/starlark"
 )
 
@@ -76,8 +77,8 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	})},
 
 	{"default_compiler", "`nvcc` or `clang`: the device compiler where no flag picks one.", func(p *planner) string { return p.DefaultCompiler }},
-	{"nvcc_arch_copts", "`%{cuda_extra_copts}` for nvcc.", func(p *planner) string { return p.archFlags(driver.Nvcc) }},
-	{"clang_arch_copts", "`%{cuda_extra_copts}` for clang, which may have fewer architectures under `all`.", func(p *planner) string { return p.archFlags(driver.Clang) }},
+	{"nvcc_arch_copts", "`%{cuda_extra_copts}` for nvcc.", func(p *planner) string { return p.archFlags(fit.Nvcc) }},
+	{"clang_arch_copts", "`%{cuda_extra_copts}` for clang, which may have fewer architectures under `all`.", func(p *planner) string { return p.archFlags(fit.Clang) }},
 	{"exe", "`.exe` on Windows, else empty.", func(p *planner) string { return p.OS.Exe("") }},
 	{"component_targets", "A `cuda_component` for each library and set of headers.", (*planner).componentTargets},
 	{"file_groups", "`%{copy_rules}` as the stock template has them.", func(p *planner) string { return p.fileGroups(false) }},
@@ -89,12 +90,15 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"cccl_files", "The files of Thrust, CUB and libcu++.", func(p *planner) string { return starlark.Value(p.headerFiles("cccl", declaredRoot+"/include")) }},
 	{"cccl_problem", "A string: why CCCL is missing, or empty.", func(p *planner) string { return starlark.Value(p.problem(catalog.Named("cccl"))) }},
 	{"cudaconf", "A string: the label of the helper, or `None`. The repository rule fills it in.", constant("None")},
+	{"cuda_configure", "The start of this project's labels: `@cuda_configure`. The repository rule fills it in.",
+		constant("@cuda_configure")},
+	{"keep_cc_toolchain", "`True` or `False`, as that setting says. The repository rule fills it in.", constant("False")},
 	{"doctor_arguments", "A list of further arguments of the doctor. The repository rule fills it in.", constant("[]")},
 	{"failure", "A string: why no CUDA build can work, or empty.", func(p *planner) string { return starlark.Value(p.failure) }},
 	{"off_message", "A string: what to do about a CUDA build with CUDA off.", constant(starlark.Value(OffMessage))},
 	{"toolchains", "A dictionary that describes the C++ toolchain of each device compiler.", (*planner).toolchains},
-	{"declared_for_nvcc", "The files of `//toolkit` that nvcc reads; empty unless actions declare the toolkit.", func(p *planner) string { return p.declaredFiles(driver.Nvcc) }},
-	{"declared_for_clang", "The same for clang.", func(p *planner) string { return p.declaredFiles(driver.Clang) }},
+	{"declared_for_nvcc", "The files of `//toolkit` that nvcc reads; empty unless actions declare the toolkit.", func(p *planner) string { return p.declaredFiles(fit.Nvcc) }},
+	{"declared_for_clang", "The same for clang.", func(p *planner) string { return p.declaredFiles(fit.Clang) }},
 	{"declared_for_link", "The same for the device link.", func(p *planner) string { return p.declaredFiles("link") }},
 	{"driver_platform", "The machine that runs the compilers, as Go names it: `linux_amd64`. Empty with CUDA off.", func(p *planner) string {
 		if p.CPU == "" {
@@ -106,9 +110,9 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 		if p.Cross == nil {
 			return "[]"
 		}
-		return inline(Constraints(host.Linux, "aarch64"))
+		return inline(cctoolchain.Constraints(host.Linux, "aarch64"))
 	}},
-	{"toolchain_constraints", "A list: the platform of the toolchain.", func(p *planner) string { return inline(Constraints(p.OS, p.CPU)) }},
+	{"toolchain_constraints", "A list: the platform of the toolchain.", func(p *planner) string { return inline(cctoolchain.Constraints(p.OS, p.CPU)) }},
 })
 
 func constant(text string) func(*planner) string { return func(*planner) string { return text } }
@@ -147,7 +151,7 @@ func (p *planner) archFlags(deviceCompiler string) string {
 		return "[]"
 	}
 	var flags []string
-	if deviceCompiler == driver.Clang {
+	if deviceCompiler == fit.Clang {
 		flags = append(flags, "--no-cuda-include-ptx=all")
 	}
 	for _, c := range device.Capabilities {

@@ -7,8 +7,8 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/backend/cuda/redist"
-	"cuda_configure/go/internal/driver"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/starlark"
 )
@@ -72,9 +72,9 @@ func (p *planner) declaredFiles(step string) string {
 	}
 	headers := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
 	programs := map[string]string{
-		driver.Nvcc:  "bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary nvvm/bin/cicc nvvm/libdevice/*",
-		driver.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
-		"link":       "bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub nvvm/lib64/libnvvm.so nvvm/libdevice/* lib/libcudadevrt.a",
+		fit.Nvcc:  "bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary nvvm/bin/cicc nvvm/libdevice/*",
+		fit.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
+		"link":    "bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub nvvm/lib64/libnvvm.so nvvm/libdevice/* lib/libcudadevrt.a",
 	}
 	if step == "link" {
 		headers = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/lib/libcudadevrt.a"}

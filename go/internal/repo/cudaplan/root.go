@@ -8,7 +8,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/driver"
+	"cuda_configure/go/internal/driver/config"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 	// declaredRoot is its name below //cuda in the targets. That one name serves three include spellings.
 	declaredRoot = "third_party/gpus/cuda"
 	// crossRoot, below //cuda, has the lib directory of a cross build's target.
-	crossRoot = "aarch64"
+	crossRoot = config.CrossRoot
 )
 
 // otherHeaderDirs are where, below //cuda, some generation of TensorFlow's rule has a component's headers.
@@ -80,7 +80,7 @@ func (p *planner) planRoot() {
 	if p.Cross != nil {
 		p.planLibraries(p.Cross.Components, crossRoot)
 		if p.holds("cuda/" + crossRoot) {
-			p.Aliases[driver.ToolkitDir+"/"+crossRoot] = "cuda/" + crossRoot
+			p.Aliases[config.ToolkitDir+"/"+crossRoot] = "cuda/" + crossRoot
 		}
 	}
 	p.planTools()
@@ -91,20 +91,20 @@ func (p *planner) planRoot() {
 		if p.holds(virtualRoot + "/" + dir) {
 			p.Aliases["cuda/"+dir] = virtualRoot + "/" + dir
 			if !p.empty() && dir != "extras" {
-				p.Aliases[driver.ToolkitDir+"/cuda/"+dir] = virtualRoot + "/" + dir
+				p.Aliases[config.ToolkitDir+"/cuda/"+dir] = virtualRoot + "/" + dir
 			}
 		}
 	}
 	if p.empty() {
 		return
 	}
-	p.Aliases[driver.ToolkitDir+"/"+declaredRoot] = driver.ToolkitDir + "/cuda"
+	p.Aliases[config.ToolkitDir+"/"+declaredRoot] = config.ToolkitDir + "/cuda"
 	// clang includes this header in every CUDA source, only to correct two of its declarations.
-	p.Files[driver.ToolkitDir+"/fallback/curand_mtgp32_kernel.h"] = "// Stands in for cuRAND's header where cuRAND is not installed.\n"
+	p.Files[config.ToolkitDir+"/fallback/curand_mtgp32_kernel.h"] = "// Stands in for cuRAND's header where cuRAND is not installed.\n"
 	if cccl := p.Components["cccl"]; cccl != nil && cccl.Version.AtLeast(3, 1) {
-		p.Files[driver.ToolkitDir+"/for_clang/cuda/std/string_view"] = stringViewForClang
+		p.Files[config.ToolkitDir+"/for_clang/cuda/std/string_view"] = stringViewForClang
 	}
-	for _, dir := range []string{"cuda", "cuda/third_party/gpus", "cccl/third_party/gpus", driver.ToolkitDir + "/cuda", driver.ToolkitDir + "/third_party/gpus", virtualRoot + "/include"} {
+	for _, dir := range []string{"cuda", "cuda/third_party/gpus", "cccl/third_party/gpus", config.ToolkitDir + "/cuda", config.ToolkitDir + "/third_party/gpus", virtualRoot + "/include"} {
 		p.Files[dir+"/"+skipAliases] = ""
 	}
 }

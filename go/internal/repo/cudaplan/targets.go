@@ -91,7 +91,7 @@ func (p *planner) headerTargets(row *catalog.Component) []build.Expr {
 	case missing:
 		own = []attr{attribute("problem", p.problem(row)), manual(true)}
 	case row == runtime:
-		own = []attr{hdrs, includes, attribute("deps", []string{"//:cccl", "//toolkit:for_compiling"})}
+		own = []attr{hdrs, includes, attribute("deps", []string{"//:cccl", "//toolkit:for_compiling", "//device:for_adapter"})}
 	case p.only != nil:
 		own = append(own, includes)
 	}

@@ -15,10 +15,10 @@ const Forms = "8.6, 9.0a, 8.6+PTX, sm_86 (machine code), compute_86 (machine cod
 
 // Request is a parsed list, whose keywords still need a compiler or a GPU to become architectures.
 type Request struct {
-	Listed   []Capability
-	Native   bool
-	All      bool
-	AllMajor bool
+	Listed   []Capability `json:"listed,omitempty"`
+	Native   bool         `json:"native,omitempty"`
+	All      bool         `json:"all,omitempty"`
+	AllMajor bool         `json:"all_major,omitempty"`
 }
 
 // Empty reports whether nothing was asked for.

@@ -24,12 +24,6 @@ func (k Checker) ToolkitSupport() capability.Support {
 	return support
 }
 
-// ClangSupport returns the architectures that both clang and the toolkit have.
-func (k Checker) ClangSupport(clang DeviceClang) capability.Support {
-	shared := slices.DeleteFunc(slices.Clone(k.ToolkitSupport().Known()), func(a capability.Arch) bool { return !slices.Contains(clang.Archs, a) })
-	return capability.Support{CUDA: k.Toolkit.Version, Clang: clang.Compiler.Version.First(1), Archs: shared}
-}
-
 func (k Checker) newerThanTables() bool {
 	return version.Compare(k.Toolkit.Version, capability.NewestKnownCUDA) > 0
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/detect"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/hostcc"
@@ -13,8 +14,8 @@ import (
 
 // The scopes of errors that break one device compiler only.
 const (
-	Nvcc  = "nvcc"
-	Clang = "clang"
+	Nvcc  = fit.Nvcc
+	Clang = fit.Clang
 )
 
 // Checker holds what every check needs.
@@ -34,7 +35,7 @@ func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 	if k.Settings.Get(settings.NvccClang).On {
 		variable, usualName, candidates = settings.ClangCompiler, "clang", k.Prober.Installed("clang", k.toolkitBin())
 	}
-	accepted := readLimits(k.Machine, k.Toolkit)
+	accepted := k.readLimits()
 	if k.Settings.Get(settings.AllowUnsupported).On {
 		accepted = limits{}
 	}

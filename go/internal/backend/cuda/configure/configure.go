@@ -7,6 +7,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/hostcc"
@@ -19,6 +20,9 @@ type Configuration struct {
 	*detect.Toolkit
 	OS           host.OS                 `json:"os"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
+	// CapabilityRequest is what they came from. Under `all`, the clang of a kept C++ toolchain may have fewer.
+	CapabilityRequest capability.Request `json:"capability_request,omitzero"`
+	HostLimits        fit.Limits         `json:"host_limits,omitzero"`
 	// DefaultCompiler compiles device code where no build flag picks one: "nvcc" or "clang".
 	DefaultCompiler  string                     `json:"default_compiler"`
 	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`
@@ -27,8 +31,10 @@ type Configuration struct {
 	DeclareToolkit bool   `json:"declare_toolkit,omitempty"`
 	Cross          *Cross `json:"cross,omitempty"`
 	// ToolkitIdentity is filled only for those who ask: it takes reading every header.
-	ToolkitIdentity string    `json:"toolkit_identity,omitempty"`
-	Diagnostics     diag.List `json:"diagnostics"`
+	ToolkitIdentity string `json:"toolkit_identity,omitempty"`
+	// ProgramsIdentity is the part of it that links depend on. A saved configuration may lack it.
+	ProgramsIdentity string    `json:"programs_identity,omitempty"`
+	Diagnostics      diag.List `json:"diagnostics"`
 }
 
 // DeviceCompiler is one way to compile kernels.
@@ -38,6 +44,8 @@ type DeviceCompiler struct {
 	Support      capability.Support      `json:"support"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
 	Flags        []string                `json:"flags,omitempty"`
+	// Named is set for a clang that the user chose, which then beats the clang of a kept C++ toolchain.
+	Named bool `json:"named,omitempty"`
 }
 
 // Options vary a run.
@@ -92,7 +100,7 @@ func Run(h *host.Machine, input settings.Input, options Options) *Configuration 
 	c.Diagnostics.Add(finder.Problems...)
 	if c.Toolkit != nil {
 		if options.WithIdentity {
-			inBackground(&background, func() { c.ToolkitIdentity = c.Identity(h) })
+			inBackground(&background, func() { c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(h) })
 		}
 		checker := check.Checker{Machine: h, Settings: s, Prober: prober, Toolkit: c.Toolkit}
 		c.chooseCompilers(checker)
@@ -117,6 +125,8 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 	c.Diagnostics.Add(checker.Surroundings()...)
 	nvcc, clang := &DeviceCompiler{Support: checker.ToolkitSupport()}, &DeviceCompiler{Support: checker.ToolkitSupport()}
 	c.Compilers = map[string]*DeviceCompiler{check.Nvcc: nvcc, check.Clang: clang}
+	c.HostLimits = checker.HostLimits()
+	clang.Named = checker.Settings.Get(settings.ClangCompiler).IsSet()
 	hostCompiler := ""
 	var problems diag.List
 	if nvcc.HostCompiler, problems = checker.HostCompiler(); nvcc.HostCompiler != nil {
@@ -127,7 +137,7 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 		found, problems := checker.Clang()
 		c.Diagnostics.Add(problems...)
 		if clang.HostCompiler, clang.Flags = found.Compiler, found.Flags; len(problems) == 0 {
-			clang.Support = checker.ClangSupport(found)
+			clang.Support = found.Support
 		}
 	}
 	if len(c.Blocking(check.Nvcc)) > 0 || len(c.Blocking(check.Clang)) > 0 {
@@ -135,6 +145,7 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 	}
 	request, source, problem := checker.Request(hostCompiler)
 	c.Diagnostics.Add(problem)
+	c.CapabilityRequest = request
 	for _, device := range c.Compilers {
 		device.Capabilities = request.Expand(device.Support.Known(), nil)
 	}

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"cuda_configure/go/internal/base/host"
@@ -14,9 +16,10 @@ import (
 
 const mostReaders = 4
 
-// Identity summarises all that a compile may read of the toolkit without declaring it: headers,
-// programs and the device runtime. It is the same for the same toolkit in any place.
-func (t *Toolkit) Identity(h *host.Machine) string {
+// Identity summarises what actions may read of the toolkit without declaring it. The first result covers headers,
+// programs and the device runtime; the second leaves out the headers, so that installing a library relinks nothing.
+// Both are the same for the same toolkit in any place.
+func (t *Toolkit) Identity(h *host.Machine) (whole, programs string) {
 	files := map[string]string{}
 	maps.Copy(files, t.Tools)
 	delete(files, "nvvm/lib64") // Its libnvvm goes with cicc.
@@ -42,12 +45,16 @@ func (t *Toolkit) Identity(h *host.Machine) string {
 		}()
 	}
 	reading.Wait()
-	sum := sha256.New()
+	ofWhole, ofPrograms := sha256.New(), sha256.New()
 	if t.Nvcc != nil {
-		fmt.Fprintln(sum, t.Nvcc.Version)
+		fmt.Fprintln(io.MultiWriter(ofWhole, ofPrograms), t.Nvcc.Version)
 	}
 	for i, name := range names {
-		fmt.Fprintf(sum, "%s\n%s", name, &summaries[i])
+		fmt.Fprintf(ofWhole, "%s\n%s", name, &summaries[i])
+		// The device link compiles a stub, which includes from crt.
+		if !strings.HasPrefix(name, "include/") || name == "include/crt" {
+			fmt.Fprintf(ofPrograms, "%s\n%s", name, &summaries[i])
+		}
 	}
-	return hex.EncodeToString(sum.Sum(nil))
+	return hex.EncodeToString(ofWhole.Sum(nil)), hex.EncodeToString(ofPrograms.Sum(nil))
 }

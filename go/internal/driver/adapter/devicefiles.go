@@ -1,0 +1,79 @@
+package adapter
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+)
+
+// All C++ actions of a toolchain have the same inputs, so the files of //device cannot be among them: plain C++ would
+// then depend on the architectures. A kernel comes to depend on those files in one of two ways:
+//   - Under `-x cuda` the toolchain adds their digest to the command line.
+//   - A dependency on CUDA brings them as headers, which Bazel forgets unless the dependency file lists them.
+//
+// inputsDir is the include directory that shows the second. It has the value of the flag //:archs.
+const (
+	inputsDir = "/device/for_adapter"
+	archsFile = "archs.txt"
+)
+
+// readDeviceFiles completes the tools, and returns the files that the dependency file has to list.
+func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Request) ([]string, error) {
+	repository, err := config.FindRepository(adapterFile, "crosstool/any/"+config.AdapterFile)
+	if err != nil {
+		return nil, err
+	}
+	if err := repository.ReachToolkit(); err != nil || tools.Sycl != nil {
+		return nil, err
+	}
+	contents := map[string]any{config.ToolkitFile: &tools.Toolkit}
+	if r.HasKernels() {
+		contents[config.KernelsFile] = &tools.Kernels
+		if tools.UsesClang() {
+			contents[config.ClangFile] = &tools.Clang
+		}
+	}
+	var files []string
+	for place, content := range contents {
+		if err := repository.Read(place, content); err != nil {
+			return nil, err
+		}
+		files = append(files, path.Join(repository.Staged, place))
+	}
+	if r.Keyed || !r.HasKernels() {
+		return nil, nil
+	}
+	slices.Sort(files)
+	archs, err := readArchsFlag(r)
+	return append(files, archs...), err
+}
+
+// readArchsFlag returns the file that it read.
+func readArchsFlag(r *request.Request) ([]string, error) {
+	i := slices.IndexFunc(r.HostFlags, func(option argv.Option) bool {
+		return option.IsIncludeDir() && strings.HasSuffix(option.Value, inputsDir)
+	})
+	if i < 0 {
+		warnOfUndeclaredKernel(r)
+		return nil, nil
+	}
+	file := r.HostFlags[i].Value + "/" + archsFile
+	text, err := os.ReadFile(file)
+	r.Archs.OfBuild = string(text)
+	return []string{file}, err
+}
+
+func warnOfUndeclaredKernel(r *request.Request) {
+	const format = "%s is a kernel in a target that does not depend on CUDA. " +
+		"The flag //:archs does not reach it, and a shared cache may serve it for another toolkit or architecture."
+	problem := diag.New(diag.UndeclaredKernel, format, strings.Join(r.Inputs, " ")).
+		WithFix("Use cuda_library, or add //cuda:cudart of the CUDA repository to the target's deps.")
+	fmt.Fprintln(os.Stderr, "cudacc:", problem)
+}

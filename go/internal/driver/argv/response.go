@@ -1,0 +1,105 @@
+package argv
+
+import (
+	"errors"
+	"os"
+	"strings"
+)
+
+// Dialect is how one family of compilers reads its command line.
+type Dialect struct {
+	// Words reads a response file.
+	Words func(text string) []string
+	Split func(words ...string) []Option
+}
+
+// DialectOf returns cl.exe's dialect, or that of gcc and clang.
+func DialectOf(msvc bool) Dialect {
+	if msvc {
+		return Dialect{WindowsWords, SplitCl}
+	}
+	return Dialect{GccWords, Split}
+}
+
+// Expand replaces each @file with the words in it, and also returns those files.
+// As in gcc, a word that names no file stays.
+func (d Dialect) Expand(words []string) (expanded, files []string, err error) {
+	const deepest = 16
+	for range deepest {
+		expanded = make([]string, 0, len(words))
+		filesBefore := len(files)
+		for _, word := range words {
+			text, isFile := readResponse(word)
+			if !isFile {
+				expanded = append(expanded, word)
+				continue
+			}
+			expanded = append(expanded, d.Words(text)...)
+			files = append(files, word[1:])
+		}
+		if len(files) == filesBefore {
+			return expanded, files, nil
+		}
+		words = expanded
+	}
+	return nil, nil, errors.New("response files name each other in a loop")
+}
+
+func readResponse(word string) (string, bool) {
+	name, ok := strings.CutPrefix(word, "@")
+	if !ok {
+		return "", false
+	}
+	text, err := os.ReadFile(name)
+	return string(text), err == nil
+}
+
+// GccWords reads a response file by gcc's rules, in which a backslash escapes even inside single quotes.
+func GccWords(text string) []string { return splitWords(text, " \t\r\n\f\v") }
+
+func splitWords(text, separators string) []string {
+	var words []string
+	var word []byte
+	var quote byte
+	inWord := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			i++
+			word, inWord = append(word, text[i]), true
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote, inWord = c, true
+		case quote == 0 && strings.IndexByte(separators, c) >= 0:
+			if inWord {
+				words, word, inWord = append(words, string(word)), nil, false
+			}
+		default:
+			word, inWord = append(word, c), true
+		}
+	}
+	if inWord {
+		words = append(words, string(word))
+	}
+	return words
+}
+
+var gccEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+// GccResponse is the inverse of GccWords.
+func GccResponse(args []string) string {
+	var text strings.Builder
+	for _, arg := range args {
+		text.WriteString(`"` + gccEscaper.Replace(arg) + "\"\n")
+	}
+	return text.String()
+}
+
+// TotalLength returns the length of a command line.
+func TotalLength(args []string) (length int) {
+	for _, arg := range args {
+		length += len(arg) + 1
+	}
+	return length
+}

@@ -1,0 +1,130 @@
+package argv
+
+import (
+	"strings"
+	"unicode"
+)
+
+// WindowsWords reads a response file by the rules of Microsoft's C runtime. It also takes a
+// backslash before a blank outside quotes as an escape, which is how Bazel 6 and earlier write one.
+func WindowsWords(text string) []string {
+	var words []string
+	var word strings.Builder
+	text = strings.TrimPrefix(text, "\ufeff")
+	inWord, quoted := false, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i += writeBackslashes(&word, text[i:], quoted) - 1
+			inWord = true
+		case c == '"':
+			quoted = !quoted
+			inWord = true
+		case !quoted && strings.IndexByte(" \t\r\n", c) >= 0:
+			if inWord {
+				words = append(words, word.String())
+				word.Reset()
+			}
+			inWord = false
+		default:
+			word.WriteByte(c)
+			inWord = true
+		}
+	}
+	if inWord {
+		words = append(words, word.String())
+	}
+	return words
+}
+
+// writeBackslashes adds what the backslashes at the start of text stand for, and returns how many bytes it read.
+func writeBackslashes(word *strings.Builder, text string, quoted bool) int {
+	count := len(text) - len(strings.TrimLeft(text, `\`))
+	next := text[count:min(count+1, len(text))]
+	odd := count%2 == 1
+	escapes := next == `"` || next == " " && !quoted && odd
+	if !escapes {
+		word.WriteString(text[:count])
+		return count
+	}
+	word.WriteString(text[:count/2])
+	if !odd {
+		return count
+	}
+	word.WriteString(next)
+	return count + 1
+}
+
+// windowsResponse is the inverse of WindowsWords.
+func windowsResponse(args []string) string {
+	var text strings.Builder
+	for _, arg := range args {
+		text.WriteByte('"')
+		backslashes := 0
+		for _, c := range []byte(arg) {
+			if c == '"' {
+				text.WriteString(strings.Repeat(`\`, backslashes+1))
+			}
+			backslashes++
+			if c != '\\' {
+				backslashes = 0
+			}
+			text.WriteByte(c)
+		}
+		text.WriteString(strings.Repeat(`\`, backslashes) + "\"\r\n")
+	}
+	return text.String()
+}
+
+// ClResponse marks a response file as UTF-8 where that matters; cl.exe would assume the system's code page.
+func ClResponse(args []string) string {
+	text := windowsResponse(args)
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return "\ufeff" + text
+	}
+	return text
+}
+
+// gccNamesOfCl are those options of cl.exe that take a value which a request reads.
+var gccNamesOfCl = []struct{ cl, gcc string }{
+	{"-Fo", "-o"}, {"-FI", "-include"}, {"-D", "-D"}, {"-U", "-U"}, {"-I", "-I"}, {"-external:I", "-isystem"},
+}
+
+// SplitCl groups a command line of cl.exe, naming its options as gcc does where a request reads them.
+func SplitCl(words ...string) []Option {
+	var options []Option
+	for len(words) > 0 {
+		option := first(words)
+		if !option.IsForCudacc() {
+			option = firstOfCl(words)
+		}
+		options = append(options, option)
+		words = words[len(option.Words):]
+	}
+	return options
+}
+
+func firstOfCl(words []string) Option {
+	word := words[0]
+	if !HasAnyPrefix(word, "/", "-") {
+		return Option{Value: withSlashes(word), Words: words[:1]}
+	}
+	option := Option{Name: "-" + strings.TrimLeft(word, "/-"), Words: words[:1]}
+	for _, name := range gccNamesOfCl {
+		value, ok := strings.CutPrefix(option.Name, name.cl)
+		if !ok {
+			continue
+		}
+		option.Name, option.Value = name.gcc, value
+		if value == "" && len(words) > 1 {
+			option.Value, option.Words = words[1], words[:2]
+		}
+		break
+	}
+	if option.Is("-o", "-include") {
+		option.Value = withSlashes(option.Value)
+	}
+	return option
+}
+
+func withSlashes(file string) string { return strings.ReplaceAll(file, `\`, "/") }

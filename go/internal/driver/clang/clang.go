@@ -1,0 +1,181 @@
+// Package clang turns a request into a run of clang.
+package clang
+
+import (
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// Compile returns the job that compiles one source.
+func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
+	if c.LinkTimeOpt {
+		const flag = "-dlto (the feature cuda_device_lto)"
+		return nil, request.Refuse(flag, "only nvcc has device link-time optimisation.").
+			WithFix("Build with --config=cuda.")
+	}
+	archs, err := c.Architectures(tools)
+	if err != nil {
+		return nil, err
+	}
+	translated, err := translate(c.DeviceFlags)
+	if err != nil {
+		return nil, err
+	}
+	var ofHostCompiler []string
+	if tools.Clang.Borrowed {
+		ofHostCompiler, err = followHostCompiler(tools, c)
+		if err != nil {
+			return nil, err
+		}
+	}
+	args := slices.Concat(
+		toolkitFlags(tools, c),
+		ofHostCompiler,
+		architectureFlags(archs, c),
+		hostFlags(tools, c),
+		deviceCodeGeneration(tools, c),
+		translated,
+		argv.Flatten(c.ClangFlags),
+		tools.IncludeFlags(),
+		outputFlags(c),
+	)
+	job := run.NewJob(tools.Clang.Path, c.Output)
+	job.Messages = withoutFatbinaryWarning{}
+	if c.DependencyFlag != "" {
+		// The passes would overwrite one file, losing the headers that only device code includes.
+		args = append(args, c.DependencyFlag, "-MF", job.Scratch+"/host.d")
+		for _, arch := range archs {
+			args = append(args, "-Xarch_"+arch.Arch.String(), "-MF"+job.Scratch+"/"+arch.Arch.String()+".d")
+		}
+		job.Then(run.MergeDependencies{
+			Into:       c.Dependencies,
+			Scratch:    job.Scratch,
+			Pattern:    "*.d",
+			ToolkitDir: tools.ToolkitDir(),
+		})
+	}
+	job.AddForGcc(args)
+	addFiles(job, c)
+	return job, nil
+}
+
+func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
+	flags := []string{"--cuda-path=" + tools.InToolkit(""), "-Wno-unknown-cuda-version", "--no-cuda-include-ptx=all"}
+	flags = append(flags, tools.Clang.Flags...)
+	release := tools.Clang.Version
+	if release.AtLeast(22) {
+		flags = append(flags, "-isystem", tools.ToolkitDir()+"/for_clang")
+	}
+	if release.AtLeast(13) {
+		flags = append(flags, "-cuid="+run.Digest(c.Output)) // By default a hash of the source's absolute path.
+	}
+	if release.AtLeast(19) {
+		// The new driver's objects can be linked only by clang's own wrapper.
+		flags = append(flags, "--no-offload-new-driver")
+	}
+	return flags
+}
+
+func architectureFlags(archs []capability.Capability, c *request.Compile) []string {
+	var flags []string
+	for _, arch := range archs {
+		flags = append(flags, "--cuda-gpu-arch="+arch.Arch.String())
+		if arch.PTX {
+			flags = append(flags, "--cuda-include-ptx="+arch.Arch.String())
+		}
+	}
+	if c.Relocatable {
+		flags = append(flags, "-fcuda-rdc")
+	}
+	return flags
+}
+
+func hostFlags(tools *config.Toolchain, c *request.Compile) []string {
+	var flags []string
+	for _, option := range c.HostFlags {
+		if option.IsHostOnly() && tools.Clang.Version.AtLeast(11) {
+			flags = append(flags, onlyFor("host", option.Words...)...)
+		} else {
+			flags = append(flags, option.Words...)
+		}
+	}
+	return flags
+}
+
+// onlyFor needs clang 11.
+func onlyFor(side string, flags ...string) []string {
+	var prefixed []string
+	for _, flag := range flags {
+		prefixed = append(prefixed, "-Xarch_"+side, flag)
+	}
+	return prefixed
+}
+
+// deviceCodeGeneration makes -O and -g mean the host alone, as they do under nvcc.
+func deviceCodeGeneration(tools *config.Toolchain, c *request.Compile) []string {
+	switch {
+	case !tools.Clang.Version.AtLeast(11):
+		return nil
+	case c.DeviceDebug:
+		return append(onlyFor("device", "-O0", "-g"), "--cuda-noopt-device-debug")
+	case c.LineInfo:
+		return onlyFor("device", "-O3", "-gline-directives-only")
+	}
+	return onlyFor("device", "-O3", "-g0")
+}
+
+func translate(options []argv.DeviceOption) ([]string, error) {
+	var flags []string
+	for _, option := range options {
+		translated, ok := option.ForClang()
+		if !ok {
+			return nil, request.Refuse(option.Written, "only nvcc has it, and this build uses clang.").
+				WithFix("Put it under cuda_compiler(if_cuda_clang = [], if_nvcc = [...]), or build with --config=cuda.")
+		}
+		flags = append(flags, translated...)
+	}
+	return flags, nil
+}
+
+func outputFlags(c *request.Compile) []string {
+	const quiet = "-Wno-unused-command-line-argument" // With one side only, the other's flags have no work.
+	switch {
+	case c.Emit == "ptx":
+		return []string{"--cuda-device-only", "-S", quiet}
+	case c.Emit == "cubin":
+		return []string{"--cuda-device-only", "-c", quiet}
+	case c.Has("-E") || c.Has("-S"):
+		return []string{"--cuda-host-only", quiet}
+	}
+	return []string{"-c"}
+}
+
+func addFiles(job *run.Job, c *request.Compile) {
+	if strings.Contains(c.Source, ",") || c.IsHeader { // A comma would end up in a list of fatbinary's.
+		job.Add("-iquote", ".", "-x", "cuda", job.Including(".cu", c.Source))
+	} else {
+		job.Add("-x", "cuda", c.Source)
+	}
+	if c.Emit == "fatbin" {
+		object := job.Scratch + "/bundle.o"
+		job.Add("-o", object)
+		job.Then(extractFatbin{object, c.Output})
+	} else if c.Output != "" {
+		job.Add("-o", c.Output)
+	}
+}
+
+// withoutFatbinaryWarning drops a warning that is between clang and the toolkit, and would come for every source.
+type withoutFatbinaryWarning struct{}
+
+func (withoutFatbinaryWarning) OnStandardOutput() bool { return false }
+
+func (withoutFatbinaryWarning) Apply(messages string) string {
+	return strings.ReplaceAll(messages, "fatbinary warning : option 'image' has been deprecated\n", "")
+}

@@ -1,0 +1,65 @@
+// Package compile chooses the compiler of one source, and does what is the same for all of them.
+package compile
+
+import (
+	"os"
+	"path"
+	"slices"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/clang"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/nvcc"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// Kernels returns the job that compiles a CUDA source.
+func Kernels(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
+	if err := tools.DeviceProblem(); err != nil {
+		return nil, err
+	}
+	// The headers that the compilers include by themselves are in no module.
+	c.Take(argv.Option.ChecksLayering)
+	dropDefaultStandard(c)
+	if !tools.IsMSVC() {
+		useWholeToolkit(tools, c)
+	}
+	if tools.UsesClang() {
+		return clang.Compile(tools, c)
+	}
+	return nvcc.Compile(tools, c)
+}
+
+// Host returns the job that gives flags to the host compiler.
+func Host(tools *config.Toolchain, flags []argv.Option, output string) *run.Job {
+	job := run.NewJob(tools.HostCompiler.Path, output)
+	if tools.IsMSVC() {
+		job.AddForCl(argv.Flatten(flags))
+	} else {
+		job.AddForGcc(argv.Flatten(flags))
+	}
+	return job
+}
+
+// dropDefaultStandard leaves kernels at the device compiler's own standard where our C++ toolchain passes an older one
+// only because Bazel's does. Thrust needs C++17.
+func dropDefaultStandard(c *request.Compile) {
+	standard := os.Getenv("CUDACC_DEFAULT_STD")
+	i := slices.IndexFunc(c.HostFlags, func(option argv.Option) bool { return option.Is("-std=" + standard) })
+	if i >= 0 {
+		c.HostFlags = slices.Delete(c.HostFlags, i, i+1)
+	}
+}
+
+// useWholeToolkit replaces the include directories of the repository's targets, which in a sandbox
+// hold only the declared headers, by the whole one. Headers find their neighbours only there.
+func useWholeToolkit(tools *config.Toolchain, c *request.Compile) {
+	packages := []string{path.Join(tools.Repository, "cuda") + "/", path.Join(tools.Repository, "cccl") + "/"}
+	for i, option := range c.HostFlags {
+		dir := path.Clean(option.Value)
+		if option.IsIncludeDir() && path.Base(dir) == "include" && argv.HasAnyPrefix(dir, packages...) {
+			c.HostFlags[i] = argv.Split("-isystem", tools.InToolkit("include"))[0]
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// Toolchain is all that one action knows of its tools. Parts that the action does not depend on are empty.
+type Toolchain struct {
+	Adapter
+	Toolkit Toolkit `json:"toolkit"`
+	Kernels Kernels `json:"kernels,omitzero"`
+	Clang   Clang   `json:"clang,omitzero"`
+	// Repository is the generated repository's path from where the action runs.
+	Repository string `json:"repository"`
+}
+
+// ToolkitDir returns the directory that holds the virtual root.
+func (t *Toolchain) ToolkitDir() string { return path.Join(t.Repository, ToolkitDir) }
+
+// InToolkit returns a path of the virtual root, such as bin/nvcc.
+func (t *Toolchain) InToolkit(below string) string { return path.Join(t.ToolkitDir(), "cuda", below) }
+
+// LibraryDir returns the directory of the target's libraries.
+func (t *Toolchain) LibraryDir() string {
+	return path.Join(t.ToolkitDir(), cmp.Or(t.LibraryRoot, "cuda"), "lib")
+}
+
+// IncludeFlags come last, so that a user's own Thrust is found before the toolkit's.
+func (t *Toolchain) IncludeFlags() []string {
+	return []string{
+		"-isystem", t.InToolkit("include"),
+		"-isystem", t.ToolkitDir(),
+		"-isystem", t.ToolkitDir() + "/fallback",
+	}
+}
+
+// NvccHas reports whether this release of nvcc has an option.
+func (t *Toolchain) NvccHas(option string) bool {
+	return slices.Contains(t.Toolkit.NvccOptions, option)
+}
+
+// IsMSVC reports whether the host compiler is cl.exe.
+func (t *Toolchain) IsMSVC() bool { return t.HostCompiler.Kind == report.MSVC }
+
+// UsesClang reports whether clang compiles the device code.
+func (t *Toolchain) UsesClang() bool { return t.DeviceCompiler == fit.Clang }
+
+// Support returns what the device compiler can compile for.
+func (t *Toolchain) Support() capability.Support {
+	if t.UsesClang() {
+		return t.Clang.Support
+	}
+	return t.Toolkit.Support
+}
+
+// Capabilities returns what to compile for where nothing else names an architecture.
+func (t *Toolchain) Capabilities() []capability.Capability {
+	switch {
+	case !t.UsesClang():
+		return t.Kernels.Capabilities
+	case t.Kernels.Request.Empty(): // A saved configuration may not have it.
+		return t.Kernels.ForClang
+	}
+	return t.Kernels.Request.Expand(t.Support().Known(), nil)
+}
+
+// DeviceProblem returns why the device compiler cannot be used, or nil.
+func (t *Toolchain) DeviceProblem() error {
+	problem := t.Toolkit.NvccProblem
+	if t.UsesClang() {
+		problem = t.Clang.Problem
+	}
+	if problem == "" {
+		return nil
+	}
+	return errors.New(problem)
+}

@@ -1,0 +1,41 @@
+package dpcpp
+
+import (
+	"slices"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// compileWithComputeCpp has compute++ write an integration header, then compiles that with the source before it.
+func compileWithComputeCpp(tools *config.Toolchain, c *request.Compile) []*run.Job {
+	defines := []string{"-DEIGEN_USE_SYCL=1", "-DTENSORFLOW_USE_SYCL", "-DEIGEN_HAS_C99_MATH"}
+
+	device := run.NewJob(tools.Sycl.Compiler, c.Output)
+	integration := device.Scratch + "/kernels.sycl"
+	device.Add("-sycl", "-emit-llvm", "-sycl-compress-name", "-no-serial-memop", "-isystem", tools.Sycl.IncludeDir)
+	if len(tools.Sycl.Targets) > 0 {
+		device.Add("-sycl-target", tools.Sycl.Targets[0])
+	}
+	if argv.LastStandard(c.HostFlags) == "" {
+		device.Add("-std=c++11")
+	}
+	for _, option := range c.HostFlags {
+		if !option.IsSanitizer() && !option.ChoosesProcessor() {
+			device.Add(option.Words...)
+		}
+	}
+	device.Add(defines...)
+	device.Add("-c", c.Source, "-o", integration)
+
+	host := run.NewJob(tools.HostCompiler.Path, c.Output)
+	host.AddForGcc(slices.Concat(argv.Flatten(c.HostFlags), defines, []string{"-include", c.Source, "-x", "c++"}))
+	if tools.HostCompiler.Kind == report.GCC {
+		host.Add(argv.KeepLinksInHeaderPaths)
+	}
+	addFiles(host, tools, c, integration)
+	return []*run.Job{device, host}
+}

@@ -1,0 +1,131 @@
+// Package dpcpp turns the requests of a SYCL build into runs of DPC++, ComputeCpp or the host compiler.
+package dpcpp
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// Marker is defined for every target that depends on //sycl:sycl.
+const Marker = "BAZEL_SYCL_AVAILABLE"
+
+// ProbeFiles returns empty stand-ins for SYCL's header, by their paths in the repository. They make HasKernels cheap.
+func ProbeFiles() map[string]string {
+	files := map[string]string{}
+	for _, header := range []string{"sycl/sycl.hpp", "CL/sycl.hpp", "SYCL/sycl.hpp", "sycl.hpp"} {
+		files[config.ToolkitDir+"/probe/"+header] = ""
+	}
+	return files
+}
+
+// DropUnknownFlags removes what TensorFlow's sycl_asan passes and only clang has.
+func DropUnknownFlags(tools *config.Toolchain, r *request.Request) {
+	if tools.HostCompiler.Kind == report.GCC {
+		r.Take(func(option argv.Option) bool {
+			return option.Begins("-fsanitize-coverage=") && !strings.Contains(option.Name, "trace")
+		})
+	}
+}
+
+// HasKernels says whether a command compiles a source that includes SYCL's header, so that other code pays for no
+// device pass.
+func HasKernels(tools *config.Toolchain, r *request.Request) bool {
+	if !r.Compiles || len(r.Inputs) != 1 || argv.IsCOrAssembly(r.Inputs[0]) {
+		return false
+	}
+	if r.Language == argv.SYCL {
+		return true
+	}
+	isMarker := func(option argv.Option) bool { return option.Is("-D") && strings.HasPrefix(option.Value, Marker) }
+	if !slices.ContainsFunc(r.HostFlags, isMarker) {
+		return false
+	}
+	args := []string{"-M", "-MG", "-w", "-I", tools.ToolkitDir() + "/probe"}
+	for _, option := range r.HostFlags {
+		if !option.Is("-c", "-o") && !option.AsksForDependencies() {
+			args = append(args, option.Words...)
+		}
+	}
+	rule, err := exec.Command(tools.HostCompiler.Path, args...).Output()
+	if err != nil {
+		return true // Code that needs the real header's macros may fail here; the SYCL compiler can judge it.
+	}
+	return strings.Contains(string(rule), "sycl.hpp") || strings.Contains(string(rule), includeDir(tools)+"/")
+}
+
+func includeDir(tools *config.Toolchain) string { return path.Join(tools.Repository, "sycl/include") }
+
+// Plain returns the job of a link, or of a compile without kernels.
+func Plain(tools *config.Toolchain, r *request.Request) *run.Job {
+	program, args := tools.HostCompiler.Path, argv.Flatten(r.HostFlags)
+	isRuntime := func(input string) bool { return path.Base(input) == "libsycl.so" }
+	switch {
+	case r.Compiles && len(r.Inputs) == 1 && argv.IsCOrAssembly(r.Inputs[0]):
+		program = tools.Sycl.CCompiler
+	case !r.Compiles && tools.DeviceCompiler == config.DPCpp && slices.ContainsFunc(r.Inputs, isRuntime):
+		program = tools.Sycl.Compiler
+		args = append(ownFlags(tools), hostFlags(r)...)
+	}
+	job := run.NewJob(program, r.Output)
+	job.AddForGcc(args)
+	return job
+}
+
+// Compile returns the jobs that compile one source with kernels.
+func Compile(tools *config.Toolchain, c *request.Compile) []*run.Job {
+	c.Take(argv.Option.IsGccOnly)
+	if tools.DeviceCompiler == config.ComputeCpp {
+		return compileWithComputeCpp(tools, c)
+	}
+	// The compiler finds its own headers, and with them their neighbours.
+	c.Take(func(option argv.Option) bool {
+		return option.IsIncludeDir() && strings.HasPrefix(option.Value, includeDir(tools))
+	})
+	job := run.NewJob(tools.Sycl.Compiler, c.Output)
+	job.Add(ownFlags(tools)...)
+	job.AddForGcc(hostFlags(c.Request))
+	addFiles(job, tools, c, c.Source)
+	return []*run.Job{job}
+}
+
+func ownFlags(tools *config.Toolchain) []string {
+	// icpx would otherwise relax floating point, which no other compiler of the build does.
+	flags := []string{"-fsycl", "-fp-model=precise", "-Wno-deprecated", "-Wno-unused-command-line-argument"}
+	if len(tools.Sycl.Targets) > 0 {
+		flags = append(flags, "-fsycl-targets="+strings.Join(tools.Sycl.Targets, ","))
+	}
+	return flags
+}
+
+// hostFlags keeps instrumentation on the host, where it is for every other compiler.
+func hostFlags(r *request.Request) []string {
+	var flags []string
+	for _, option := range r.HostFlags {
+		if option.IsSanitizer() || option.IsCoverage() {
+			flags = append(flags, "-Xarch_host")
+		}
+		flags = append(flags, option.Words...)
+	}
+	return flags
+}
+
+func addFiles(job *run.Job, tools *config.Toolchain, c *request.Compile, source string) {
+	if c.DependencyFlag != "" {
+		job.Add(c.DependencyFlag, "-MF", job.Scratch+"/host.d")
+		job.Then(run.MergeDependencies{
+			Into:       c.Dependencies,
+			Scratch:    job.Scratch,
+			Pattern:    "host.d",
+			ToolkitDir: tools.ToolkitDir(),
+		})
+	}
+	job.Add("-c", source, "-o", c.Output)
+}

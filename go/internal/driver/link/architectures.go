@@ -1,0 +1,83 @@
+package link
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/diag"
+)
+
+func archOf(image binfile.Image) capability.Arch {
+	return capability.Arch{Number: image.Arch, Suffix: image.Suffix}
+}
+
+func (input relocatable) images() []binfile.Image {
+	var images []binfile.Image
+	for _, module := range input.modules {
+		images = append(images, module.Images...)
+	}
+	return images
+}
+
+func (input relocatable) architectures() []capability.Arch {
+	var archs []capability.Arch
+	for _, image := range input.images() {
+		archs = append(archs, archOf(image))
+	}
+	slices.SortFunc(archs, capability.Compare)
+	return slices.Compact(archs)
+}
+
+func (input relocatable) canLinkFor(arch capability.Arch) bool {
+	serves := func(image binfile.Image) bool {
+		own := capability.Capability{Arch: archOf(image), PTX: image.Kind != binfile.MachineCode}
+		return own.Arch == arch || own.Suffix != "a" && own.RunsOn(arch)
+	}
+	for _, module := range input.modules {
+		if !slices.ContainsFunc(module.Images, serves) {
+			return false
+		}
+	}
+	return true
+}
+
+// commonArchitectures returns those that the program's own code was compiled for and that every module can serve.
+// It also says whether any input is for link-time optimisation.
+func commonArchitectures(inputs []relocatable, supported []capability.Arch) ([]capability.Arch, bool, error) {
+	var wanted, common, dropped []capability.Arch
+	var summary []string
+	lto := false
+	for _, input := range inputs {
+		own := input.architectures()
+		summary = append(summary, input.file+": "+strings.Join(capability.Names(own), " "))
+		lto = lto || slices.ContainsFunc(input.images(), func(i binfile.Image) bool { return i.Kind == binfile.LTO })
+		// NVIDIA's static libraries have every architecture, which says nothing of what the user wants.
+		if !strings.HasSuffix(input.file, "_static.a") || len(wanted) == 0 {
+			wanted = append(wanted, own...)
+		}
+	}
+	slices.SortFunc(wanted, capability.Compare)
+	for _, arch := range slices.Compact(wanted) {
+		lacking := slices.ContainsFunc(inputs, func(input relocatable) bool { return !input.canLinkFor(arch) })
+		if lacking || !slices.Contains(supported, arch) {
+			dropped = append(dropped, arch)
+		} else {
+			common = append(common, arch)
+		}
+	}
+	if len(common) == 0 {
+		const message = "The relocatable device code of this program has no architecture in common."
+		return nil, false, diag.New(diag.DeviceLinkFailed, message).
+			Because(summary...).
+			WithFix("Give these libraries the same `archs`.")
+	}
+	if len(dropped) > 0 {
+		fmt.Fprintf(os.Stderr, "cudacc: the device link leaves out %s, which not all of its inputs have:\n  %s\n",
+			strings.Join(capability.Names(dropped), " "), strings.Join(summary, "\n  "))
+	}
+	return common, lto, nil
+}

@@ -1,0 +1,93 @@
+package nvcc
+
+import (
+	"path"
+	"strings"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// addClSide passes on the flags of cl.exe.
+func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
+	if c.Relocatable {
+		return request.Refuse("rdc", "cudacc has no device link for Windows.").
+			WithFix("Keep each kernel and the device functions that it calls in one source.")
+	}
+	if tools.NvccHas("--use-local-env") {
+		job.Add("--use-local-env") // Or nvcc would run vcvars64.bat, over the toolchain's variables.
+	}
+	var forHost []string
+	standard, runtime := "", ""
+	for _, option := range c.HostFlags {
+		switch {
+		case option.Is("-include"):
+			job.Add("-include", job.Including(".h", option.Value))
+		case option.Begins("-std:"):
+			standard = strings.TrimPrefix(option.Name, "-std:")
+		case option.Is("-MDd", "-MTd", "-MD", "-MT"):
+			runtime = option.Name // In sight of nvcc, which otherwise adds its own choice.
+		case option.Is("-showIncludes"):
+			job.Messages = includeFilter{[]string{tools.ToolkitDir(), job.Scratch}, c.Dependencies.Further}
+			forHost = append(forHost, option.Words...)
+		default:
+			forHost = append(forHost, option.Words...)
+		}
+	}
+	if standard == "c++latest" {
+		return request.Refuse("/std:c++latest", "nvcc has no such standard.").WithFix("Name one, such as /std:c++20.")
+	}
+	if standard != "" {
+		job.Add("-std=" + standard)
+	}
+	if runtime != "" {
+		job.Add("-Xcompiler", runtime)
+	}
+	// nvcc runs cl.exe through cmd.exe, whose quoting and 8,191 characters a response file avoids.
+	forHost = append(forHost, "/I"+tools.InToolkit("include"), "/I"+tools.ToolkitDir(), "/I.")
+	job.Add("-Xcompiler", "@"+job.File(".rsp", argv.ClResponse(forHost)))
+	return nil
+}
+
+// includeFilter keeps each header that /showIncludes lists once.
+type includeFilter struct {
+	// hiddenDirs hold files that Bazel would take for undeclared ones: the toolkit's, and nvcc's intermediate ones.
+	hiddenDirs []string
+	// further are files that cudacc read itself.
+	further []string
+}
+
+const includeNote = "Note: including file:"
+
+func (includeFilter) OnStandardOutput() bool { return true }
+
+func (f includeFilter) Apply(output string) string {
+	var kept strings.Builder
+	for _, file := range f.further {
+		kept.WriteString(includeNote + " " + file + "\r\n")
+	}
+	seen := map[string]bool{}
+	for line := range strings.Lines(output) {
+		text, isInclude := strings.CutPrefix(line, includeNote)
+		name := strings.ToLower(path.Clean(strings.ReplaceAll(strings.TrimSpace(text), `\`, "/")))
+		// cl.exe names each file that it reads.
+		isSourceName := !isInclude && !strings.Contains(name, " ") && argv.HasAnySuffix(name, ".cu", ".cc", ".cpp")
+		if isSourceName || isInclude && (seen[name] || f.hides(name)) {
+			continue
+		}
+		seen[name] = true
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
+func (f includeFilter) hides(name string) bool {
+	for _, dir := range f.hiddenDirs {
+		if strings.Contains(name, strings.ToLower(dir)+"/") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,73 @@
+package probe
+
+import (
+	"errors"
+	"os"
+	"path"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+const useClang = "--config=cuda_clang, or the flag //:cuda_compiler=clang"
+
+// CPU returns the processor that a compiler compiles for, as toolkits name it. It is empty for cl.exe.
+func CPU(triple string) string {
+	cpu, _, _ := strings.Cut(triple, "-")
+	return strings.NewReplacer("powerpc64le", "ppc64le", "arm64", "aarch64", "amd64", "x86_64").Replace(cpu)
+}
+
+// JudgeForNvcc returns why nvcc would reject the host compiler, or nil.
+func JudgeForNvcc(tools *config.Toolchain, said report.Report) error {
+	if tools.Toolkit.AllowUnsupported {
+		return nil
+	}
+	limits, cuda, compiler := tools.Toolkit.HostLimits, tools.Toolkit.Support.CUDA, tools.HostCompiler.Title()
+	const anyway = "or set the attribute allow_unsupported_compiler to try it anyway"
+	objection := limits.Objection(said.Kind, said.Version)
+	if objection != "" {
+		const format = "nvcc of CUDA %s %s, but the compiler of the C++ toolchain is %s."
+		return diag.New(diag.HostCompilerRejected, format, cuda, objection, compiler).
+			WithFix("Use a C++ toolchain that fits, compile kernels with clang (%s), %s.", useClang, anyway)
+	}
+	usesLibcxx := said.Macros["_LIBCPP_VERSION"] != "" && said.Macros[fit.AllowLibcxx] == ""
+	if usesLibcxx && limits.RefusesLibcxx && CPU(said.Triple) == "x86_64" {
+		const format = "nvcc of CUDA %s refuses libc++ on x86, which the C++ toolchain gives to %s."
+		return diag.New(diag.HostCompilerRejected, format, cuda, compiler).
+			WithFix("Give the toolchain libstdc++, compile kernels with clang (%s), %s.", useClang, anyway)
+	}
+	return nil
+}
+
+// ChooseClang settles which clang compiles device code: the one that the user named, else the C++ toolchain's,
+// else the machine's. On entry tools.Clang is the one that cudaconf found.
+func ChooseClang(tools *config.Toolchain, said report.Report) error {
+	host := tools.HostCompiler
+	if said.Kind != report.Clang || tools.Clang.Named {
+		tools.Clang.Borrowed = tools.Clang.Path != host.Path
+		if tools.Clang.Problem != "" {
+			return errors.New(tools.Clang.Problem)
+		}
+		return nil
+	}
+	listing, _ := Compiler{Path: host.Path}.ask("", report.AskNVPTX(os.DevNull)...)
+	facts := fit.DeviceClang{Version: said.Version, NVPTX: report.ParseNVPTX(listing)}
+	for _, dir := range said.IncludeDirs {
+		if text, err := os.ReadFile(path.Join(dir, fit.WrapperHeader)); err == nil {
+			facts.Wrapper = string(text)
+			break
+		}
+	}
+	cuda := tools.Toolkit.Support.CUDA
+	objection := facts.Objection(cuda)
+	if objection != "" {
+		const format = "%s, the compiler of the C++ toolchain, cannot compile device code with CUDA %s: %s."
+		return diag.New(diag.ClangUnusable, format, host.Title(), cuda, objection).
+			WithFix("Compile kernels with nvcc, or name another clang for them in CLANG_CUDA_COMPILER_PATH.")
+	}
+	tools.Clang = config.Clang{Compiler: host, Support: facts.Support(tools.Toolkit.Support), Flags: facts.Flags(cuda)}
+	return nil
+}

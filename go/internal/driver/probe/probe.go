@@ -1,0 +1,85 @@
+// Package probe asks the compiler of a C++ toolchain about itself, with that toolchain's flags and inside an action,
+// and says whether it suits the toolkit.
+package probe
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// Compiler is the compiler of a C++ toolchain, with the flags of a compile.
+type Compiler struct {
+	Path  string
+	Flags []argv.Option
+}
+
+// ask returns both streams. Flags come from a toolchain, so there are too few to need a response file.
+func (c Compiler) ask(input string, args ...string) (string, error) {
+	command := &exec.Cmd{Path: c.Path, Args: append(append([]string{c.Path}, argv.Flatten(c.Flags)...), args...)}
+	var stdout, stderr strings.Builder
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &stdout, &stderr
+	command.Env = append(os.Environ(), "LC_ALL=C")
+	err := command.Run()
+	return stderr.String() + "\n" + stdout.String(), err
+}
+
+// Describe returns what a gcc or clang says when it preprocesses a header of the C++ library.
+func (c Compiler) Describe() (report.Report, error) {
+	const source = "#include <cstddef>\n"
+	output, err := c.ask(source, "-w", "-E", "-dM", "-v", "-x", "c++", "-")
+	said := report.Parse(output)
+	if err == nil && said.Version != nil {
+		return said, nil
+	}
+	if err == nil {
+		return said, diag.New(diag.HostCompilerRejected, "The C++ toolchain's compiler %s is neither gcc nor clang.", c.Path).
+			WithFix("Build CUDA code with a C++ toolchain that has one of them.")
+	}
+	messages, _ := c.ask(source, "-w", "-E", "-x", "c++", "-", "-o", os.DevNull)
+	return said, c.failure(err, messages)
+}
+
+func (c Compiler) failure(err error, messages string) error {
+	lines := strings.FieldsFunc(messages, func(r rune) bool { return r == '\n' || r == '\r' })
+	return diag.New(diag.ProgramFailed, "The C++ toolchain's compiler %s cannot compile C++: %v.", c.Path, err).
+		Because(lines...).
+		WithFix("Repair the toolchain, --copt or --cxxopt, so that a cc_library that includes <cstddef> builds.")
+}
+
+// DescribeCl does the same for cl.exe.
+func (c Compiler) DescribeCl(scratchFile string) (report.Report, error) {
+	if err := os.WriteFile(scratchFile, []byte("release _MSC_VER\n"), 0o666); err != nil {
+		return report.Report{}, err
+	}
+	output, err := Compiler{Path: c.Path}.ask("", "/nologo", "/EP", "/Tp"+scratchFile)
+	if err != nil {
+		return report.Report{}, c.failure(err, output)
+	}
+	var number int
+	_, answer, _ := strings.Cut(output, "\nrelease ")
+	if _, err := fmt.Sscan(answer, &number); err != nil {
+		return report.Report{}, c.failure(err, output)
+	}
+	return report.Report{Kind: report.MSVC, Version: version.V{number / 100, number % 100}}, nil
+}
+
+// CxxLibraryDirs returns the include directories that only C++ has.
+func (c Compiler) CxxLibraryDirs() ([]string, error) {
+	dirsOf := map[string][]string{}
+	for _, language := range []string{"c", "c++"} {
+		output, err := c.ask("", "-w", "-E", "-v", "-x", language, "-")
+		if err != nil {
+			return nil, c.failure(err, output)
+		}
+		dirsOf[language] = report.Parse(output).IncludeDirs
+	}
+	return slices.DeleteFunc(dirsOf["c++"], func(dir string) bool { return slices.Contains(dirsOf["c"], dir) }), nil
+}

@@ -1,0 +1,145 @@
+package request
+
+import (
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+)
+
+// Archs is every way in which a request names architectures.
+type Archs struct {
+	// The `archs` attribute, or else the build flag, replaces all but nvcc's own options.
+	OfTarget, OfBuild string
+	InNvccSpelling    []argv.DeviceOption
+	inClangSpelling   []argv.Option
+}
+
+// Architectures returns those to compile for, from old to new. It is empty only where nvcc is given its own
+// options and nothing else names any.
+func (c *Compile) Architectures(tools *config.Toolchain) ([]capability.Capability, error) {
+	list, err := c.Archs.resolve(tools)
+	switch {
+	case err != nil || len(list) <= 1:
+		return list, err
+	case c.Emit == "ptx" || c.Has("-E"):
+		return list[:1], nil // The oldest one's PTX runs on all of them.
+	case c.Emit == "cubin":
+		return nil, Refuse("archs="+strings.Join(capability.Names(list), ","), "a cubin holds one architecture.").
+			WithFix(`Name one in the target's archs, or use format = "fatbin".`)
+	}
+	return list, nil
+}
+
+func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error) {
+	list, source, err := a.chosen(tools)
+	if err != nil {
+		return nil, err
+	}
+	if tools.UsesClang() {
+		translated, err := a.fromNvccSpelling()
+		if err != nil {
+			return nil, err
+		}
+		list = slices.Concat(list, translated)
+	}
+	if problems := tools.Support().Check(list, source); len(problems) > 0 {
+		return nil, problems[0]
+	}
+	return capability.Merge(list), nil
+}
+
+// chosen returns the list that wins, and its name for messages.
+func (a Archs) chosen(tools *config.Toolchain) (list []capability.Capability, source string, err error) {
+	switch {
+	case a.OfTarget != "":
+		source = "The attribute archs"
+		list, err = parseArchs(a.OfTarget, source, tools.Support())
+	case a.OfBuild != "":
+		source = "The build flag //:archs"
+		list, err = parseArchs(a.OfBuild, source, tools.Support())
+	case len(a.inClangSpelling) > 0:
+		source = "--cuda-gpu-arch"
+		list, err = a.fromClangSpelling(tools.Support())
+		if len(list) == 0 {
+			list = tools.Capabilities()
+		}
+	case len(a.InNvccSpelling) > 0:
+		source = a.InNvccSpelling[0].Written
+	default:
+		source = "The configuration"
+		list = tools.Capabilities()
+	}
+	return list, source, err
+}
+
+func parseArchs(text, source string, support capability.Support) ([]capability.Capability, error) {
+	wanted, problem := capability.Parse(text, source)
+	switch {
+	case problem != nil:
+		return nil, problem
+	case wanted.Native:
+		return nil, Refuse(source+"="+text, "a cached object must not depend on the machine that built it.").
+			WithFix("Set TF_CUDA_COMPUTE_CAPABILITIES=native, which is resolved once, when configuring.")
+	case wanted.Empty():
+		return nil, diag.New(diag.BadCapability, "%s=%s names no architecture.", source, text).
+			WithFix("Write entries such as %s.", capability.Forms)
+	}
+	return wanted.Expand(support.Known(), nil), nil
+}
+
+func (a Archs) fromNvccSpelling() ([]capability.Capability, error) {
+	var list []capability.Capability
+	for _, option := range a.InNvccSpelling {
+		named := capability.Mentioned(option.Value)
+		if len(named) == 0 || option.Name == "--gpu-code" {
+			return nil, Refuse(option.Written, "clang has no such flag.").
+				WithFix("Use the `archs` attribute, which serves both compilers.")
+		}
+		_, code, _ := strings.Cut(option.Value, "code=")
+		withPTX := code == "" || strings.Contains(code, "compute_")
+		list = append(list, capability.Capability{Arch: named[len(named)-1], PTX: withPTX})
+	}
+	return list, nil
+}
+
+func (a Archs) fromClangSpelling(support capability.Support) ([]capability.Capability, error) {
+	var list []capability.Capability
+	for _, option := range a.inClangSpelling {
+		var named []capability.Capability
+		if option.Value != "all" {
+			parsed, err := parseArchs(option.Value, option.Name, support)
+			if err != nil {
+				return nil, err
+			}
+			named = parsed
+		}
+		list = applyClangOption(option, named, list)
+	}
+	return list, nil
+}
+
+func applyClangOption(option argv.Option, named, list []capability.Capability) []capability.Capability {
+	isNamed := func(c capability.Capability) bool {
+		sameArch := func(other capability.Capability) bool { return other.Arch == c.Arch }
+		return option.Value == "all" || slices.ContainsFunc(named, sameArch)
+	}
+	if option.Is("--no-cuda-gpu-arch") {
+		return slices.DeleteFunc(list, isNamed)
+	}
+	withPTX := option.Is("--cuda-include-ptx")
+	for i := range list {
+		if option.Is("--no-cuda-include-ptx", "--cuda-include-ptx") && isNamed(list[i]) {
+			list[i].PTX = withPTX
+		}
+	}
+	if !option.Begins("--no-") {
+		for _, c := range named {
+			list = append(list, capability.Capability{Arch: c.Arch, PTX: withPTX})
+		}
+	}
+	return list
+}

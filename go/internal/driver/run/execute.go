@@ -1,0 +1,113 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"cuda_configure/go/internal/base/process"
+)
+
+// Prepare makes a job's scratch directory and the files in it. An empty dir is the current one.
+func (j *Job) Prepare(dir string) error {
+	if err := os.MkdirAll(filepath.Join(dir, j.Scratch), 0o777); err != nil {
+		return err
+	}
+	for name, content := range j.Files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+			return err
+		}
+	}
+	for name, target := range j.Links {
+		absolute, err := filepath.Abs(target)
+		if err != nil {
+			return err
+		}
+		if err := os.Symlink(absolute, filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Env returns the variables that keep a job's temporary files in its scratch directory.
+// nvcc names them by process id, which sandboxes reuse.
+func (j *Job) Env() []string {
+	native := filepath.FromSlash(j.Scratch)
+	return []string{"TMPDIR=" + j.Scratch, "TMP=" + native, "TEMP=" + native}
+}
+
+// Unreachable explains that a file of the toolkit, or a compiler, is not where the action runs.
+func Unreachable(file string) error {
+	return fmt.Errorf("%s is not there. "+
+		"If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
+		"If this action runs remotely, set CUDA_DECLARE_TOOLKIT=1; a plain cc_library must also depend on "+
+		"//cuda:cudart (to link rdc code, //cuda:cudadevrt). "+
+		"If the toolkit is under /tmp, which the sandbox hides, move it", file)
+}
+
+// Jobs runs jobs that share one scratch directory, removes it however they end, and returns the exit status.
+func Jobs(jobs []*Job, showCommands bool) (int, error) {
+	supervisor := process.Supervise()
+	scratch := jobs[0].Scratch
+	if err := os.RemoveAll(scratch); err != nil { // What a killed run left.
+		return 0, err
+	}
+	defer os.RemoveAll(scratch)
+	for _, job := range jobs {
+		if showCommands {
+			fmt.Fprintln(os.Stderr, "cudacc:", job.Program, strings.Join(job.Args, " "))
+		}
+		if status, err := job.complete(supervisor); err != nil || status != 0 {
+			return status, err
+		}
+	}
+	return 0, nil
+}
+
+func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
+	if err := j.Prepare(""); err != nil {
+		return 0, err
+	}
+	status, err := j.start(supervisor)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, Unreachable(j.Program)
+	}
+	if err != nil || status != 0 {
+		return status, err
+	}
+	for _, step := range j.After {
+		if err := step.Do(); err != nil {
+			return 0, err
+		}
+	}
+	return 0, nil
+}
+
+func (j *Job) start(supervisor *process.Supervisor) (int, error) {
+	if j.Messages == nil && j.Retry == nil {
+		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
+	}
+	var messages strings.Builder
+	var stdout, shown io.Writer = os.Stdout, os.Stderr
+	if j.Messages != nil && j.Messages.OnStandardOutput() {
+		stdout, shown = &messages, os.Stdout
+	}
+	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
+	failed := status != 0 && status != process.Interrupted
+	if failed && j.Retry != nil && strings.Contains(messages.String(), j.Retry.IfMentioned) {
+		messages.Reset()
+		args := append([]string{j.Retry.AddFlag}, j.Args...)
+		status, err = supervisor.Run(j.Program, args, j.Env(), stdout, &messages)
+	}
+	text := messages.String()
+	if j.Messages != nil {
+		text = j.Messages.Apply(text)
+	}
+	fmt.Fprint(shown, text)
+	return status, err
+}

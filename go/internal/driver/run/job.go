@@ -1,0 +1,113 @@
+// Package run describes the programs that an action runs, and runs them.
+package run
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"cuda_configure/go/internal/driver/argv"
+)
+
+// Job is one program run, with what has to be done around it.
+type Job struct {
+	Program string
+	Args    []string
+	// Scratch is a private directory that lasts as long as the job.
+	Scratch string
+	// Files are written, and Links are made, before the run.
+	Files map[string]string
+	Links map[string]string
+	// Messages, if set, edits what the program prints.
+	Messages Filter
+	// Retry, if set, is tried once after a failure.
+	Retry *Retry
+	// After is done in order, once the program has succeeded.
+	After []Step
+}
+
+// Step is work on a job's results.
+type Step interface{ Do() error }
+
+// Filter edits a program's messages.
+type Filter interface {
+	Apply(messages string) string
+	// OnStandardOutput reports whether that is where the program prints them.
+	OnStandardOutput() bool
+}
+
+// Retry adds a flag that is too expensive to pass always, if the program's errors ask for it.
+type Retry struct{ IfMentioned, AddFlag string }
+
+// NewJob returns a job without arguments.
+func NewJob(program, output string) *Job {
+	return &Job{Program: program, Scratch: ScratchFor(output), Files: map[string]string{}, Links: map[string]string{}}
+}
+
+// ScratchFor names the scratch directory after the output, because nvcc writes the names of its intermediate files
+// into objects.
+func ScratchFor(output string) string {
+	if !IsPlain(output) || output == "" || strings.HasPrefix(output, "/dev/") {
+		return "cudacc-" + Digest(output) + ".tmp"
+	}
+	return output + ".tmp"
+}
+
+// IsPlain reports whether text passes through nvcc's lists and its shell unchanged.
+func IsPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+		return !isAlphanumeric && !strings.ContainsRune("_-+=./:@~", r)
+	})
+}
+
+// Digest returns a short, plain name for any text.
+func Digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+// Add appends arguments.
+func (j *Job) Add(args ...string) { j.Args = append(j.Args, args...) }
+
+// Then appends a step.
+func (j *Job) Then(step Step) { j.After = append(j.After, step) }
+
+// File adds a file to the scratch directory, and returns its path.
+func (j *Job) File(extension, content string) string {
+	name := fmt.Sprintf("%s/%d%s", j.Scratch, len(j.Files), extension)
+	j.Files[name] = content
+	return name
+}
+
+// Including adds a file that only includes another, whose name a tool could not take.
+func (j *Job) Including(extension, included string) string {
+	return j.File(extension, `#include "`+included+"\"\n")
+}
+
+// Link gives a file a plain name in the scratch directory.
+func (j *Job) Link(name, target string) string {
+	link := j.Scratch + "/" + name
+	j.Links[link] = target
+	return link
+}
+
+const (
+	// LongestCommand stays well below the 128 KiB that Linux allows the one argument of `sh -c`.
+	LongestCommand = 60_000
+	// longestWindowsCommand leaves room below CreateProcess's 32,767 characters for the program's name and quoting.
+	longestWindowsCommand = 16_000
+)
+
+// AddForGcc adds arguments of gcc or clang, through a response file if they are too many.
+func (j *Job) AddForGcc(args []string) {
+	if argv.TotalLength(args) > LongestCommand {
+		args = []string{"@" + j.File(".rsp", argv.GccResponse(args))}
+	}
+	j.Add(args...)
+}
+
+// AddForCl is AddForGcc for cl.exe.
+func (j *Job) AddForCl(args []string) {
+	if argv.TotalLength(args) > longestWindowsCommand {
+		args = []string{"@" + j.File(".rsp", argv.ClResponse(args))}
+	}
+	j.Add(args...)
+}

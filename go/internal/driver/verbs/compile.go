@@ -1,0 +1,103 @@
+package verbs
+
+import (
+	"cmp"
+	"flag"
+	"path"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/compile"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// compileVerb compiles one source, and tells Bazel which of the declared headers it did not read.
+type compileVerb struct {
+	source string
+	// hostOnly is set for C and assembly.
+	hostOnly                                        bool
+	emit, archs, buildArchs                         string
+	relocatable, linkTimeOpt, deviceDebug, lineInfo bool
+	// byProducts are outputs that a compiler may have nothing to write into.
+	byProducts list
+	headers    headerAudit
+}
+
+func (v *compileVerb) declare(flags *flag.FlagSet) {
+	flags.StringVar(&v.source, "source", "", "")
+	flags.BoolVar(&v.hostOnly, "host-only", false, "")
+	flags.StringVar(&v.emit, "emit", "", "")
+	flags.StringVar(&v.archs, "archs", "", "")
+	flags.StringVar(&v.buildArchs, "build-archs", "", "")
+	flags.BoolVar(&v.relocatable, "rdc", false, "")
+	flags.BoolVar(&v.linkTimeOpt, "lto", false, "")
+	flags.BoolVar(&v.deviceDebug, "device-debug", false, "")
+	flags.BoolVar(&v.lineInfo, "line-info", false, "")
+	flags.Var(&v.byProducts, "by-product", "")
+	flags.StringVar(&v.headers.declaredList, "declared-headers", "", "")
+	flags.StringVar(&v.headers.toolchainList, "toolchain-files", "", "")
+	flags.StringVar(&v.headers.unusedList, "unused-headers", "", "")
+}
+
+func (v *compileVerb) run(shared *arguments) (int, error) {
+	tools, err := shared.tools()
+	if err != nil {
+		return 0, err
+	}
+	r, responseFiles, err := shared.request(tools.IsMSVC())
+	if err != nil {
+		return 0, err
+	}
+	v.headers.source = v.source
+	v.headers.alsoRead = responseFiles
+	v.headers.dependencyFile = run.ScratchFor(shared.output) + "/all.dependencies"
+	if tools.IsMSVC() {
+		// Its list is on standard output, in the user's language. Without it, every declared header counts.
+		r.Take(func(option argv.Option) bool { return option.Is("-showIncludes") })
+	}
+	job, err := v.job(tools, r)
+	if err != nil {
+		return 0, err
+	}
+	if tools.IsMSVC() {
+		job.Then(run.Ensure(v.headers.unusedList))
+	} else {
+		job.Then(v.headers)
+	}
+	for _, file := range v.byProducts {
+		job.Then(run.Ensure(file))
+	}
+	return run.Jobs([]*run.Job{job}, r.ShowCommands)
+}
+
+func (v *compileVerb) job(tools *config.Toolchain, r *request.Request) (*run.Job, error) {
+	if v.hostOnly {
+		return v.hostJob(tools, r), nil
+	}
+	if err := config.Read(path.Join(tools.Repository, config.KernelsFile), &tools.Kernels); err != nil {
+		return nil, err
+	}
+	r.Emit = v.emit
+	r.Archs.OfTarget = cmp.Or(v.archs, r.Archs.OfTarget)
+	r.Archs.OfBuild = v.buildArchs
+	r.LinkTimeOpt = r.LinkTimeOpt || v.linkTimeOpt
+	r.Relocatable = r.Relocatable || v.relocatable || r.LinkTimeOpt
+	r.DeviceDebug = r.DeviceDebug || v.deviceDebug
+	r.LineInfo = r.LineInfo || v.lineInfo
+	c := request.CompileOf(r, v.source, r.Output, tools.IsMSVC())
+	c.DependencyFlag = "-MD"
+	c.Dependencies = run.DependencyFile{Path: v.headers.dependencyFile, Target: "object"}
+	return compile.Kernels(tools, c)
+}
+
+func (v *compileVerb) hostJob(tools *config.Toolchain, r *request.Request) *run.Job {
+	if tools.IsMSVC() {
+		return compile.Host(tools, r.HostFlags, r.Output)
+	}
+	r.Take(argv.Option.AsksForDependencies)
+	job := compile.Host(tools, r.HostFlags, r.Output)
+	job.Add("-MD", "-MF", v.headers.dependencyFile)
+	job.Files[v.headers.dependencyFile] = "" // Assembly without a preprocessor writes none.
+	return job
+}

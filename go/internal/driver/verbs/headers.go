@@ -1,0 +1,108 @@
+package verbs
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// headerAudit does for our actions what Bazel does for its own C++ compiles. It lists the declared headers that a
+// compile did not read, so that editing them recompiles nothing, and refuses a file that was read and not declared,
+// whose edits Bazel would miss.
+type headerAudit struct {
+	source, dependencyFile string
+	// alsoRead are files that cudacc read itself.
+	alsoRead []string
+	// Each of these has a path on a line. The toolchain's has its files and its built-in include directories.
+	declaredList, toolchainList, unusedList string
+}
+
+func (a headerAudit) Do() error {
+	rule, err := os.ReadFile(a.dependencyFile)
+	if err != nil {
+		return err
+	}
+	declared, err := readLines(a.declaredList)
+	if err != nil {
+		return err
+	}
+	read := append(run.Prerequisites(string(rule)), a.alsoRead...)
+	used, others := match(read, append(declared, a.source))
+	if err := a.refuseUndeclared(others); err != nil {
+		return err
+	}
+	var unused strings.Builder
+	for _, header := range declared {
+		if !used[header] {
+			unused.WriteString(header + "\n")
+		}
+	}
+	return os.WriteFile(a.unusedList, []byte(unused.String()), 0o666)
+}
+
+// match returns the declared files that were read, and the other files that were read.
+// A compiler may name a file through links or with them resolved, so names alone do not settle it.
+func match(read, declared []string) (used map[string]bool, others []string) {
+	byName := map[string][]string{}
+	for _, file := range declared {
+		byName[path.Base(file)] = append(byName[path.Base(file)], file)
+	}
+	used = map[string]bool{}
+	for _, file := range read {
+		found := false
+		for _, candidate := range byName[path.Base(file)] {
+			if candidate == file || isSameFile(candidate, file) {
+				used[candidate] = true
+				found = true
+			}
+		}
+		if !found {
+			others = append(others, file)
+		}
+	}
+	return used, others
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
+
+// refuseUndeclared lets pass what is the system's or the C++ toolchain's.
+func (a headerAudit) refuseUndeclared(files []string) error {
+	files = slices.DeleteFunc(files, path.IsAbs)
+	if len(files) == 0 {
+		return nil
+	}
+	ofToolchain, err := readLines(a.toolchainList)
+	if err != nil {
+		return err
+	}
+	allowed := map[string]bool{}
+	for _, place := range ofToolchain {
+		allowed[path.Clean(place)] = true
+	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		for place := path.Clean(file); place != "."; place = path.Dir(place) {
+			if allowed[place] {
+				return true
+			}
+		}
+		return false
+	})
+	_, files = match(files, ofToolchain)
+	if len(files) == 0 {
+		return nil
+	}
+	return diag.New(diag.UndeclaredHeader, "%s includes files that its target does not declare.", a.source).
+		Because(files...).
+		WithFix("List them in srcs or hdrs, or add the library that has them to deps.")
+}

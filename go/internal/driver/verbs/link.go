@@ -1,0 +1,78 @@
+package verbs
+
+import (
+	"flag"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/link"
+	"cuda_configure/go/internal/driver/probe"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// deviceLinkVerb links whatever relocatable device code its inputs have. Analysis cannot know whether there is any,
+// so without it the output is an empty object.
+type deviceLinkVerb struct {
+	inputs      list
+	deviceDebug bool
+}
+
+func (v *deviceLinkVerb) declare(flags *flag.FlagSet) {
+	flags.Var(&v.inputs, "input", "")
+	flags.BoolVar(&v.deviceDebug, "device-debug", false, "")
+}
+
+func (v *deviceLinkVerb) run(shared *arguments) (int, error) {
+	tools, err := shared.tools()
+	if err != nil {
+		return 0, err
+	}
+	if err := checkLibrariesFit(tools); err != nil {
+		return 0, err
+	}
+	r, _, err := shared.request(false)
+	if err != nil {
+		return 0, err
+	}
+	r.DeviceDebug = r.DeviceDebug || v.deviceDebug
+	job, err := link.Device(tools, r, v.inputs)
+	if err != nil {
+		return 0, err
+	}
+	if job == nil {
+		job = link.Glue(tools, r, "")
+	}
+	job.Then(run.Rename{From: link.Object(job), To: shared.output})
+	return run.Jobs([]*run.Job{job}, r.ShowCommands)
+}
+
+func checkLibrariesFit(tools *config.Toolchain) error {
+	cpu := probe.CPU(tools.HostCompiler.Triple)
+	if cpu == tools.Toolkit.CPU || tools.LibraryRoot != "" {
+		return nil
+	}
+	const format = "The C++ toolchain compiles for %s, but the toolkit's libraries are for %s."
+	return diag.New(diag.HostCompilerRejected, format, cpu, tools.Toolkit.CPU).
+		WithFix("For Arm, set CUDA_CROSS_TARGET, and name its libraries in CUDA_CROSS_PATHS.")
+}
+
+// guardVerb makes the archive that explains a forgotten device link.
+type guardVerb struct{ inputs list }
+
+func (v *guardVerb) declare(flags *flag.FlagSet) { flags.Var(&v.inputs, "input", "") }
+
+func (v *guardVerb) run(shared *arguments) (int, error) {
+	tools, err := shared.tools()
+	if err != nil {
+		return 0, err
+	}
+	r, _, err := shared.request(false)
+	if err != nil {
+		return 0, err
+	}
+	job, err := link.Guard(tools, r, v.inputs)
+	if err != nil {
+		return 0, err
+	}
+	return run.Jobs([]*run.Job{job}, r.ShowCommands)
+}

@@ -1,0 +1,128 @@
+// Package verbs is cudacc as the rules of cuda:defs.bzl call it: `cudacc VERB --name=value...`.
+// cuda/private/actions has the other side of each verb.
+package verbs
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+)
+
+// verb declares its own arguments, and then runs.
+type verb interface {
+	declare(flags *flag.FlagSet)
+	run(shared *arguments) (status int, err error)
+}
+
+// arguments are those of every verb.
+type arguments struct {
+	// toolchain is what the verb probe writes, and the others read.
+	toolchain, output string
+	// flags are the C++ toolchain's and the user's, and env is the toolchain's environment.
+	flags, env list
+}
+
+// list is an argument that may be repeated.
+type list []string
+
+func (l *list) String() string { return strings.Join(*l, " ") }
+
+func (l *list) Set(value string) error {
+	*l = append(*l, value)
+	return nil
+}
+
+var errUsage = errors.New("Bazel runs this program, with one of the verbs probe, compile, device-link and link-guard, " +
+	"or as a compiler from a directory that has " + config.AdapterFile)
+
+// Run serves one command line, and returns the exit status.
+func Run(args []string) (int, error) {
+	verbs := map[string]verb{
+		"probe":       &probeVerb{},
+		"compile":     &compileVerb{},
+		"device-link": &deviceLinkVerb{},
+		"link-guard":  &guardVerb{},
+	}
+	if len(args) == 0 || verbs[args[0]] == nil {
+		return 0, errUsage
+	}
+	chosen, shared := verbs[args[0]], &arguments{}
+	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&shared.toolchain, "toolchain", "", "")
+	flags.StringVar(&shared.output, "output", "", "")
+	flags.Var(&shared.flags, "flag", "")
+	flags.Var(&shared.env, "env", "")
+	chosen.declare(flags)
+	if err := parse(flags, args[1:]); err != nil {
+		return 0, fmt.Errorf("%s: %w", args[0], err)
+	}
+	for _, entry := range shared.env {
+		name, value, _ := strings.Cut(entry, "=")
+		os.Setenv(name, value)
+	}
+	return chosen.run(shared)
+}
+
+// parse also reads the files, with one argument to a line, into which Bazel moves a long command line.
+func parse(flags *flag.FlagSet, args []string) error {
+	var all []string
+	for _, arg := range args {
+		file, isFile := strings.CutPrefix(arg, "@")
+		if !isFile {
+			all = append(all, arg)
+			continue
+		}
+		lines, err := readLines(file)
+		if err != nil {
+			return err
+		}
+		all = append(all, lines...)
+	}
+	if err := flags.Parse(all); err != nil {
+		return err
+	}
+	if flags.NArg() > 0 {
+		return fmt.Errorf("%q is no argument; a flag of a long command must not have a line break", flags.Arg(0))
+	}
+	return nil
+}
+
+func readLines(file string) ([]string, error) {
+	text, err := os.ReadFile(file)
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }), err
+}
+
+// tools reads the result of the probe, and makes the toolkit reachable through one of the repository's declared files.
+func (a *arguments) tools() (*config.Toolchain, error) {
+	tools := &config.Toolchain{}
+	if err := config.Read(a.toolchain, tools); err != nil {
+		return nil, err
+	}
+	tools.HostCompiler.PutToolsOnPath()
+	repository, err := config.FindRepository(tools.Repository+"/"+config.ToolkitFile, config.ToolkitFile)
+	if err != nil {
+		return nil, err
+	}
+	return tools, repository.ReachToolkit()
+}
+
+// request sorts the flags. It also returns the response files that they name.
+func (a *arguments) request(msvc bool) (*request.Request, []string, error) {
+	dialect := argv.DialectOf(msvc)
+	words, files, err := dialect.Expand(a.flags)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &request.Request{}
+	err = r.Add(dialect.Split(words...))
+	r.Output = a.output
+	return r, files, err
+}

@@ -1,0 +1,61 @@
+// Package cctoolchain describes the C++ toolchains that back ends offer, whose compiler and linker is cudacc.
+package cctoolchain
+
+import (
+	"path"
+	"slices"
+
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/hostcc"
+	"cuda_configure/go/internal/repo/starlark"
+)
+
+// AdapterFile returns the path of the configuration that lies beside one toolchain's cudacc.
+func AdapterFile(toolchain string) string { return "crosstool/" + toolchain + "/" + config.AdapterFile }
+
+// ForDriver is what cudacc needs to know of a compiler.
+func ForDriver(c *hostcc.Compiler) config.Compiler {
+	known := config.Compiler{Path: c.Executable, Kind: c.Kind, Version: c.Version, Identity: c.Identity}
+	for _, tool := range []string{"as", "ld"} {
+		file := c.Tools[tool]
+		if file != "" && !slices.Contains(known.ToolDirs, path.Dir(file)) {
+			known.ToolDirs = append(known.ToolDirs, path.Dir(file))
+		}
+	}
+	return known
+}
+
+// Toolchain describes one C++ toolchain to crosstool/config.bzl. The compiler may be nil if there is a problem.
+func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark.Dict, problem string) starlark.Dict {
+	if problem != "" {
+		return starlark.Dict{"problem": problem}
+	}
+	tools, env := starlark.Dict{}, starlark.Dict{}
+	for name, file := range c.Tools {
+		tools[name] = file
+	}
+	for name, value := range c.Env {
+		env[name] = value
+	}
+	return starlark.Dict{
+		"os": string(system), "cpu": cpu, "kind": string(c.Kind), "triple": c.Triple, "include_dirs": c.IncludeDirs, "tools": tools,
+		"sysroot": c.Sysroot, "binutils_dir": c.BinutilsDir, "env": env, "features": features, "problem": "",
+	}
+}
+
+// Constraints returns the platform that a toolchain is for. One that only explains a failure is for any.
+func Constraints(system host.OS, cpu string) []string {
+	if cpu == "" {
+		return nil
+	}
+	names := map[string]string{"darwin": "osx", "ppc64le": "ppc"}
+	var constraints []string
+	for _, constraint := range [][2]string{{"os", string(system)}, {"cpu", cpu}} {
+		if name, differs := names[constraint[1]]; differs {
+			constraint[1] = name
+		}
+		constraints = append(constraints, "@platforms//"+constraint[0]+":"+constraint[1])
+	}
+	return constraints
+}

@@ -1,0 +1,79 @@
+package cudaplan
+
+import (
+	"cmp"
+
+	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/repo/cctoolchain"
+)
+
+// planDriver writes cudacc's configuration, in a file for each set of actions that depends on it.
+func (p *planner) planDriver() {
+	for _, name := range deviceCompilers {
+		adapter := config.Adapter{DeviceCompiler: name, Problem: p.obstacle(name)}
+		if adapter.Problem == "" {
+			adapter.HostCompiler = cctoolchain.ForDriver(p.hostOf(name))
+		}
+		p.Files[cctoolchain.AdapterFile(name)] = config.Encode(adapter)
+	}
+	cross := config.Adapter{DeviceCompiler: fit.Nvcc, LibraryRoot: crossRoot, Problem: p.crossObstacle()}
+	if cross.Problem == "" {
+		cross.HostCompiler = cctoolchain.ForDriver(p.Cross.HostCompiler)
+	}
+	p.Files[cctoolchain.AdapterFile(crossRoot)] = config.Encode(cross)
+
+	tools := &config.Toolchain{}
+	if !p.empty() {
+		tools = DeviceTools(p.Configuration)
+	}
+	p.Files[config.ToolkitFile] = config.Encode(tools.Toolkit)
+	p.Files[config.KernelsFile] = config.Encode(tools.Kernels)
+	p.Files[config.ClangFile] = config.Encode(tools.Clang)
+}
+
+// DeviceTools returns what cudacc knows of a configuration that has not failed, whatever the C++ toolchain.
+func DeviceTools(c *configure.Configuration) *config.Toolchain {
+	nvcc, clang := c.Compilers[fit.Nvcc], c.Compilers[fit.Clang]
+	tools := &config.Toolchain{
+		Toolkit: config.Toolkit{
+			ProgramsIdentity: cmp.Or(c.ProgramsIdentity, c.ToolkitIdentity),
+			CPU:              c.CPU,
+			HasCross:         c.Cross != nil,
+			Support:          nvcc.Support,
+			HostLimits:       c.HostLimits,
+			AllowUnsupported: c.AllowUnsupported,
+			NvccProblem:      nvccProblem(c),
+		},
+		Kernels: config.Kernels{
+			Identity:     c.ToolkitIdentity,
+			Capabilities: nvcc.Capabilities,
+			ForClang:     clang.Capabilities,
+			Request:      c.CapabilityRequest,
+		},
+		Clang: config.Clang{
+			Named:   clang.Named,
+			Support: clang.Support,
+			Flags:   clang.Flags,
+			Problem: c.Blocking(fit.Clang).String(),
+		},
+	}
+	if c.Nvcc != nil {
+		tools.Toolkit.NvccOptions = c.Nvcc.Options
+	}
+	if clang.HostCompiler != nil {
+		tools.Clang.Compiler = cctoolchain.ForDriver(clang.HostCompiler)
+	} else {
+		tools.Clang.Problem = cmp.Or(tools.Clang.Problem, onlyInspected)
+	}
+	return tools
+}
+
+// nvccProblem leaves out the problems of the machine's host compiler, which a kept C++ toolchain replaces.
+func nvccProblem(c *configure.Configuration) string {
+	if c.Nvcc != nil && c.Nvcc.Version != nil {
+		return "" // It ran.
+	}
+	return c.Blocking(fit.Nvcc).String()
+}
