@@ -22,7 +22,8 @@ func runLock(in *invocation) int {
 	s, problems := settings.Read(in.host, in.input)
 	manifests, problem := redist.Manifests(s)
 	cross, crossProblem := configure.CrossPlatform(s)
-	if problems = problems.Errors(""); len(problems) == 0 {
+	problems = problems.Errors("")
+	if len(problems) == 0 {
 		problems.Add(problem, crossProblem)
 	}
 	if len(problems) > 0 {
@@ -30,7 +31,8 @@ func runLock(in *invocation) int {
 	}
 	client := redist.NewClient()
 	lock, problem := redist.NewLock(manifests, client.Manifest)
-	if old, _ := redist.ReadLock(in.out); problem == nil && old != nil {
+	old, _ := redist.ReadLock(in.out)
+	if problem == nil && old != nil {
 		problem = lock.Changed(old, in.out)
 	}
 	if problem != nil {
@@ -57,21 +59,25 @@ func runPins(in *invocation) int {
 	s, problems := settings.Read(in.host, in.input)
 	cross, problem := configure.CrossPlatform(s)
 	problems = problems.Errors("")
-	if problems.Add(problem); len(problems) > 0 {
+	problems.Add(problem)
+	if len(problems) > 0 {
 		return in.fail(problems)
 	}
 	var lock *redist.Lock
 	if in.lock != "" {
-		if lock, problem = redist.ReadLock(in.lock); problem == nil {
+		lock, problem = redist.ReadLock(in.lock)
+		if problem == nil {
 			problem = lock.Agrees(s, in.lock)
 		}
 	} else {
-		var manifests []redist.Manifest
-		if manifests, problem = redist.Manifests(s); problem == nil && in.archives == "" {
-			return in.print(manifests)
-		} else if problem == nil {
-			lock, problem = redist.NewLock(manifests, redist.NewClient().Downloaded(in.archives))
+		manifests, unpinned := redist.Manifests(s)
+		if unpinned != nil {
+			return in.fail(diag.List{unpinned})
 		}
+		if in.archives == "" {
+			return in.print(manifests)
+		}
+		lock, problem = redist.NewLock(manifests, redist.NewClient().Downloaded(in.archives))
 	}
 	if problem != nil {
 		return in.fail(diag.List{problem})
@@ -101,8 +107,8 @@ func (in *invocation) pinned() (*configure.Pinned, *diag.Diagnostic) {
 func runLibrary(in *invocation) int {
 	pinned, problem := in.pinned()
 	name, cross := strings.CutSuffix(in.library, redist.CrossSuffix)
-	if problem == nil && (pinned == nil || catalog.Named(name) == nil) {
-		problem = diag.New(diag.BadSetting, "--library needs --lock, and the name of a component.")
+	if problem == nil && (pinned == nil || !slices.Contains(redist.Libraries(), catalog.Named(name))) {
+		problem = diag.New(diag.BadSetting, "--library needs --lock, and the name of a library that can be pinned.")
 	}
 	if problem != nil {
 		return in.fail(diag.List{problem})
@@ -111,7 +117,8 @@ func runLibrary(in *invocation) int {
 	if cross {
 		platform = redist.Server
 	}
-	return in.write(cudaplan.Library(configure.RunLibrary(in.host, pinned, name, platform), name, in.repository), false)
+	c := configure.RunLibrary(in.host, pinned, name, platform)
+	return in.write(cudaplan.Library(c, name, in.repository), false)
 }
 
 func (in *invocation) cannotWrite(err error) int {

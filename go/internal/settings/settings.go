@@ -87,12 +87,19 @@ func read(h *host.Machine, input Input, variables []*Variable) (*Settings, diag.
 // Get returns a setting's value. A nil variable is never set.
 func (s *Settings) Get(variable *Variable) Value { return s.values[variable] }
 
-// With returns settings in which one value is replaced.
-func (s *Settings) With(variable *Variable, value Value) *Settings {
-	changed := *s
-	changed.values = maps.Clone(s.values)
-	changed.values[variable] = value
-	return &changed
+// ForCross returns the settings as the toolchain for Arm reads them. Its host compiler and sysroot are the cross
+// ones, and what describes the native toolchain does not apply.
+func (s *Settings) ForCross() *Settings {
+	cross := *s
+	cross.values = maps.Clone(s.values)
+	cross.values[HostCompiler] = s.Get(CrossCompiler)
+	if !s.Get(CrossCompiler).IsSet() {
+		cross.values[HostCompiler] = Value{Source: CrossCompiler.Name, Text: DefaultCrossCompiler}
+	}
+	cross.values[Sysroot] = s.Get(CrossSysroot)
+	delete(cross.values, BinutilsPath)
+	delete(cross.values, NvccClang)
+	return &cross
 }
 
 // Raw returns any variable without the blanks and quotes around it.

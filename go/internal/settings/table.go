@@ -38,13 +38,20 @@ func define(v Variable) *Variable {
 	return &v
 }
 
-func versionOf(name, attribute, title string) *Variable {
+// VersionOf defines the setting that demands a version of something.
+func VersionOf(name, attribute, title string) *Variable {
 	return define(Variable{Name: name, Attribute: attribute, Kind: Version, Doc: "The " + title + " version that must be found."})
 }
 
-func pathOf(name, attribute, title string, aliases ...string) *Variable {
+// PathOf defines the setting that says where an add-on is.
+func PathOf(name, attribute, title string, aliases ...string) *Variable {
 	return define(Variable{Name: name, Aliases: aliases, Attribute: attribute, Kind: Paths,
 		Doc: "Where " + title + " is: its prefix, or its library or include directory. Nowhere else is searched."})
+}
+
+// PinOf defines the setting that pins an add-on.
+func PinOf(name, attribute, title string) *Variable {
+	return define(Variable{Name: name, Attribute: attribute, Kind: Version, Doc: "The " + title + " of a pinned toolkit."})
 }
 
 // The settings.
@@ -57,24 +64,24 @@ var (
 		Doc: "The toolkit's prefix, or several that make up one toolkit. No other toolkit is considered."})
 	CudaPaths = define(Variable{Name: "TF_CUDA_PATHS", Attribute: "search_paths", Kind: Paths,
 		Doc: "Prefixes to search for every component, in place of the standard ones. `*` matches names."})
-	CudaVersion = versionOf("TF_CUDA_VERSION", "cuda_version", "CUDA")
+	CudaVersion = VersionOf("TF_CUDA_VERSION", "cuda_version", "CUDA")
 
 	ComputeCapabilities = define(Variable{Name: "TF_CUDA_COMPUTE_CAPABILITIES", Aliases: []string{"HERMETIC_CUDA_COMPUTE_CAPABILITIES"},
 		Attribute: "compute_capabilities", Kind: Capabilities,
 		Doc: "The GPU architectures to compile for. The default is nvcc's own, with its PTX."})
 
-	CudnnPath       = pathOf("CUDNN_INSTALL_PATH", "cudnn_path", "cuDNN", "LOCAL_CUDNN_PATH")
-	CudnnVersion    = versionOf("TF_CUDNN_VERSION", "cudnn_version", "cuDNN")
-	NcclPath        = pathOf("NCCL_INSTALL_PATH", "nccl_path", "NCCL", "LOCAL_NCCL_PATH")
+	CudnnPath       = PathOf("CUDNN_INSTALL_PATH", "cudnn_path", "cuDNN", "LOCAL_CUDNN_PATH")
+	CudnnVersion    = VersionOf("TF_CUDNN_VERSION", "cudnn_version", "cuDNN")
+	NcclPath        = PathOf("NCCL_INSTALL_PATH", "nccl_path", "NCCL", "LOCAL_NCCL_PATH")
 	NcclHeaderPath  = define(Variable{Name: "NCCL_HDR_PATH", Attribute: "nccl_header_path", Kind: Paths, Doc: "Where `nccl.h` is, if apart from the library."})
-	NcclVersion     = versionOf("TF_NCCL_VERSION", "nccl_version", "NCCL")
-	TensorRTPath    = pathOf("TENSORRT_INSTALL_PATH", "tensorrt_path", "TensorRT")
-	TensorRTVersion = versionOf("TF_TENSORRT_VERSION", "tensorrt_version", "TensorRT")
-	CublasVersion   = versionOf("TF_CUBLAS_VERSION", "cublas_version", "cuBLAS")
-	CufftVersion    = versionOf("TF_CUFFT_VERSION", "cufft_version", "cuFFT")
-	CurandVersion   = versionOf("TF_CURAND_VERSION", "curand_version", "cuRAND")
-	CusolverVersion = versionOf("TF_CUSOLVER_VERSION", "cusolver_version", "cuSOLVER")
-	CusparseVersion = versionOf("TF_CUSPARSE_VERSION", "cusparse_version", "cuSPARSE")
+	NcclVersion     = VersionOf("TF_NCCL_VERSION", "nccl_version", "NCCL")
+	TensorRTPath    = PathOf("TENSORRT_INSTALL_PATH", "tensorrt_path", "TensorRT")
+	TensorRTVersion = VersionOf("TF_TENSORRT_VERSION", "tensorrt_version", "TensorRT")
+	CublasVersion   = VersionOf("TF_CUBLAS_VERSION", "cublas_version", "cuBLAS")
+	CufftVersion    = VersionOf("TF_CUFFT_VERSION", "cufft_version", "cuFFT")
+	CurandVersion   = VersionOf("TF_CURAND_VERSION", "curand_version", "cuRAND")
+	CusolverVersion = VersionOf("TF_CUSOLVER_VERSION", "cusolver_version", "cuSOLVER")
+	CusparseVersion = VersionOf("TF_CUSPARSE_VERSION", "cusparse_version", "cuSPARSE")
 
 	HostCompiler = define(Variable{Name: "GCC_HOST_COMPILER_PATH", Attribute: "host_compiler", Kind: Program,
 		Doc: "The compiler of our C++ toolchain, and so nvcc's host compiler there. The default is `CC` or `gcc`, or another installed one if that does not fit the toolkit."})
@@ -92,14 +99,14 @@ var (
 		Doc: "Makes clang the host compiler of nvcc."})
 	VisualC           = define(Variable{Name: "BAZEL_VC", Attribute: "visual_c", Kind: Path, Doc: "On Windows, the `VC` directory of Visual Studio. The default is what vswhere finds."})
 	VisualStudio      = define(Variable{Name: "BAZEL_VS", Attribute: "visual_studio", Kind: Path, Doc: "On Windows, the directory that holds `VC`."})
-	VisualCVersion    = versionOf("BAZEL_VC_FULL_VERSION", "visual_c_version", "MSVC toolset")
-	WindowsSDKVersion = versionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
+	VisualCVersion    = VersionOf("BAZEL_VC_FULL_VERSION", "visual_c_version", "MSVC toolset")
+	WindowsSDKVersion = VersionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
 	ConfigRepo        = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
 		Doc: "The repository or package that holds the output of `cudaconf save`. Nothing is detected."})
 
 	PinnedCuda = define(Variable{Name: "HERMETIC_CUDA_VERSION", Attribute: "hermetic_cuda_version", Kind: Version,
 		Doc: "[Pins](teams.md) the toolkit: this release is downloaded, and no installed one is used."})
-	PinnedCudnn = define(Variable{Name: "HERMETIC_CUDNN_VERSION", Attribute: "hermetic_cudnn_version", Kind: Version, Doc: "The cuDNN of a pinned toolkit."})
+	PinnedCudnn = PinOf("HERMETIC_CUDNN_VERSION", "hermetic_cudnn_version", "cuDNN")
 	Mirrors     = define(Variable{Name: "CUDA_REDIST_MIRRORS", Attribute: "mirrors", Kind: URLs,
 		Doc: "URLs or directories that hold `cuda/redist` and `cudnn/redist`, tried in order and in place of NVIDIA's server."})
 	DeclareToolkit = define(Variable{Name: "CUDA_DECLARE_TOOLKIT", Attribute: "declare_toolkit", Kind: Switch,
@@ -113,6 +120,9 @@ var (
 	CudaPath    = define(Variable{Name: "CUDA_PATH", Attribute: "cuda_path", Kind: Paths, Doc: "A hint, tried second."})
 	CondaPrefix = define(Variable{Name: "CONDA_PREFIX", Attribute: "conda_prefix", Kind: Paths, Doc: "A hint, tried third."})
 )
+
+// DefaultCrossCompiler serves where CrossCompiler is not set.
+const DefaultCrossCompiler = "aarch64-linux-gnu-gcc"
 
 // ToolkitHints are further variables that environment modules, Nix and CMake users point at a toolkit.
 var ToolkitHints = []string{"CUDA_ROOT", "CUDAToolkit_ROOT", "EBROOTCUDA", "NVHPC_ROOT", "CUDACXX"}

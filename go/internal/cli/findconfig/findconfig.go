@@ -7,47 +7,36 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/diag"
-	"cuda_configure/go/internal/base/version"
 )
 
-// Libraries are the arguments that mean something. As in the script, others are ignored.
-var Libraries = []string{"cuda", "cudnn", "nccl", "tensorrt"}
+// toolkitArgument asks for the toolkit and its own libraries, of which any may be missing.
+const toolkitArgument = "cuda"
 
-// FindConfig returns the sorted `key: value` lines for some of the Libraries, or why one is missing.
-func FindConfig(c *configure.Configuration, libraries []string) (string, diag.List) {
+// FindConfig returns the sorted `key: value` lines for the script's arguments, or why an add-on is missing.
+// As in the script, an argument that means nothing is ignored.
+func FindConfig(c *configure.Configuration, arguments []string) (string, diag.List) {
 	if c.Failed() {
 		return "", c.Diagnostics.Errors("")
 	}
 	values := map[string]string{}
 	var problems diag.List
-	describe := func(name string, release func(version.V) version.V) bool {
-		found := c.Components[name]
-		if found != nil {
-			values[name+"_include_dir"], values[name+"_library_dir"] = found.IncludeDir, path.Dir(found.Library)
-			if release != nil {
-				values[name+"_version"] = release(found.Version).String()
-			}
-		}
-		return found != nil
-	}
-	threeParts := func(v version.V) version.V { return v.First(3) }
-	for _, library := range libraries {
-		switch library = strings.ToLower(library); library {
-		case "cuda":
+	for _, argument := range arguments {
+		argument = strings.ToLower(argument)
+		if argument == toolkitArgument {
 			describeToolkit(c, values)
-			describe("cupti", nil)
-			for _, name := range []string{"cublas", "cusolver", "curand", "cufft", "cusparse"} {
-				describe(name, threeParts)
-			}
-		case "cudnn", "nccl":
-			if !describe(library, func(v version.V) version.V { return v.First(1) }) {
-				problems.Add(c.Diagnostics.Errors(library)...)
-			}
-		case "tensorrt":
-			if !describe(library, threeParts) {
-				problems.Add(c.Diagnostics.Errors(library)...)
+		}
+		for _, row := range catalog.Components {
+			found := c.Components[row.Name]
+			switch {
+			case argument == "" || argument != row.TensorFlow.ScriptArgument:
+			case found != nil:
+				describeLibrary(row, found, values)
+			case argument != toolkitArgument:
+				problems.Add(c.Diagnostics.Errors(row.Name)...)
 			}
 		}
 	}
@@ -58,17 +47,30 @@ func FindConfig(c *configure.Configuration, libraries []string) (string, diag.Li
 	return lines.String(), problems
 }
 
+func describeLibrary(row *catalog.Component, found *detect.Component, values map[string]string) {
+	values[row.Name+"_include_dir"] = found.IncludeDir
+	values[row.Name+"_library_dir"] = path.Dir(found.Library)
+	if row.TensorFlow.ScriptParts > 0 {
+		values[row.Name+"_version"] = found.Version.First(row.TensorFlow.ScriptParts).String()
+	}
+}
+
 func describeToolkit(c *configure.Configuration, values map[string]string) {
-	runtime := c.Components["cudart"]
-	values["cuda_version"], values["cuda_toolkit_path"] = c.Version.String(), c.Path
-	values["cuda_include_dir"], values["cuda_library_dir"] = runtime.IncludeDir, path.Dir(runtime.Library)
+	runtime := c.Components[catalog.Runtime]
+	values["cuda_version"] = c.Version.String()
+	values["cuda_toolkit_path"] = c.Path
+	values["cuda_include_dir"] = runtime.IncludeDir
+	values["cuda_library_dir"] = path.Dir(runtime.Library)
 	values["cuda_binary_dir"] = path.Dir(c.Nvcc.Path)
 	for name, file := range c.Tools {
 		if strings.HasPrefix(name, "nvvm/libdevice/") {
 			values["nvvm_library_dir"] = path.Dir(file)
 		}
 	}
-	if headers := c.Headers["nvml"]; len(headers) > 0 {
-		values["nvml_header_dir"] = path.Dir(headers[0].Path)
+	for _, row := range catalog.Components {
+		headers := c.Headers[row.Name]
+		if row.TensorFlow.ScriptHeaderDir && len(headers) > 0 {
+			values[row.Name+"_header_dir"] = path.Dir(headers[0].Path)
+		}
 	}
 }

@@ -30,22 +30,12 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// fileGroups stand for the genrules with which TensorFlow copies the toolkit. For a user's template
-// cuda-include has every header; ours takes CCCL from its own package.
+// fileGroups stand for the genrules with which TensorFlow copies the toolkit.
 func (p *planner) fileGroups(forUsers bool) string {
-	var all starlark.Files
-	for _, component := range sortedKeys(p.Headers) {
-		if files := p.headerFiles(component, "cuda/include"); forUsers || component != "cccl" {
-			all.Add(files)
-		}
-	}
-	if !forUsers {
-		all.Labels = append(all.Labels, "//cccl:files")
-	}
 	var libraries, tools, libdevice []string
-	for _, name := range keyedLibraries {
-		if row := catalog.Named(name); !p.missing(row) && !p.deferred(row) {
-			libraries = append(libraries, "cuda/lib/"+p.libraryName(row, p.Components[name]))
+	for _, row := range catalog.WithLibraryKey {
+		if !p.missing(row) && !p.deferred(row) {
+			libraries = append(libraries, "cuda/lib/"+p.libraryName(row, p.Components[row.Name]))
 		}
 	}
 	for _, name := range sortedKeys(p.Tools) {
@@ -55,19 +45,36 @@ func (p *planner) fileGroups(forUsers bool) string {
 			tools = append(tools, "cuda/"+name)
 		}
 	}
-	group := func(name string, files any) build.Expr {
-		return starlark.Rule("filegroup", name, attribute("srcs", files))
-	}
 	rules := []build.Expr{
-		group("cuda-include", all), group("cuda-lib", libraries), group("cuda-bin", tools), group("cuda-nvvm", libdevice),
-		group("cuda-extras", p.headerFiles("cupti", otherHeaderDirs["cupti"][0])),
+		fileGroup("cuda-include", p.allHeaders(forUsers)),
+		fileGroup("cuda-lib", libraries),
+		fileGroup("cuda-bin", tools),
+		fileGroup("cuda-nvvm", libdevice),
 	}
-	for _, component := range []string{"cublas", "cudnn", "cufft", "curand", "cusolver", "cusparse"} {
-		rules = append(rules, group(component+"-include", p.headerFiles(component, otherHeaderDirs[component][0])))
-	}
-	if forUsers {
-		// In our own template this name is the library's.
-		rules = append(rules, group("nvml", p.headerFiles("nvml", otherHeaderDirs["nvml"][0])))
+	for _, row := range catalog.WithFileGroup {
+		name := row.TensorFlow.FileGroup
+		// Our own template gives such a name to the library.
+		if forUsers || name != row.TargetName() {
+			rules = append(rules, fileGroup(name, p.headerFiles(row.Name, row.TensorFlow.HeaderDirs[0])))
+		}
 	}
 	return starlark.Rules(rules)
+}
+
+func fileGroup(name string, files any) build.Expr {
+	return starlark.Rule("filegroup", name, attribute("srcs", files))
+}
+
+// allHeaders returns every header. Our own template takes CCCL from its package, which a user's may not have.
+func (p *planner) allHeaders(forUsers bool) starlark.Files {
+	var all starlark.Files
+	for _, component := range sortedKeys(p.Headers) {
+		if forUsers || component != catalog.CCCL {
+			all.Add(p.headerFiles(component, "cuda/include"))
+		}
+	}
+	if !forUsers {
+		all.Labels = append(all.Labels, "//cccl:files")
+	}
+	return all
 }

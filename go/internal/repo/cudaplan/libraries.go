@@ -22,7 +22,8 @@ const (
 func (p *planner) library(row *catalog.Component) build.Expr {
 	name, headers := libraryTarget(row), []string{":" + ownHeaders(row)}
 	if p.empty() || p.headersMissing(row) {
-		return starlark.Rule(componentRule, name, manual(p.missing(row)), attribute("deps", headers))
+		return starlark.Rule(componentRule, name, manual(p.missing(row)),
+			attribute("deps", headers))
 	}
 	attrs := p.libraryAttrs(row, p.Components[row.Name], p.Diagnostics, "cuda")
 	if p.Cross != nil {
@@ -43,11 +44,13 @@ func (p *planner) libraryAttrs(row *catalog.Component, found *detect.Component, 
 	file := root + "/lib/" + p.libraryName(row, found)
 	switch {
 	case found == nil:
-		found, problem = &detect.Component{}, problems.Errors(row.Name).First().String()
+		found = &detect.Component{}
+		problem = problems.Errors(row.Name).First().String()
 	case found.Library == "":
 	case p.OS == host.Windows:
 		// A static library too: MSVC's linker fails on the whole archive of the static runtime.
-		if importLibrary = []string{file}; found.DLL != "" && row.Form != catalog.Driver {
+		importLibrary = []string{file}
+		if found.DLL != "" && row.Form != catalog.Driver {
 			shared = []string{p.runtimeFile(row, root, found.Soname)}
 		}
 	case row.Form == catalog.Static:
@@ -61,9 +64,10 @@ func (p *planner) libraryAttrs(row *catalog.Component, found *detect.Component, 
 		shared = []string{file}
 	}
 	if p.OS != host.Windows {
-		linkopts = slices.DeleteFunc(slices.Clone(row.Linkopts), func(flag string) bool { return flag == "-lrt" && p.OS == host.Darwin })
+		lacking := func(flag string) bool { return flag == "-lrt" && p.OS == host.Darwin }
+		linkopts = slices.DeleteFunc(slices.Clone(row.Linkopts), lacking)
 	}
-	if row.Name == "cudadevrt" || row.Name == "cufft_static" { // They hold relocatable device code.
+	if row.Relocatable {
 		deps = append(deps, p.mainLabel("//toolkit:for_linking"))
 	}
 	files := func(entries []detect.Entry) (names []string) {
@@ -73,8 +77,15 @@ func (p *planner) libraryAttrs(row *catalog.Component, found *detect.Component, 
 		return names
 	}
 	return []attr{
-		attribute("shared", shared), attribute("static", static), attribute("stub", stub), attribute("import_library", importLibrary),
-		attribute("bundled", files(found.Bundled)), attribute("plugins", files(found.Plugins)), attribute("linkopts", linkopts),
-		attribute("library_problem", problem), attribute("opens", p.labels(found.Opens)), attribute("deps", append(deps, p.labels(found.Needs)...)),
+		attribute("shared", shared),
+		attribute("static", static),
+		attribute("stub", stub),
+		attribute("import_library", importLibrary),
+		attribute("bundled", files(found.Bundled)),
+		attribute("plugins", files(found.Plugins)),
+		attribute("linkopts", linkopts),
+		attribute("library_problem", problem),
+		attribute("opens", p.labels(found.Opens)),
+		attribute("deps", append(deps, p.labels(found.Needs)...)),
 	}
 }

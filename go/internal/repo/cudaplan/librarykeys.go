@@ -8,20 +8,17 @@ import (
 	"cuda_configure/go/internal/base/host"
 )
 
-// keyedLibraries have a %{name_lib} key.
-var keyedLibraries = strings.Fields("cudart cudart_static cuda_driver cublas cublaslt cufft curand cusolver cusparse cudnn cupti nccl")
-
 func libraryKeys() []Key {
 	var keys []Key
-	for _, name := range keyedLibraries {
-		row := catalog.Named(name)
+	for _, row := range catalog.WithLibraryKey {
 		doc := fmt.Sprintf("%s: its file in `lib`, unversioned if it was not found.", row.Title)
-		keys = append(keys, Key{row.TargetName() + "_lib", doc, func(p *planner) string { return p.libraryName(row, p.Components[row.Name]) }})
+		value := func(p *planner) string { return p.libraryName(row, p.Components[row.Name]) }
+		keys = append(keys, Key{row.TargetName() + "_lib", doc, value})
 	}
-	for _, name := range strings.Fields("cudart cupti cublas cufft curand cusolver cusparse cudnn nccl tensorrt") {
-		row := catalog.Named(name)
+	for _, row := range catalog.WithVersionKey {
 		doc := fmt.Sprintf("%s: the end of its soname, or of its DLL's name; empty if it was not found.", row.Title)
-		keys = append(keys, Key{name + "_version", doc, func(p *planner) string { return p.suffix(row) }})
+		value := func(p *planner) string { return p.suffix(row) }
+		keys = append(keys, Key{row.Name + "_version", doc, value})
 	}
 	return keys
 }
@@ -34,13 +31,13 @@ func (p *planner) suffix(row *catalog.Component) string {
 	}
 	expected := row.Suffix(p.Version, found.Version)
 	if p.OS != host.Windows {
-		if actual := catalog.SuffixOf(found.Soname); actual != nil {
+		actual := catalog.SuffixOf(found.Soname)
+		if actual != nil {
 			return actual.String()
 		}
 		return expected.String()
 	}
-	// CUPTI's DLL is named by year, which no program asks for.
-	if actual, ok := strings.CutPrefix(strings.ToLower(found.Soname), row.Library+"64_"); ok && row.Name != "cupti" {
+	if actual, ok := strings.CutPrefix(strings.ToLower(found.Soname), row.Library+"64_"); ok && !row.DLLByYear {
 		return "64_" + strings.TrimSuffix(actual, ".dll")
 	}
 	return p.decorate(expected)
@@ -48,5 +45,11 @@ func (p *planner) suffix(row *catalog.Component) string {
 
 // installedLibraries returns those libraries of //cuda:cuda that were found.
 func (p *planner) installedLibraries() []string {
-	return p.installed("cudart", "cublas", "cublaslt", "cudnn", "cufft", "curand")
+	var labels []string
+	for _, row := range catalog.InCudaTarget {
+		if !p.missing(row) {
+			labels = append(labels, p.label(row, row.TargetName()))
+		}
+	}
+	return labels
 }

@@ -64,23 +64,30 @@ func (p *planner) deferredTargets(row *catalog.Component) []build.Expr {
 	return rules
 }
 
+// deviceLink is the step that is not named after a compiler.
+const deviceLink = "link"
+
+// readByStep holds what each step reads of the virtual root, apart from headers.
+var readByStep = map[string]string{
+	fit.Nvcc: `bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary
+		nvvm/bin/cicc nvvm/libdevice/*`,
+	fit.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
+	deviceLink: `bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub
+		nvvm/lib64/libnvvm.so nvvm/libdevice/* lib/libcudadevrt.a`,
+}
+
 // declaredFiles returns the toolkit's files that a compiler, or the device link, reads.
 // It is empty unless actions are to declare them.
 func (p *planner) declaredFiles(step string) string {
 	if !p.DeclareToolkit || p.empty() {
 		return "[]"
 	}
-	headers := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
-	programs := map[string]string{
-		fit.Nvcc:  "bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary nvvm/bin/cicc nvvm/libdevice/*",
-		fit.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
-		"link":    "bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub nvvm/lib64/libnvvm.so nvvm/libdevice/* lib/libcudadevrt.a",
+	globs := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
+	if step == deviceLink {
+		globs = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/lib/libcudadevrt.a"}
 	}
-	if step == "link" {
-		headers = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/lib/libcudadevrt.a"}
+	for _, file := range strings.Fields(readByStep[step]) {
+		globs = append(globs, "cuda/"+file)
 	}
-	for _, program := range strings.Fields(programs[step]) {
-		headers = append(headers, "cuda/"+program)
-	}
-	return starlark.Value(starlark.Files{Globs: headers})
+	return starlark.Value(starlark.Files{Globs: globs})
 }

@@ -20,17 +20,6 @@ const (
 	crossRoot = config.CrossRoot
 )
 
-// otherHeaderDirs are where, below //cuda, some generation of TensorFlow's rule has a component's headers.
-var otherHeaderDirs = map[string][]string{
-	"cublas": {"cublas/include"}, "cufft": {"cufft/include"}, "curand": {"curand/include"},
-	"cusolver": {"cusolver/include"}, "cusparse": {"cusparse/include"},
-	"cudnn":    {"cudnn/include", "third_party/gpus/cudnn"},
-	"cupti":    {"cuda/extras/CUPTI/include"},
-	"nvml":     {"cuda/nvml/include"},
-	"nccl":     {"third_party/nccl"},
-	"tensorrt": {"third_party/tensorrt"},
-}
-
 // contractTools are the files of bin that other repositories name by label.
 var contractTools = []string{"bin2c", "fatbinary", "nvlink", "nvprune", "ptxas", "nvdisasm", "nvcc", "cuobjdump"}
 
@@ -64,10 +53,10 @@ func (p *planner) put(name, target string) {
 }
 
 func (p *planner) planHeaders() {
-	for component, entries := range p.Headers {
-		for _, entry := range entries {
+	for _, row := range catalog.Components {
+		for _, entry := range p.Headers[row.Name] {
 			p.put(virtualRoot+"/include/"+entry.Name, entry.Path)
-			for _, dir := range otherHeaderDirs[component] {
+			for _, dir := range row.TensorFlow.HeaderDirs {
 				p.put("cuda/"+dir+"/"+entry.Name, entry.Path)
 			}
 		}
@@ -101,10 +90,14 @@ func (p *planner) planRoot() {
 	p.Aliases[config.ToolkitDir+"/"+declaredRoot] = config.ToolkitDir + "/cuda"
 	// clang includes this header in every CUDA source, only to correct two of its declarations.
 	p.Files[config.ToolkitDir+"/fallback/curand_mtgp32_kernel.h"] = "// Stands in for cuRAND's header where cuRAND is not installed.\n"
-	if cccl := p.Components["cccl"]; cccl != nil && cccl.Version.AtLeast(3, 1) {
+	cccl := p.Components[catalog.CCCL]
+	if cccl != nil && cccl.Version.AtLeast(3, 1) {
 		p.Files[config.ToolkitDir+"/for_clang/cuda/std/string_view"] = stringViewForClang
 	}
-	for _, dir := range []string{"cuda", "cuda/third_party/gpus", "cccl/third_party/gpus", config.ToolkitDir + "/cuda", config.ToolkitDir + "/third_party/gpus", virtualRoot + "/include"} {
+	for _, dir := range []string{
+		"cuda", "cuda/third_party/gpus", "cccl/third_party/gpus",
+		config.ToolkitDir + "/cuda", config.ToolkitDir + "/third_party/gpus", virtualRoot + "/include",
+	} {
 		p.Files[dir+"/"+skipAliases] = ""
 	}
 }
@@ -173,8 +166,8 @@ func (p *planner) runtimeFile(row *catalog.Component, root, name string) string 
 func (p *planner) planLibraries(components map[string]*detect.Component, root string) {
 	lib := "cuda/" + root + "/lib/"
 	if p.empty() {
-		for _, name := range keyedLibraries {
-			p.put(lib+p.libraryName(catalog.Named(name), nil), "")
+		for _, row := range catalog.WithLibraryKey {
+			p.put(lib+p.libraryName(row, nil), "")
 		}
 	}
 	for name, found := range components {
@@ -199,15 +192,4 @@ func (p *planner) planLibraries(components map[string]*detect.Component, root st
 			}
 		}
 	}
-}
-
-func entryFiles(dir string, entries []detect.Entry) (labels, globs []string) {
-	for _, entry := range entries {
-		if entry.IsDir {
-			globs = append(globs, dir+"/"+entry.Name+"/**")
-		} else {
-			labels = append(labels, dir+"/"+entry.Name)
-		}
-	}
-	return labels, globs
 }

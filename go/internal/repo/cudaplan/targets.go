@@ -1,7 +1,6 @@
 package cudaplan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
@@ -16,15 +15,12 @@ func attribute(name string, value any) attr { return attr{Name: name, Value: val
 
 const componentRule = "cuda_component"
 
-// classicHeaders are the header targets that have always brought all of cuda_headers with them.
-var classicHeaders = []string{"cublas", "cufft", "curand", "cusolver", "cusparse", "cudnn", "cupti", "nvml"}
-
 func ownHeaders(row *catalog.Component) string { return row.HeaderOwner().Name + "_own_headers" }
 
 // libraryTarget differs for the runtime, whose plain name follows the `runtime` flag.
 func libraryTarget(row *catalog.Component) string {
-	if row.Name == "cudart" {
-		return "cudart_shared"
+	if row.Name == catalog.Runtime {
+		return row.Name + "_shared"
 	}
 	return row.TargetName()
 }
@@ -66,7 +62,8 @@ func (p *planner) componentTargets() string {
 		case p.deferred(row):
 			rules = append(rules, p.deferredTargets(row)...)
 		case row.PartOf == "":
-			rules = append(append(rules, p.headerTargets(row)...), p.library(row))
+			rules = append(rules, p.headerTargets(row)...)
+			rules = append(rules, p.library(row))
 		default:
 			rules = append(rules, p.library(row))
 		}
@@ -75,53 +72,66 @@ func (p *planner) componentTargets() string {
 }
 
 func (p *planner) headerFiles(component, dir string) starlark.Files {
-	labels, globs := entryFiles(dir, p.Headers[component])
-	return starlark.Files{Labels: labels, Globs: globs}
+	var files starlark.Files
+	for _, entry := range p.Headers[component] {
+		if entry.IsDir {
+			files.Globs = append(files.Globs, dir+"/"+entry.Name+"/**")
+		} else {
+			files.Labels = append(files.Labels, dir+"/"+entry.Name)
+		}
+	}
+	return files
 }
 
+// headerTargets returns the target of a row's own headers, and the public one that adds TensorFlow's spellings.
 func (p *planner) headerTargets(row *catalog.Component) []build.Expr {
-	missing := p.headersMissing(row)
-	runtime := catalog.Named("cudart")
-	hdrs, includes := attribute("hdrs", p.headerFiles(row.Name, declaredRoot+"/include")), attribute("includes", []string{".", "third_party/gpus", declaredRoot + "/include"})
-	own := []attr{hdrs, attribute("deps", []string{p.label(runtime, ownHeaders(runtime))})}
-	switch {
-	case row.Name == "cccl":
-		// In a package of its own, so that only its users pay for listing its many files.
-		own = []attr{manual(missing), attribute("deps", []string{"//cccl", ":cudart_own_headers"})}
-	case missing:
-		own = []attr{attribute("problem", p.problem(row)), manual(true)}
-	case row == runtime:
-		own = []attr{hdrs, includes, attribute("deps", []string{"//:cccl", "//toolkit:for_compiling", "//device:for_adapter"})}
-	case p.only != nil:
-		own = append(own, includes)
-	}
 	var spellings starlark.Files
-	for _, dir := range otherHeaderDirs[row.Name] {
+	for _, dir := range row.TensorFlow.HeaderDirs {
 		if !strings.HasPrefix(dir, row.Name+"/") {
 			spellings.Add(p.headerFiles(row.Name, strings.Replace(dir, "cuda/", declaredRoot+"/", 1)))
 		}
 	}
 	deps := []string{":" + ownHeaders(row)}
 	if p.only != nil {
-		deps = append(deps, p.label(runtime, "cuda_config")) // All of cuda_headers would download every library.
-	} else if slices.Contains(classicHeaders, row.Name) {
+		deps = append(deps, p.mainLabel("//cuda:cuda_config")) // All of cuda_headers would download every library.
+	} else if row.TensorFlow.InCudaHeaders {
 		deps = append(deps, ":cuda_headers")
 	}
+	public := []attr{attribute("hdrs", spellings), manual(p.headersMissing(row)), attribute("deps", deps)}
 	return []build.Expr{
-		starlark.Rule(componentRule, ownHeaders(row), own...),
-		starlark.Rule(componentRule, row.Name+"_headers", attribute("hdrs", spellings), manual(missing), attribute("deps", deps)),
+		starlark.Rule(componentRule, ownHeaders(row), p.ownHeaderAttrs(row)...),
+		starlark.Rule(componentRule, row.Name+"_headers", public...),
 	}
 }
 
-// installed returns the labels of those components that were found.
-func (p *planner) installed(names ...string) []string {
-	return p.labels(slices.DeleteFunc(names, func(name string) bool { return p.missing(catalog.Named(name)) }))
+func (p *planner) ownHeaderAttrs(row *catalog.Component) []attr {
+	runtime := catalog.Named(catalog.Runtime)
+	runtimeHeaders := p.label(runtime, ownHeaders(runtime))
+	hdrs := attribute("hdrs", p.headerFiles(row.Name, declaredRoot+"/include"))
+	includes := attribute("includes", []string{".", "third_party/gpus", declaredRoot + "/include"})
+	switch {
+	case row.Name == catalog.CCCL:
+		// In a package of its own, so that only its users pay for listing its many files.
+		return []attr{manual(p.headersMissing(row)), attribute("deps", []string{"//cccl", runtimeHeaders})}
+	case p.headersMissing(row):
+		return []attr{attribute("problem", p.problem(row)), manual(true)}
+	case row == runtime:
+		return []attr{hdrs, includes, attribute("deps", []string{"//:cccl", "//toolkit:for_compiling", "//device:for_adapter"})}
+	case p.only != nil:
+		return []attr{hdrs, attribute("deps", []string{runtimeHeaders}), includes}
+	}
+	return []attr{hdrs, attribute("deps", []string{runtimeHeaders})}
 }
 
+// installedHeaders returns the header targets that make up cuda_headers. Of the add-ons it has those that TensorFlow
+// puts there, unless that would download them.
 func (p *planner) installedHeaders() []string {
 	var deps []string
 	for _, row := range catalog.Components {
-		if row.PartOf == "" && !p.headersMissing(row) && (row.Origin != catalog.AddOn || row.Name == "cudnn" && !p.deferred(row)) {
+		if row.PartOf != "" || p.headersMissing(row) {
+			continue
+		}
+		if !row.IsAddOn() || row.TensorFlow.InCudaHeaders && !p.deferred(row) {
 			deps = append(deps, ":"+ownHeaders(row))
 		}
 	}

@@ -1,4 +1,8 @@
-// Package catalog is the table of CUDA's components. Supporting another library means adding a row.
+// Package catalog is the table of CUDA's components.
+//
+// One row of Components supports another library: detection, its targets, pinning and the reference pages follow from
+// it. The least that a row needs is Name, Title, Markers, Headers and Library. A row that wants variables of its own
+// defines them in place, with settings.PathOf, VersionOf and PinOf.
 package catalog
 
 import (
@@ -35,6 +39,14 @@ const (
 	AddOn
 )
 
+// The rows that have a part of their own to play.
+const (
+	// Runtime makes a directory a toolkit, and has every header that no other row claims.
+	Runtime = "cudart"
+	// CCCL has a package of its own in the generated repository.
+	CCCL = "cccl"
+)
+
 // Component is one row.
 type Component struct {
 	// Name is the key in JSON. Target is the name in //cuda, if that differs.
@@ -46,6 +58,8 @@ type Component struct {
 	Markers []string
 	// Headers are patterns for its entries of an include directory.
 	Headers []string
+	// VersionedHeaders may be installed with the major in their names, as Debian's cudnn_v8.h is.
+	VersionedHeaders bool
 	// PartOf names the row whose headers and version it shares.
 	PartOf string
 	// VersionHeaders are tried in order for VersionMacros. Without any, the version is the toolkit's.
@@ -65,11 +79,42 @@ type Component struct {
 	Archives []string
 	Linkopts []string
 
+	// Relocatable libraries hold relocatable device code, so that their users need a device link.
+	Relocatable bool
+	// LinkedByNvcc libraries are those that nvcc links unasked.
+	LinkedByNvcc bool
+	// DLLByYear libraries have a DLL that is named by year, which no program asks for.
+	DLLByYear bool
+
+	// InUsr reports whether NVIDIA's Linux packages of a release put it in /usr, apart from the toolkit.
+	InUsr func(cuda version.V) bool
+	// InstallDirs are patterns for an add-on's directory in /usr/local and /opt, besides its Name.
+	InstallDirs []string
+	// WindowsInstallDir is a pattern for an add-on's directory below Program Files.
+	WindowsInstallDir string
+	// PathSettings say where an add-on is. The first one, if it is set, replaces the search.
 	PathSettings   []*settings.Variable
 	VersionSetting *settings.Variable
-	// Archive is the component of NVIDIA's redistribution manifests that holds it, if that is fetched only for its users.
+
+	// Archive is the package of NVIDIA's manifests that holds it, if that is fetched only for its users.
 	Archive string
+	// Product names the manifests that list Archive, where those are not CUDA's. PinSetting chooses their release.
+	Product    string
+	PinSetting *settings.Variable
+
+	TensorFlow TensorFlow
 }
+
+// IsAddOn reports whether the row is an add-on, or part of one.
+func (c *Component) IsAddOn() bool { return c.HeaderOwner().Origin == AddOn }
+
+// Parts returns the rows that are part of this one.
+func (c *Component) Parts() []*Component {
+	return Where(func(row *Component) bool { return row.PartOf == c.Name })
+}
+
+// Family returns the row and its parts.
+func (c *Component) Family() []*Component { return append([]*Component{c}, c.Parts()...) }
 
 // TargetName returns the name in //cuda.
 func (c *Component) TargetName() string {
@@ -95,51 +140,22 @@ func Named(name string) *Component {
 	return nil
 }
 
-func runtimeSuffix(cuda, _ version.V) version.V {
-	switch {
-	case cuda.AtLeast(12):
-		return cuda.First(1)
-	case cuda.AtLeast(11):
-		return version.V{11, 0}
-	}
-	return cuda
+// Where returns the rows that keep accepts, in the order of the table.
+func Where(keep func(*Component) bool) []*Component {
+	return slices.DeleteFunc(slices.Clone(Components), func(row *Component) bool { return !keep(row) })
 }
 
-func releaseSuffix(cuda, _ version.V) version.V {
-	if cuda.AtLeast(12) {
-		return cuda.First(1)
+// OwnerOf returns the row that an entry of an include directory belongs to. The runtime has what no other claims.
+func OwnerOf(entry string, match func(pattern, name string) bool) *Component {
+	for _, c := range Components {
+		for _, pattern := range c.Headers {
+			if match(pattern, entry) {
+				return c
+			}
+		}
 	}
-	return cuda
+	return Named(Runtime)
 }
 
-func nvrtcSuffix(cuda, own version.V) version.V {
-	if cuda.Major() == 11 && cuda.AtLeast(11, 2) {
-		return version.V{11, 2}
-	}
-	return releaseSuffix(cuda, own)
-}
-
-func mathSuffix(cuda, own version.V) version.V {
-	switch {
-	case cuda.AtLeast(11):
-		return own.First(1)
-	case cuda.AtLeast(10, 1):
-		return version.V{10}
-	}
-	return cuda
-}
-
-func ownSuffix(_, own version.V) version.V { return own.First(1) }
-
-func macros(prefix string, parts ...string) []string {
-	if len(parts) == 0 {
-		parts = []string{"MAJOR", "MINOR", "PATCH"}
-	}
-	names := make([]string, len(parts))
-	for i, part := range parts {
-		names[i] = prefix + part
-	}
-	return names
-}
-
-func list(words string) []string { return strings.Fields(words) }
+// IsPattern reports whether a name in a row stands for several.
+func IsPattern(name string) bool { return strings.Contains(name, "*") }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"strings"
 
+	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -10,100 +11,197 @@ var systemLibraries = list("-ldl -lpthread -lrt")
 
 // Components lists every row. A row comes after the one it is part of.
 var Components = withNPP([]*Component{
-	{Name: "cudart", Title: "The CUDA runtime", Markers: list("cuda.h"), Library: "cudart", Suffix: runtimeSuffix},
-	{Name: "cudart_static", Title: "The static CUDA runtime", PartOf: "cudart", Form: Static, Library: "cudart_static", Linkopts: systemLibraries},
-	{Name: "cudadevrt", Title: "The device runtime", PartOf: "cudart", Form: Static, Origin: WithCompiler, Library: "cudadevrt"},
-	{Name: "culibos", Title: "The support library of the static math libraries", PartOf: "cudart", Form: Static, Library: "culibos", Linkopts: systemLibraries},
-	{Name: "cuda_driver", Title: "The driver's stub library", PartOf: "cudart", Form: Driver, Origin: WithCompiler, Library: "cuda"},
+	{Name: Runtime, Title: "The CUDA runtime", Markers: list("cuda.h"), Library: "cudart", Suffix: runtimeSuffix},
 	{
-		Name: "cccl", Title: "CCCL (Thrust, CUB and libcu++)", Form: HeaderOnly, Origin: WithCompiler,
+		Name: "cudart_static", Title: "The static CUDA runtime", PartOf: Runtime, Form: Static,
+		Library: "cudart_static", LinkedByNvcc: true, Linkopts: systemLibraries,
+	},
+	{
+		Name: "cudadevrt", Title: "The device runtime", PartOf: Runtime, Form: Static, Origin: WithCompiler,
+		Library: "cudadevrt", LinkedByNvcc: true, Relocatable: true,
+	},
+	{
+		Name: "culibos", Title: "The support library of the static math libraries", PartOf: Runtime, Form: Static,
+		Library: "culibos", Linkopts: systemLibraries,
+	},
+	{
+		Name: "cuda_driver", Title: "The driver's stub library", PartOf: Runtime, Form: Driver,
+		Origin: WithCompiler, Library: "cuda",
+	},
+	{
+		Name: CCCL, Title: "CCCL (Thrust, CUB and libcu++)", Form: HeaderOnly, Origin: WithCompiler,
 		Markers: list("thrust/version.h cub/version.cuh cuda/std/version"), Headers: list("thrust cub cuda"),
 		VersionHeaders: list("thrust/version.h"), VersionMacros: list("THRUST_VERSION"),
 	},
 	{
 		Name: "nvptxcompiler", Title: "The PTX compiler library", Form: Static, Origin: WithCompiler,
-		Markers: list("nvPTXCompiler.h"), Headers: list("nvPTXCompiler.h"), Library: "nvptxcompiler_static", Linkopts: systemLibraries,
+		Markers: list("nvPTXCompiler.h"), Headers: list("nvPTXCompiler.h"), Library: "nvptxcompiler_static",
+		Linkopts: systemLibraries,
 	},
 	{
-		Name: "cublas", Title: "cuBLAS", Archive: "libcublas", Markers: list("cublas_api.h cublas_v2.h cublas.h"), Headers: list("cublas*.h nvblas.h"),
-		VersionHeaders: list("cublas_api.h"), VersionMacros: macros("CUBLAS_VER_"), VersionSetting: settings.CublasVersion,
-		Library: "cublas", Suffix: mathSuffix, Majors: map[int][]int{10: {10}, 11: {11}, 12: {12}, 13: {13}}, Needs: list("cublaslt"),
+		Name: "cublas", Title: "cuBLAS", Archive: "libcublas", Markers: list("cublas_api.h cublas_v2.h cublas.h"),
+		Headers:        list("cublas*.h nvblas.h"),
+		VersionHeaders: list("cublas_api.h"), VersionMacros: macros("CUBLAS_VER_"),
+		VersionSetting: settings.CublasVersion,
+		Library:        "cublas", Suffix: mathSuffix, Majors: map[int][]int{10: {10}, 11: {11}, 12: {12}, 13: {13}},
+		Needs:      list("cublaslt"),
+		InUsr:      func(cuda version.V) bool { return cuda.Major() == 10 && cuda.AtLeast(10, 1) },
+		TensorFlow: tensorFlowMath("cublas"),
 	},
-	{Name: "cublaslt", Target: "cublasLt", Title: "cuBLASLt", PartOf: "cublas", Library: "cublasLt", Suffix: mathSuffix},
-	{Name: "cublas_static", Title: "Static cuBLAS", PartOf: "cublas", Form: Static, Library: "cublas_static", Needs: list("cublaslt_static culibos cudart")},
-	{Name: "cublaslt_static", Target: "cublasLt_static", Title: "Static cuBLASLt", PartOf: "cublas", Form: Static, Library: "cublasLt_static", Needs: list("culibos cudart")},
 	{
-		Name: "cufft", Title: "cuFFT", Archive: "libcufft", Markers: list("cufft.h"), Headers: list("cufft*.h cudalibxt.h"),
+		Name: "cublaslt", Target: "cublasLt", Title: "cuBLASLt", PartOf: "cublas", Library: "cublasLt",
+		Suffix: mathSuffix,
+	},
+	{
+		Name: "cublas_static", Title: "Static cuBLAS", PartOf: "cublas", Form: Static, Library: "cublas_static",
+		Needs: list("cublaslt_static culibos cudart"),
+	},
+	{
+		Name: "cublaslt_static", Target: "cublasLt_static", Title: "Static cuBLASLt", PartOf: "cublas",
+		Form: Static, Library: "cublasLt_static", Needs: list("culibos cudart"),
+	},
+	{
+		Name: "cufft", Title: "cuFFT", Archive: "libcufft", Markers: list("cufft.h"),
+		Headers:        list("cufft*.h cudalibxt.h"),
 		VersionHeaders: list("cufft.h"), VersionMacros: macros("CUFFT_VER_"), VersionSetting: settings.CufftVersion,
-		Library: "cufft", Suffix: mathSuffix, Majors: map[int][]int{11: {10}, 12: {11}, 13: {12}}, Opens: list("nvjitlink nvrtc"),
+		Library: "cufft", Suffix: mathSuffix, Majors: map[int][]int{11: {10}, 12: {11}, 13: {12}},
+		Opens:      list("nvjitlink nvrtc"),
+		TensorFlow: tensorFlowMath("cufft"),
 	},
-	{Name: "cufftw", Title: "cuFFT's FFTW interface", PartOf: "cufft", Library: "cufftw", Suffix: mathSuffix, Needs: list("cufft")},
-	{Name: "cufft_static", Title: "Static cuFFT", PartOf: "cufft", Form: Static, Library: "cufft_static", Needs: list("culibos cudart")},
+	{
+		Name: "cufftw", Title: "cuFFT's FFTW interface", PartOf: "cufft", Library: "cufftw", Suffix: mathSuffix,
+		Needs: list("cufft"),
+	},
+	{
+		Name: "cufft_static", Title: "Static cuFFT", PartOf: "cufft", Form: Static, Library: "cufft_static",
+		Relocatable: true, Needs: list("culibos cudart"),
+	},
 	{
 		Name: "curand", Title: "cuRAND", Archive: "libcurand", Markers: list("curand.h"), Headers: list("curand*.h"),
 		VersionHeaders: list("curand.h"), VersionMacros: macros("CURAND_VER_"), VersionSetting: settings.CurandVersion,
 		Library: "curand", Suffix: mathSuffix,
+		TensorFlow: tensorFlowMath("curand"),
 	},
-	{Name: "curand_static", Title: "Static cuRAND", PartOf: "curand", Form: Static, Library: "curand_static", Needs: list("culibos cudart")},
 	{
-		Name: "cusparse", Title: "cuSPARSE", Archive: "libcusparse", Markers: list("cusparse.h"), Headers: list("cusparse.h cusparse_*.h"),
-		VersionHeaders: list("cusparse.h"), VersionMacros: macros("CUSPARSE_VER_"), VersionSetting: settings.CusparseVersion,
-		Library: "cusparse", Suffix: mathSuffix, Majors: map[int][]int{11: {11}, 12: {12}, 13: {12}}, Needs: list("nvjitlink"),
+		Name: "curand_static", Title: "Static cuRAND", PartOf: "curand", Form: Static, Library: "curand_static",
+		Needs: list("culibos cudart"),
 	},
-	{Name: "cusparse_static", Title: "Static cuSPARSE", PartOf: "cusparse", Form: Static, Library: "cusparse_static", Needs: list("nvjitlink culibos cudart")},
 	{
-		Name: "cusolver", Title: "cuSOLVER", Archive: "libcusolver", Markers: list("cusolver_common.h cusolverDn.h"), Headers: list("cusolver*.h"),
-		VersionHeaders: list("cusolver_common.h"), VersionMacros: macros("CUSOLVER_VER_"), VersionSetting: settings.CusolverVersion,
-		Library: "cusolver", Suffix: mathSuffix, Majors: map[int][]int{11: {10, 11}, 12: {11}, 13: {12}}, Needs: list("cublas cusparse"),
+		Name: "cusparse", Title: "cuSPARSE", Archive: "libcusparse", Markers: list("cusparse.h"),
+		Headers:        list("cusparse.h cusparse_*.h"),
+		VersionHeaders: list("cusparse.h"), VersionMacros: macros("CUSPARSE_VER_"),
+		VersionSetting: settings.CusparseVersion,
+		Library:        "cusparse", Suffix: mathSuffix, Majors: map[int][]int{11: {11}, 12: {12}, 13: {12}},
+		Needs:      list("nvjitlink"),
+		TensorFlow: tensorFlowMath("cusparse"),
+	},
+	{
+		Name: "cusparse_static", Title: "Static cuSPARSE", PartOf: "cusparse", Form: Static,
+		Library: "cusparse_static", Needs: list("nvjitlink culibos cudart"),
+	},
+	{
+		Name: "cusolver", Title: "cuSOLVER", Archive: "libcusolver",
+		Markers: list("cusolver_common.h cusolverDn.h"), Headers: list("cusolver*.h"),
+		VersionHeaders: list("cusolver_common.h"), VersionMacros: macros("CUSOLVER_VER_"),
+		VersionSetting: settings.CusolverVersion,
+		Library:        "cusolver", Suffix: mathSuffix, Majors: map[int][]int{11: {10, 11}, 12: {11}, 13: {12}},
+		Needs:      list("cublas cusparse"),
+		TensorFlow: tensorFlowMath("cusolver"),
 	},
 	{
 		Name: "cusolver_static", Title: "Static cuSOLVER", PartOf: "cusolver", Form: Static, Library: "cusolver_static",
-		Archives: list("cusolver_lapack_static cusolver_metis_static lapack_static metis_static"), Needs: list("cublas_static cusparse_static"),
+		Archives: list("cusolver_lapack_static cusolver_metis_static lapack_static metis_static"),
+		Needs:    list("cublas_static cusparse_static"),
 	},
-	{Name: "nvrtc", Title: "NVRTC", Archive: "cuda_nvrtc", Markers: list("nvrtc.h"), Headers: list("nvrtc.h"), Library: "nvrtc", Suffix: nvrtcSuffix, Plugins: list("nvrtc-builtins")},
-	{Name: "nvrtc_static", Title: "Static NVRTC", PartOf: "nvrtc", Form: Static, Library: "nvrtc_static", Archives: list("nvrtc-builtins_static"), Needs: list("nvptxcompiler")},
-	{Name: "nvjitlink", Title: "nvJitLink", Archive: "libnvjitlink", Markers: list("nvJitLink.h"), Headers: list("nvJitLink.h"), Library: "nvJitLink", Suffix: releaseSuffix},
+	{
+		Name: "nvrtc", Title: "NVRTC", Archive: "cuda_nvrtc", Markers: list("nvrtc.h"), Headers: list("nvrtc.h"),
+		Library: "nvrtc", Suffix: nvrtcSuffix, Plugins: list("nvrtc-builtins"),
+	},
+	{
+		Name: "nvrtc_static", Title: "Static NVRTC", PartOf: "nvrtc", Form: Static, Library: "nvrtc_static",
+		Archives: list("nvrtc-builtins_static"), Needs: list("nvptxcompiler"),
+	},
+	{
+		Name: "nvjitlink", Title: "nvJitLink", Archive: "libnvjitlink", Markers: list("nvJitLink.h"),
+		Headers: list("nvJitLink.h"), Library: "nvJitLink", Suffix: releaseSuffix,
+	},
 	{
 		Name: "cupti", Title: "CUPTI", Archive: "cuda_cupti", Markers: list("cupti.h"),
 		Headers: list("cupti*.h nvperf_*.h generated_*_meta.h cuda_stdint.h Openacc Openmp"),
-		Library: "cupti", Suffix: releaseSuffix, Plugins: list("nvperf_host nvperf_target"),
+		Library: "cupti", Suffix: releaseSuffix, Plugins: list("nvperf_host nvperf_target"), DLLByYear: true,
+		TensorFlow: TensorFlow{
+			HeaderDirs: list("cuda/extras/CUPTI/include"), FileGroup: "cuda-extras", InCudaHeaders: true,
+			ScriptArgument: "cuda",
+		},
 	},
-	{Name: "nvml", Title: "NVML", Archive: "cuda_nvml_dev", Form: Driver, Markers: list("nvml.h"), Headers: list("nvml.h"), Library: "nvidia-ml", WindowsLibrary: "nvml"},
 	{
-		Name: "nvtx", Title: "NVTX", Archive: "cuda_nvtx", Form: OptionalShared, Markers: list("nvtx3/nvToolsExt.h nvToolsExt.h"), Headers: list("nvtx3 nvToolsExt*.h"),
+		Name: "nvml", Title: "NVML", Archive: "cuda_nvml_dev", Form: Driver, Markers: list("nvml.h"),
+		Headers: list("nvml.h"), Library: "nvidia-ml", WindowsLibrary: "nvml",
+		TensorFlow: TensorFlow{
+			HeaderDirs: list("cuda/nvml/include"), FileGroup: "nvml", InCudaHeaders: true, ScriptHeaderDir: true,
+		},
+	},
+	{
+		Name: "nvtx", Title: "NVTX", Archive: "cuda_nvtx", Form: OptionalShared,
+		Markers: list("nvtx3/nvToolsExt.h nvToolsExt.h"), Headers: list("nvtx3 nvToolsExt*.h"),
 		Library: "nvToolsExt", Linkopts: list("-ldl"),
 	},
-	{Name: "cufile", Title: "cuFile", Archive: "libcufile", Markers: list("cufile.h"), Headers: list("cufile.h"), Library: "cufile", Plugins: list("cufile_rdma")},
+	{
+		Name: "cufile", Title: "cuFile", Archive: "libcufile", Markers: list("cufile.h"), Headers: list("cufile.h"),
+		Library: "cufile", Plugins: list("cufile_rdma"),
+	},
 	{
 		Name: "nvjpeg", Title: "nvJPEG", Archive: "libnvjpeg", Markers: list("nvjpeg.h"), Headers: list("nvjpeg.h"),
 		VersionHeaders: list("nvjpeg.h"), VersionMacros: macros("NVJPEG_VER_"), Library: "nvjpeg", Suffix: mathSuffix,
 	},
-	{Name: "nvjpeg_static", Title: "Static nvJPEG", PartOf: "nvjpeg", Form: Static, Library: "nvjpeg_static", Needs: list("culibos cudart")},
 	{
-		Name: "npp", Title: "NPP", Archive: "libnpp", Form: HeaderOnly, Markers: list("npp.h nppdefs.h"), Headers: list("npp*.h"),
+		Name: "nvjpeg_static", Title: "Static nvJPEG", PartOf: "nvjpeg", Form: Static, Library: "nvjpeg_static",
+		Needs: list("culibos cudart"),
+	},
+	{
+		Name: "npp", Title: "NPP", Archive: "libnpp", Form: HeaderOnly, Markers: list("npp.h nppdefs.h"),
+		Headers:        list("npp*.h"),
 		VersionHeaders: list("npp.h"), VersionMacros: macros("NPP_VER_"), Needs: nppLibraries,
 	},
 	{
-		Name: "cudnn", Title: "cuDNN", Archive: "cudnn", Origin: AddOn, Markers: list("cudnn.h"), Headers: list("cudnn*.h"),
-		VersionHeaders: list("cudnn_version.h cudnn.h"), VersionMacros: macros("CUDNN_", "MAJOR", "MINOR", "PATCHLEVEL"),
-		PathSettings: []*settings.Variable{settings.CudnnPath}, VersionSetting: settings.CudnnVersion,
+		Name: "cudnn", Title: "cuDNN", Origin: AddOn,
+		Archive: "cudnn", Product: "cudnn", PinSetting: settings.PinnedCudnn,
+		Markers: list("cudnn.h"), Headers: list("cudnn*.h"), VersionedHeaders: true,
+		WindowsInstallDir: "NVIDIA/CUDNN/v*",
+		VersionHeaders:    list("cudnn_version.h cudnn.h"),
+		VersionMacros:     macros("CUDNN_", "MAJOR", "MINOR", "PATCHLEVEL"),
+		PathSettings:      []*settings.Variable{settings.CudnnPath}, VersionSetting: settings.CudnnVersion,
 		Library: "cudnn", Suffix: ownSuffix, Opens: list("cublas nvrtc"),
-		Plugins: list(`cudnn_graph cudnn_ops_infer cudnn_ops cudnn_cnn cudnn_adv cudnn_heuristic cudnn_engines_precompiled
-			cudnn_engines_runtime_compiled cudnn_engines_tensor_ir cudnn_ops_train cudnn_cnn_infer cudnn_cnn_train cudnn_adv_infer cudnn_adv_train cudnn_*`),
+		Plugins: list(`cudnn_graph cudnn_ops_infer cudnn_ops cudnn_cnn cudnn_adv cudnn_heuristic
+			cudnn_engines_precompiled cudnn_engines_runtime_compiled cudnn_engines_tensor_ir cudnn_ops_train
+			cudnn_cnn_infer cudnn_cnn_train cudnn_adv_infer cudnn_adv_train cudnn_*`),
+		TensorFlow: TensorFlow{
+			HeaderDirs: list("cudnn/include third_party/gpus/cudnn"), FileGroup: "cudnn-include", InCudaHeaders: true,
+			ScriptArgument: "cudnn", ScriptParts: 1,
+		},
 	},
 	{
 		Name: "nccl", Title: "NCCL", Origin: AddOn, Markers: list("nccl.h"), Headers: list("nccl*.h nccl_device"),
 		VersionHeaders: list("nccl.h"), VersionMacros: macros("NCCL_"),
-		PathSettings: []*settings.Variable{settings.NcclPath, settings.NcclHeaderPath}, VersionSetting: settings.NcclVersion,
-		Library: "nccl", Suffix: ownSuffix,
+		PathSettings:   []*settings.Variable{settings.NcclPath, settings.NcclHeaderPath},
+		VersionSetting: settings.NcclVersion,
+		Library:        "nccl", Suffix: ownSuffix,
+		TensorFlow: TensorFlow{HeaderDirs: list("third_party/nccl"), ScriptArgument: "nccl", ScriptParts: 1},
 	},
 	{
-		Name: "tensorrt", Title: "TensorRT", Origin: AddOn, Markers: list("NvInfer.h NvInferVersion.h"), Headers: list("NvInfer*.h NvOnnx*.h NvUtils.h"),
+		Name: "tensorrt", Title: "TensorRT", Origin: AddOn, Markers: list("NvInfer.h NvInferVersion.h"),
+		Headers:        list("NvInfer*.h NvOnnx*.h NvUtils.h"),
 		VersionHeaders: list("NvInferVersion.h NvInfer.h"), VersionMacros: macros("NV_TENSORRT_"),
 		PathSettings: []*settings.Variable{settings.TensorRTPath}, VersionSetting: settings.TensorRTVersion,
-		Library: "nvinfer", Suffix: ownSuffix, Opens: list("cudnn cublas"), Plugins: list("nvinfer_builder_resource nvinfer_builder_resource*"),
+		Library: "nvinfer", Suffix: ownSuffix, Opens: list("cudnn cublas"),
+		Plugins:     list("nvinfer_builder_resource nvinfer_builder_resource*"),
+		InstallDirs: list("TensorRT*"),
+		TensorFlow:  TensorFlow{HeaderDirs: list("third_party/tensorrt"), ScriptArgument: "tensorrt", ScriptParts: 3},
 	},
-	{Name: "tensorrt_plugin", Title: "TensorRT's plugin library", PartOf: "tensorrt", Origin: AddOn, Library: "nvinfer_plugin", Suffix: ownSuffix, Needs: list("tensorrt")},
+	{
+		Name: "tensorrt_plugin", Title: "TensorRT's plugin library", PartOf: "tensorrt", Origin: AddOn,
+		Library: "nvinfer_plugin", Suffix: ownSuffix, Needs: list("tensorrt"),
+	},
 })
 
 // nppi is the one image library of CUDA 8, which later releases split.
@@ -111,22 +209,22 @@ var nppLibraries = list("nppc nppi nppial nppicc nppicom nppidei nppif nppig npp
 
 func withNPP(rows []*Component) []*Component {
 	for _, library := range nppLibraries {
-		rows = append(rows, &Component{Name: library, Title: "NPP's lib" + library, PartOf: "npp", Library: library, Suffix: mathSuffix})
+		rows = append(rows, &Component{
+			Name: library, Title: "NPP's lib" + library, PartOf: "npp", Library: library, Suffix: mathSuffix,
+		})
 	}
 	return rows
 }
 
-// OwnerOf returns the row that an entry of an include directory belongs to. The runtime has what no other claims.
-func OwnerOf(entry string, match func(pattern, name string) bool) *Component {
-	for _, c := range Components {
-		for _, pattern := range c.Headers {
-			if match(pattern, entry) {
-				return c
-			}
-		}
+func macros(prefix string, parts ...string) []string {
+	if len(parts) == 0 {
+		parts = []string{"MAJOR", "MINOR", "PATCH"}
 	}
-	return Components[0]
+	names := make([]string, len(parts))
+	for i, part := range parts {
+		names[i] = prefix + part
+	}
+	return names
 }
 
-// IsPattern reports whether a name in a row stands for several.
-func IsPattern(name string) bool { return strings.Contains(name, "*") }
+func list(words string) []string { return strings.Fields(words) }

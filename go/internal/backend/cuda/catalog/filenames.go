@@ -45,3 +45,13 @@ func SuffixOf(soname string) version.V {
 
 // WindowsSuffix returns a version as DLL names carry it: 64_110 for 11.0.
 func WindowsSuffix(v version.V) string { return "64_" + strings.ReplaceAll(v.String(), ".", "") }
+
+// WithSoname returns the row of the shared library that has an ELF soname, or nil.
+func WithSoname(soname string) *Component {
+	for _, row := range Components {
+		if row.Form == Shared && strings.HasPrefix(soname, "lib"+row.Library+".") {
+			return row
+		}
+	}
+	return nil
+}

@@ -76,9 +76,7 @@ func Run(h *host.Machine, input settings.Input, options Options) *Configuration 
 	c := &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, AllowUnsupported: s.Get(settings.AllowUnsupported).On, Diagnostics: problems}
 	declare := s.Get(settings.DeclareToolkit)
 	c.DeclareToolkit = declare.On || options.Pinned != nil && !declare.IsSet()
-	if options.Pinned != nil {
-		s = options.Pinned.restrict(h, s)
-	} else if pin := s.Get(settings.PinnedCuda); pin.IsSet() {
+	if pin := s.Get(settings.PinnedCuda); pin.IsSet() && options.Pinned == nil {
 		c.Diagnostics.Add(diag.New(diag.IgnoredSetting, "%s is served by Bazel, which downloads the toolkit; this is about an installed one.", pin).
 			WithFix("To see the pinned one: bazel run --config=cuda @local_config_cuda//:doctor"))
 	}
@@ -90,12 +88,9 @@ func Run(h *host.Machine, input settings.Input, options Options) *Configuration 
 	if h.Live() {
 		inBackground(&background, prober.WarmUp()...)
 	}
-	finder := detect.NewFinder(h, s, detect.Target{})
+	finder := newFinder(h, s, options.Pinned)
 	if c.Toolkit = finder.Toolkit(); c.Toolkit != nil {
 		finder.Components(c.Toolkit)
-		if options.Pinned != nil {
-			finder.Problems = options.Pinned.promise(c.Toolkit, finder.Problems, HostPlatform(h))
-		}
 	}
 	c.Diagnostics.Add(finder.Problems...)
 	if c.Toolkit != nil {

@@ -7,6 +7,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
@@ -39,36 +40,46 @@ func CrossPlatform(s *settings.Settings) (string, *diag.Diagnostic) {
 func (c *Configuration) configureCross(checker check.Checker, pinned *Pinned) {
 	h, s := checker.Machine, checker.Settings
 	platform, problem := CrossPlatform(s)
-	if c.Diagnostics.Add(problem); platform == "" || c.CPU != "x86_64" {
+	c.Diagnostics.Add(problem)
+	if platform == "" || c.CPU != "x86_64" {
 		return
 	}
-	if problem := checker.Directory(settings.CrossSysroot); problem != nil {
+	problem = checker.Directory(settings.CrossSysroot)
+	if problem != nil {
 		c.Diagnostics.Add(problem)
 		return
 	}
-	sysroot := s.Get(settings.CrossSysroot)
-	prefixes := append([]string{c.Path}, s.Get(settings.CrossPaths).Paths...)
-	if pinned != nil {
-		prefixes = h.Glob(pinned.CrossArchives, "*")
-	} else if sysroot.IsSet() {
-		prefixes = append(prefixes, h.OS.Join(sysroot.Paths[0], "usr/local/cuda"), h.OS.Join(sysroot.Paths[0], "usr"))
-	}
 	finder := detect.NewFinder(h, s, targetOf(platform))
-	c.Cross = &Cross{Components: finder.LibrariesFor(c.Toolkit, prefixes), Diagnostics: finder.Problems}
-	if !h.Live() {
-		return
+	components := finder.LibrariesFor(c.Toolkit, c.crossPrefixes(h, s, pinned))
+	c.Cross = &Cross{Components: components, Diagnostics: finder.Problems}
+	if h.Live() {
+		c.Cross.chooseHostCompiler(h, s.ForCross(), c.Toolkit)
 	}
-	named := s.Get(settings.CrossCompiler)
-	if !named.IsSet() {
-		named = settings.Value{Source: settings.CrossCompiler.Name, Text: "aarch64-linux-gnu-gcc"}
+}
+
+// crossPrefixes returns where the libraries for Arm may be.
+func (c *Configuration) crossPrefixes(h *host.Machine, s *settings.Settings, pinned *Pinned) []string {
+	if pinned != nil {
+		return h.Glob(pinned.CrossArchives, "*")
 	}
-	checker.Settings = s.With(settings.HostCompiler, named).With(settings.Sysroot, sysroot).With(settings.BinutilsPath, settings.Value{}).With(settings.NvccClang, settings.Value{})
-	checker.Prober = hostcc.NewProber(h, checker.Settings)
-	var problems diag.List
-	if c.Cross.HostCompiler, problems = checker.HostCompiler(); c.Cross.HostCompiler != nil && !strings.HasPrefix(c.Cross.HostCompiler.Triple, "aarch64") {
-		problems.Add(diag.New(diag.HostCompilerRejected, "%s compiles for %s, not for aarch64.", named, c.Cross.HostCompiler.Triple).WithFix("Name a cross compiler such as aarch64-linux-gnu-gcc."))
+	prefixes := append([]string{c.Path}, s.Get(settings.CrossPaths).Paths...)
+	for _, sysroot := range s.Get(settings.CrossSysroot).Paths {
+		prefixes = append(prefixes, h.OS.Join(sysroot, "usr/local/cuda"), h.OS.Join(sysroot, "usr"))
 	}
+	return prefixes
+}
+
+// chooseHostCompiler holds the cross compiler to the toolkit's limits, as a native one is held.
+func (c *Cross) chooseHostCompiler(h *host.Machine, s *settings.Settings, toolkit *detect.Toolkit) {
+	checker := check.Checker{Machine: h, Settings: s, Prober: hostcc.NewProber(h, s), Toolkit: toolkit}
+	compiler, problems := checker.HostCompiler()
+	if compiler != nil && !strings.HasPrefix(compiler.Triple, "aarch64") {
+		named := s.Get(settings.HostCompiler)
+		problems.Add(diag.New(diag.HostCompilerRejected, "%s compiles for %s, not for aarch64.", named, compiler.Triple).
+			WithFix("Name a cross compiler such as %s.", settings.DefaultCrossCompiler))
+	}
+	c.HostCompiler = compiler
 	for _, problem := range problems {
-		c.Cross.Diagnostics.Add(problem.Only(check.Nvcc))
+		c.Diagnostics.Add(problem.Only(check.Nvcc))
 	}
 }

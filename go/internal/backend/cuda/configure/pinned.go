@@ -1,14 +1,13 @@
 package configure
 
 import (
-	"slices"
-
 	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -30,46 +29,39 @@ func HostPlatform(h *host.Machine) string {
 	return redist.Server
 }
 
-// restrict makes detection look in the unpacked archives, and nowhere else.
-func (p *Pinned) restrict(h *host.Machine, s *settings.Settings) *settings.Settings {
-	dirs := h.Glob(h.OS.Clean(p.Archives), "*")
-	value := settings.Value{Source: "the pinned CUDA " + p.Lock.Cuda.String(), Text: p.Archives, Paths: dirs}
-	// Variables that name an installed toolkit, or its version, give way to the pin.
-	for _, variable := range []*settings.Variable{settings.CudaVersion, settings.CudnnVersion, settings.CudnnPath} {
-		s = s.With(variable, settings.Value{})
+// forDetection describes the pin for one platform.
+func (p *Pinned) forDetection(h *host.Machine, platform string) detect.Pin {
+	archives := h.OS.Clean(p.Archives)
+	prefixes := h.Glob(archives, "*")
+	if len(prefixes) == 0 {
+		prefixes = []string{archives} // For the message that says where nothing was found.
 	}
-	return s.With(settings.ToolkitPath, value).With(settings.CudaPaths, value)
+	return detect.Pin{
+		Source:   "the pinned CUDA " + p.Lock.Cuda.String(),
+		Prefixes: prefixes,
+		Release: func(row *catalog.Component) (version.V, *diag.Diagnostic) {
+			if _, ok := p.Lock.Archive(row.Archive, platform); !ok {
+				return nil, p.Lock.Missing(row, platform)
+			}
+			return p.Lock.Packages[row.Archive].Version.First(3), nil
+		},
+	}
 }
 
-// promise records the libraries that are pinned and not downloaded yet, by what the lock file says of them.
-func (p *Pinned) promise(toolkit *detect.Toolkit, problems diag.List, platform string) diag.List {
-	for _, row := range catalog.Components {
-		owner := row.HeaderOwner()
-		if toolkit.Components[owner.Name] != nil && !toolkit.Components[owner.Name].Deferred || owner.Archive == "" && owner.Origin != catalog.AddOn {
-			continue
-		}
-		problems = problems.Where(func(d *diag.Diagnostic) bool { return d.Scope != row.Name })
-		if _, ok := p.Lock.Archive(owner.Archive, platform); !ok {
-			problems.Add(p.Lock.Missing(owner, platform).Only(row.Name))
-			continue
-		}
-		promised := &detect.Component{Version: p.Lock.Packages[owner.Archive].Version.First(3), Deferred: true}
-		if row.Suffix != nil {
-			promised.Soname = catalog.SharedName(host.Linux, row.Library, row.Suffix(toolkit.Version, promised.Version).String())
-		}
-		toolkit.Components[row.Name] = promised
+// newFinder prepares the search for this machine's toolkit: the pinned one, or else an installed one.
+func newFinder(h *host.Machine, s *settings.Settings, pinned *Pinned) *detect.Finder {
+	if pinned == nil {
+		return detect.NewFinder(h, s, detect.Target{})
 	}
-	return problems
+	return detect.NewPinnedFinder(h, s, detect.Target{}, pinned.forDetection(h, HostPlatform(h)))
 }
 
-// RunLibrary detects one library of a pinned toolkit, in its own repository.
+// RunLibrary detects one library of a pinned toolkit, in its own repository. That repository depends on no setting.
 func RunLibrary(h *host.Machine, pinned *Pinned, name, platform string) *Configuration {
-	s, _ := settings.Read(h, settings.Input{})
-	toolkit := &detect.Toolkit{Version: pinned.Lock.Cuda.First(2), Components: map[string]*detect.Component{}, Headers: map[string][]detect.Entry{}}
-	pinned.promise(toolkit, nil, platform)
-	finder := detect.NewFinder(h, pinned.restrict(h, s), targetOf(platform))
-	finder.Library(toolkit, catalog.Named(name))
-	return &Configuration{Toolkit: toolkit, OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: slices.Clip(finder.Problems)}
+	none, _ := settings.Read(h, settings.Input{})
+	finder := detect.NewPinnedFinder(h, none, targetOf(platform), pinned.forDetection(h, platform))
+	toolkit := finder.Library(pinned.Lock.Cuda.First(2), catalog.Named(name))
+	return &Configuration{Toolkit: toolkit, OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: finder.Problems}
 }
 
 func targetOf(platform string) detect.Target {

@@ -25,7 +25,7 @@ func withVariant(name, variant string) string { return strings.Replace(name, ".h
 // headerSets yields each copy of a row's headers, in the order of the places.
 func (f *Finder) headerSets(row *catalog.Component, places []*place) func(func(headerSet) bool) {
 	variants := []string{""}
-	if row.Name == "cudnn" {
+	if row.VersionedHeaders {
 		for major := 12; major >= 5; major-- {
 			variants = append(variants, "_v"+strconv.Itoa(major))
 		}
@@ -53,16 +53,14 @@ func (f *Finder) headerSets(row *catalog.Component, places []*place) func(func(h
 	}
 }
 
-var variantSuffix = regexp.MustCompile(`^(cudnn.*)_v[0-9]+\.h$`)
+var variantSuffix = regexp.MustCompile(`^(.*)_v[0-9]+\.h$`)
 
 // entries returns what a copy of a row's headers adds to the virtual include directory.
 func (f *Finder) entries(row *catalog.Component, set headerSet) []Entry {
 	var guesses []string
 	if f.host.List(set.dir).Crowded {
-		for _, name := range catalog.KnownHeaders {
-			if catalog.OwnerOf(name, f.host.OS.Match) == row {
-				guesses = append(guesses, withVariant(name, set.variant))
-			}
+		for _, name := range row.LikelyHeaders(f.host.OS.Match) {
+			guesses = append(guesses, withVariant(name, set.variant))
 		}
 	}
 	var entries []Entry
@@ -86,7 +84,8 @@ func (f *Finder) coreEntries() []Entry {
 				continue
 			}
 			for _, name := range f.coreNames(p, dir) {
-				if name != "cccl" && catalog.OwnerOf(name, f.host.OS.Match).Name == "cudart" {
+				// From CUDA 13, include/cccl is an include directory of its own.
+				if name != "cccl" && catalog.OwnerOf(name, f.host.OS.Match).Name == catalog.Runtime {
 					entries = f.appendEntry(entries, name, f.join(dir, name))
 				}
 			}
@@ -110,7 +109,8 @@ func (f *Finder) coreNames(p *place, dir string) []string {
 	}
 	known := slices.DeleteFunc(slices.Clone(listing.Names), func(name string) bool {
 		_, isKnown := slices.BinarySearch(catalog.KnownHeaders, name)
-		return !isKnown && !slices.ContainsFunc(catalog.CorePatterns, func(pattern string) bool { return f.host.OS.Match(pattern, name) })
+		matches := func(pattern string) bool { return f.host.OS.Match(pattern, name) }
+		return !isKnown && !slices.ContainsFunc(catalog.CorePatterns, matches)
 	})
 	sharedPrefix := p.prefix == "/usr" || p.prefix == "/usr/local" || f.host.IsDir(f.join(p.prefix, "conda-meta"))
 	shared := dir == p.prefix || sharedPrefix && dir == f.join(p.prefix, "include") || 4*len(known) < 3*len(listing.Names)

@@ -60,7 +60,7 @@ func (f *Finder) library(row *catalog.Component, places []*place, cuda, own vers
 	for _, dir := range f.libraryDirs(row, places) {
 		if row.Form == catalog.Static || system == host.Windows {
 			name := catalog.StaticName(system, stem)
-			if row.Origin == catalog.AddOn && system == host.Windows && !f.host.IsFile(f.join(dir, name)) {
+			if row.IsAddOn() && system == host.Windows && !f.host.IsFile(f.join(dir, name)) {
 				name = stem + "_" + expected.String() + ".lib" // TensorRT 10.
 			}
 			if file := f.join(dir, name); f.host.IsFile(file) {
@@ -89,7 +89,7 @@ func (f *Finder) library(row *catalog.Component, places []*place, cuda, own vers
 var errOtherRelease = errors.New("it is of another release than the headers")
 
 func mismatch(row *catalog.Component, actual, expected, cuda version.V) error {
-	if row.Origin != catalog.AddOn && version.Compare(cuda, capability.NewestKnownCUDA.First(1)) > 0 {
+	if !row.IsAddOn() && version.Compare(cuda, capability.NewestKnownCUDA.First(1)) > 0 {
 		return nil // A future release may name its libraries by other rules.
 	}
 	if cuda.AtLeast(11) {

@@ -8,9 +8,13 @@ import (
 	"cuda_configure/go/internal/base/version"
 )
 
+// versionQuery is a header and the first macro that is read from it.
+type versionQuery struct{ header, macro string }
+
 // readVersion returns the version that a header's macros spell, or nil.
 func (f *Finder) readVersion(header string, macros []string) version.V {
-	if known, ok := f.versions[header]; ok {
+	query := versionQuery{header, macros[0]}
+	if known, ok := f.versions[query]; ok {
 		return known
 	}
 	text, readable := f.host.ReadText(header)
@@ -18,7 +22,7 @@ func (f *Finder) readVersion(header string, macros []string) version.V {
 	if readable && found == nil && macros[0] == "CUDA_VERSION" {
 		f.host.PassOver(header, errors.New("it does not define CUDA_VERSION"))
 	}
-	f.versions[header] = found
+	f.versions[query] = found
 	return found
 }
 

@@ -30,7 +30,8 @@ func (f *Finder) userPaths(variable *settings.Variable, lookedFor string) []stri
 		top, pattern, _ := strings.Cut(given, "/")
 		matches := f.host.Glob(top+"/", pattern)
 		slices.SortStableFunc(matches, func(a, b string) int { return f.newestFirst(f.place(a), f.place(b)) })
-		if existing = append(existing, matches...); len(matches) == 0 {
+		existing = append(existing, matches...)
+		if len(matches) == 0 {
 			absent = append(absent, given)
 		}
 	}
@@ -49,10 +50,14 @@ func (f *Finder) userPaths(variable *settings.Variable, lookedFor string) []stri
 	return existing
 }
 
-// userOrigin returns the paths that the user set for the toolkit, if any.
+// userOrigin returns the toolkit that the user pinned, or the paths that they set for it, if any.
 func (f *Finder) userOrigin() (origin, bool) {
+	if f.pin != nil {
+		return origin{source: f.pin.Source, prefixes: f.pin.Prefixes}, true
+	}
 	for _, variable := range []*settings.Variable{settings.ToolkitPath, settings.CudaPaths} {
-		if value := f.settings.Get(variable); value.IsSet() {
+		value := f.settings.Get(variable)
+		if value.IsSet() {
 			return origin{source: value.Source, prefixes: f.withPrefixes(f.userPaths(variable, toolkitParts)...)}, true
 		}
 	}

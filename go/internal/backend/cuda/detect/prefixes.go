@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
 )
@@ -84,7 +85,8 @@ func (f *Finder) relatedPrefixes(prefix string, cuda version.V) []string {
 		for _, sibling := range f.host.Glob(wheels, "*") {
 			// Wheels of both generations can share a directory; only the add-ons belong to either.
 			name := path.Base(sibling)
-			if name == "cudnn" || name == "nccl" || !merged && !mergedWheels.MatchString(name) {
+			row := catalog.Named(name)
+			if row != nil && row.IsAddOn() || !merged && !mergedWheels.MatchString(name) {
 				prefixes = append(prefixes, sibling)
 			}
 		}
@@ -111,17 +113,32 @@ func (f *Finder) standardToolkits() []string {
 
 // standardAddOns returns where cuDNN and the like are installed apart from any toolkit.
 func (f *Finder) standardAddOns() []string {
-	if f.host.OS == host.Windows {
-		installs := f.standard(f.programFiles("NVIDIA/CUDNN/v*"))
+	addOns := catalog.Where(func(row *catalog.Component) bool { return row.IsAddOn() && row.PartOf == "" })
+	switch f.host.OS {
+	case host.Windows:
+		var installs []string
+		for _, row := range addOns {
+			if row.WindowsInstallDir != "" {
+				installs = append(installs, f.standard(f.programFiles(row.WindowsInstallDir))...)
+			}
+		}
 		slices.SortStableFunc(installs, func(a, b string) int {
 			return version.Compare(version.OrUnknown(path.Base(b)), version.OrUnknown(path.Base(a)))
 		})
 		return installs
+	case host.Darwin:
+		// cuDNN's instructions put it among the links, not in /Developer.
+		return []string{"/usr/local/cuda", "/usr/local"}
 	}
-	if f.host.OS == host.Darwin {
-		return []string{"/usr/local/cuda", "/usr/local"} // cuDNN's instructions put it among the links, not in /Developer.
+	patterns := []string{"/usr", "/usr/local"}
+	for _, parent := range []string{"/usr/local/", "/opt/"} {
+		for _, row := range addOns {
+			for _, dir := range append([]string{row.Name}, row.InstallDirs...) {
+				patterns = append(patterns, parent+dir)
+			}
+		}
 	}
-	return f.standard("/usr", "/usr/local", "/usr/local/cudnn", "/usr/local/nccl", "/usr/local/TensorRT*", "/opt/cudnn", "/opt/nccl", "/opt/tensorrt", "/opt/TensorRT*")
+	return f.standard(patterns...)
 }
 
 func (f *Finder) programFiles(below string) string {

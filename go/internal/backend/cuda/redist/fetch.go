@@ -32,23 +32,30 @@ func NewClient() Client {
 func (c Client) first(method string, urls []string, limit time.Duration, use func(io.Reader) error) (string, []string) {
 	var failures []string
 	for _, url := range urls {
-		request, err := http.NewRequest(method, url, nil)
-		var response *http.Response
-		if err == nil {
-			response, err = (&http.Client{Transport: c.transport, Timeout: limit}).Do(request)
-		}
-		if err == nil {
-			if err = errors.New(response.Status); response.StatusCode == http.StatusOK {
-				err = use(response.Body)
-			}
-			response.Body.Close()
-		}
+		err := c.ask(method, url, limit, use)
 		if err == nil {
 			return url, nil
 		}
 		failures = append(failures, url+": "+err.Error())
 	}
 	return "", failures
+}
+
+func (c Client) ask(method, url string, limit time.Duration, use func(io.Reader) error) error {
+	request, err := http.NewRequest(method, url, nil)
+	if err != nil {
+		return err
+	}
+	client := http.Client{Transport: c.transport, Timeout: limit}
+	response, err := client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	return use(response.Body)
 }
 
 // Manifest serves as the reader of NewLock.
@@ -63,15 +70,18 @@ func (c Client) Manifest(m Manifest) (data []byte, source string, problem *diag.
 	return data, source, nil
 }
 
-// Downloaded returns a reader for NewLock that takes what Bazel put in a directory, and asks only plain http mirrors itself.
+// Downloaded returns a reader for NewLock that takes what Bazel put in a directory, and asks only plain http
+// mirrors itself.
 func (c Client) Downloaded(dir string) func(Manifest) ([]byte, string, *diag.Diagnostic) {
 	return func(m Manifest) ([]byte, string, *diag.Diagnostic) {
-		if data, problem := jsonfile.Load(filepath.Join(dir, m.Product+".json"), "manifest"); problem == nil && len(data) > 0 {
+		data, problem := jsonfile.Load(filepath.Join(dir, m.Product+".json"), "manifest")
+		if problem == nil && len(data) > 0 {
 			return data, strings.Join(m.URLs, " or "), nil
 		}
 		plain := m
 		plain.URLs = slices.DeleteFunc(slices.Clone(m.URLs), func(url string) bool { return !strings.HasPrefix(url, "http://") })
-		if data, source, problem := c.Manifest(plain); problem == nil && source != "" {
+		data, source, problem := c.Manifest(plain)
+		if problem == nil && source != "" {
 			return data, source, nil
 		}
 		return nil, "", m.unknown()

@@ -13,14 +13,17 @@ const Core = "core"
 // CrossSuffix ends the name of a group for the Arm target of a cross build.
 const CrossSuffix = "_aarch64"
 
-var corePackages = []string{"cuda_cudart", "cuda_nvcc", "cuda_crt", "libnvvm", "cuda_cccl", "cuda_culibos", "cuda_profiler_api", "cuda_nvprune", "libnvptxcompiler"}
+var corePackages = []string{
+	"cuda_cudart", "cuda_nvcc", "cuda_crt", "libnvvm", "cuda_cccl", "cuda_culibos", "cuda_profiler_api",
+	"cuda_nvprune", "libnvptxcompiler",
+}
 
 // crossPackages hold the libraries of the core.
 var crossPackages = []string{"cuda_cudart", "cuda_culibos"}
 
 // Libraries returns the rows that have a group of their own.
 func Libraries() []*catalog.Component {
-	return slices.DeleteFunc(slices.Clone(catalog.Components), func(row *catalog.Component) bool { return row.Archive == "" })
+	return catalog.Where(func(row *catalog.Component) bool { return row.Archive != "" })
 }
 
 func packageNames() []string {
@@ -46,13 +49,6 @@ type Group struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-func productOf(name string) string {
-	if name == "cudnn" {
-		return name
-	}
-	return "cuda"
-}
-
 // Archive returns a package's file for a platform. From CUDA 13 a Jetson uses the servers'.
 func (l *Lock) Archive(name, platform string) (Archive, bool) {
 	archive, ok := l.Packages[name].Archives[platform]
@@ -66,7 +62,12 @@ func (l *Lock) group(names []string, platform string, mirrors []string) Group {
 	group := Group{Downloads: []Download{}}
 	for _, name := range names {
 		if archive, ok := l.Archive(name, platform); ok {
-			group.Downloads = append(group.Downloads, Download{name, urls(mirrors, productOf(name), archive.Path), archive.SHA256, archive.topDirectory()})
+			group.Downloads = append(group.Downloads, Download{
+				Directory:   name,
+				URLs:        urls(mirrors, productOf(name), archive.Path),
+				SHA256:      archive.SHA256,
+				StripPrefix: archive.topDirectory(),
+			})
 		}
 	}
 	return group
@@ -90,12 +91,18 @@ func (l *Lock) Groups(host, cross string, mirrors []string) map[string]Group {
 // Missing explains why a library is not part of the pinned toolkit.
 func (l *Lock) Missing(row *catalog.Component, platform string) *diag.Diagnostic {
 	switch {
-	case row.Name == "cudnn" && l.Cudnn == nil:
-		return diag.New(diag.ComponentNotFound, "CUDA is pinned and cuDNN is not.").WithFix("Set HERMETIC_CUDNN_VERSION, or the attribute hermetic_cudnn_version.")
-	case row.Archive == "":
-		return diag.New(diag.ComponentNotFound, "%s cannot be pinned.", row.Title).WithFix("Install it, and set %s.", row.PathSettings[0].Name)
+	case row.Product != "" && l.AddOns[row.Product] == nil:
+		return diag.New(diag.ComponentNotFound, "CUDA is pinned and %s is not.", row.Title).
+			WithFix("Set %s, or the attribute %s.", row.PinSetting.Name, row.PinSetting.Attribute)
+	case row.Archive != "":
+		return diag.New(diag.ComponentNotFound, "The manifests have no %s for CUDA %s on %s.", row.Title, l.Cuda, platform).
+			WithFix("Pin a release that has it.")
 	}
-	return diag.New(diag.ComponentNotFound, "The manifests have no %s for CUDA %s on %s.", row.Title, l.Cuda, platform).WithFix("Pin a release that has it.")
+	problem := diag.New(diag.ComponentNotFound, "%s cannot be pinned.", row.Title)
+	if len(row.PathSettings) == 0 {
+		return problem.WithFix("Install it, and use an installed toolkit in place of the pinned one.")
+	}
+	return problem.WithFix("Install it, and set %s.", row.PathSettings[0].Name)
 }
 
 func urls(mirrors []string, product, file string) []string {

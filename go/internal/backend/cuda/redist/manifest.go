@@ -63,7 +63,8 @@ type manifestArchive struct {
 	SHA256       string `json:"sha256"`
 }
 
-// ParseManifest returns the packages that a build can use. Of a package with a variant for each CUDA major it takes the given one's.
+// ParseManifest returns the packages that a build can use. Of a package with a variant for each CUDA major it
+// takes the given one's.
 func ParseManifest(data []byte, source string, cudaMajor int) (map[string]Package, *diag.Diagnostic) {
 	malformed := func(format string, args ...any) *diag.Diagnostic {
 		return diag.New(diag.BadStoredFile, "The manifest %s is malformed: %s.", source, fmt.Sprintf(format, args...)).WithFix("Repair the mirror, or name another in CUDA_REDIST_MIRRORS.")

@@ -1,0 +1,79 @@
+package detect
+
+import (
+	"slices"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+)
+
+// connect records what each component needs of the others, and withdraws those that could not be loaded.
+func (f *Finder) connect(toolkit *Toolkit) {
+	for _, row := range catalog.Components {
+		if found, ok := toolkit.Components[row.Name]; ok {
+			f.connectSonames(toolkit, row, found)
+		}
+	}
+	absent := func(name string) bool { return toolkit.Components[name] == nil }
+	for name, found := range toolkit.Components {
+		if found.Deferred {
+			continue // Its own repository connects it.
+		}
+		row := catalog.Named(name)
+		found.Needs = appendNew(found.Needs, slices.DeleteFunc(slices.Clone(row.Needs), absent)...)
+		found.Opens = slices.DeleteFunc(slices.Clone(row.Opens), absent)
+		for _, opened := range row.Opens {
+			if absent(opened) {
+				f.adoptAsPlugin(found, catalog.Named(opened), "")
+			}
+		}
+	}
+}
+
+// connectSonames follows the dependencies that a library's file names.
+func (f *Finder) connectSonames(toolkit *Toolkit, row *catalog.Component, found *Component) {
+	for _, soname := range found.neededSonames {
+		needed := catalog.WithSoname(soname)
+		if needed == nil || needed == row {
+			continue
+		}
+		supplied := toolkit.Components[needed.Name]
+		if supplied != nil && supplied.serves(soname) {
+			found.Needs = appendNew(found.Needs, needed.Name)
+			continue
+		}
+		if supplied == nil && f.adoptAsPlugin(found, needed, soname) {
+			continue
+		}
+		problem := diag.New(diag.ComponentNotFound,
+			"%s (%s) cannot be loaded without %s, which CUDA %s in %s does not have.",
+			row.Title, found.Library, soname, f.cuda, toolkit.Path)
+		f.Problems.Add(problem.WithFix("Install %s of the same release.", needed.Title).Only(row.Name))
+		delete(toolkit.Components, row.Name)
+	}
+}
+
+// serves reports whether the component is the library with a soname. A pinned one whose row cannot tell its soname
+// is taken on trust.
+func (c *Component) serves(soname string) bool {
+	return c.Soname == soname || c.Deferred && c.Soname == ""
+}
+
+// adoptAsPlugin serves a library of the toolkit that is needed at run time and installed without its headers.
+// An empty soname accepts any.
+func (f *Finder) adoptAsPlugin(found *Component, needed *catalog.Component, soname string) bool {
+	lib, _ := f.library(needed, f.chosen.places, f.cuda, catalog.SuffixOf(soname))
+	if lib == nil || f.host.OS == host.Windows || needed.IsAddOn() || soname != "" && lib.soname != soname {
+		return false
+	}
+	for _, plugin := range append(f.plugins(needed, lib), Entry{Name: lib.soname, Path: f.resolveDir(lib.path)}) {
+		if !slices.Contains(found.Plugins, plugin) {
+			found.Plugins = append(found.Plugins, plugin)
+		}
+	}
+	for _, next := range needed.Needs {
+		f.adoptAsPlugin(found, catalog.Named(next), "")
+	}
+	return true
+}

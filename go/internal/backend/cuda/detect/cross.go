@@ -1,0 +1,30 @@
+package detect
+
+import (
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/settings"
+)
+
+// LibrariesFor finds, for this finder's processor, the libraries that go with a toolkit's headers.
+func (f *Finder) LibrariesFor(toolkit *Toolkit, prefixes []string) map[string]*Component {
+	f.cuda = toolkit.Version
+	f.chosen = install{Install{Path: toolkit.Path}, f.placesFor(f.cuda, f.withPrefixes(prefixes...))}
+	target := &Toolkit{Path: toolkit.Path, Components: map[string]*Component{}}
+	for _, row := range catalog.Components {
+		own := toolkit.Components[row.HeaderOwner().Name]
+		if own == nil || own.Deferred {
+			continue
+		}
+		set := headerSet{place: &place{}, dir: own.IncludeDir, version: own.Version}
+		found, problem := f.component(row, set, f.chosen.places)
+		if problem != nil {
+			problem.WithFix("Install it for aarch64 (NVIDIA's cuda-cross packages), or add the prefix that has it to %s.",
+				settings.CrossPaths.Name)
+			f.Problems.Add(problem.Only(row.Name))
+		} else {
+			target.Components[row.Name] = found
+		}
+	}
+	f.connect(target)
+	return target.Components
+}

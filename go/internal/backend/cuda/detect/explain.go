@@ -1,0 +1,141 @@
+package detect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/settings"
+)
+
+// reportPassedOver says why a hint that came earlier in the order was not followed.
+func (f *Finder) reportPassedOver(earlier []origin, incomplete []install) {
+	for _, candidate := range incomplete {
+		f.Problems.Add(diag.New(diag.IgnoredSetting,
+			"Passed over CUDA %s in %s (from %s): it lacks nvcc or the cudart library.",
+			candidate.Version, candidate.Path, candidate.FoundBy))
+	}
+	for _, o := range earlier {
+		if (o.source == settings.CudaHome.Name || o.source == settings.CudaPath.Name) && len(f.installs(o)) == 0 {
+			f.Problems.Add(diag.New(diag.IgnoredSetting, "Passed over %s=%s: it holds no CUDA toolkit.", o.source, f.settings.Raw(o.source)))
+		}
+	}
+}
+
+func (f *Finder) explainOtherVersions(wanted settings.Value, seen []install, explicit bool) *diag.Diagnostic {
+	problem := diag.New(diag.VersionMismatch, "%s asks for a CUDA that was not found.", wanted)
+	for _, other := range seen {
+		problem.Details = appendNew(problem.Details, fmt.Sprintf("%s holds CUDA %s (from %s).", other.Path, other.Version, other.FoundBy))
+	}
+	if explicit {
+		problem.Because(f.describeOthers()...)
+	}
+	return problem.WithFix("Set %s to %s, or point CUDA_TOOLKIT_PATH at CUDA %s.", wanted.Source, seen[0].Version, wanted.Version)
+}
+
+func (f *Finder) explainAbsence(searched []origin, explicit bool) *diag.Diagnostic {
+	var looked []string
+	for _, o := range searched {
+		for _, prefix := range o.prefixes {
+			f.watchFor(prefix)
+			problem := f.explainPartial(o, prefix)
+			if problem != nil {
+				return problem
+			}
+			looked = appendNew(looked, fmt.Sprintf("%s (%s)", prefix, o.source))
+		}
+	}
+	if explicit {
+		source := searched[0].source
+		return diag.New(diag.ToolkitNotFound, "%s names %s, which holds no CUDA toolkit.", source, searched[0].prefixes[0]).
+			Looked(toolkitParts, searched[0].prefixes).Because(f.describeOthers()...).
+			WithFix("Point %s at the directory that holds bin/nvcc, or unset it to search the standard places.", source)
+	}
+	if f.host.OS == host.Darwin {
+		return diag.New(diag.UnsupportedSystem, "There is no CUDA for this Mac: "+
+			"NVIDIA's last release for macOS was 10.2, for macOS 10.13 on Intel, and none is installed.").
+			Looked(toolkitParts, looked).WithFix("Build without --config=cuda and with TF_NEED_CUDA unset, or build on Linux or Windows.")
+	}
+	return diag.New(diag.ToolkitNotFound, "No CUDA toolkit was found.").Looked(toolkitParts, looked).
+		Because("CUDA_TOOLKIT_PATH is not set, and no nvcc on PATH leads to one.").
+		WithFix("Install CUDA, or add to .bazelrc: build:cuda --repo_env=CUDA_TOOLKIT_PATH=/path/to/cuda")
+}
+
+// explainPartial recognises a prefix that has some of CUDA and no cuda.h.
+func (f *Finder) explainPartial(o origin, prefix string) *diag.Diagnostic {
+	here := []*place{f.place(prefix)}
+	runtime, _ := f.library(catalog.Named(catalog.Runtime), here, nil, nil)
+	nvcc := f.nvccIn(here)
+	var has string
+	lacks := []string{"no headers (cuda.h)"}
+	switch {
+	case runtime != nil:
+		has = "CUDA's run-time libraries (" + runtime.describe(f.host) + ")"
+		if nvcc == "" {
+			lacks = slices.Insert(lacks, 0, "no nvcc")
+		}
+	case nvcc != "":
+		has = "nvcc"
+		lacks = append(lacks, "no cudart library")
+	default:
+		return nil
+	}
+	return diag.New(diag.ToolkitIncomplete, "%s (from %s) has %s, but %s.", prefix, o.source, has, strings.Join(lacks, " and ")).
+		Looked("cuda.h", here[0].include).Because(f.describeOthers()...).
+		WithFix("Install the development packages there " +
+			"(conda: cuda-nvcc and cuda-cudart-dev; Debian: nvidia-cuda-toolkit), " +
+			"or list the prefix that has the rest beside it in CUDA_TOOLKIT_PATH.")
+}
+
+func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {
+	return diag.New(diag.VersionMismatch, "%s asks for a %s that was not found.", wanted, row.Title).
+		Because(fmt.Sprintf("%s holds %s %s.", dir, row.Title, stated)).
+		WithFix("Set %s to %s, or install %s %s%s.", wanted.Source, stated, row.Title, wanted.Version, whereToPut(row))
+}
+
+func whereToPut(row *catalog.Component) string {
+	paths := row.HeaderOwner().PathSettings
+	if len(paths) > 0 {
+		return ", and set " + paths[0].Name + " to its prefix if that is not a standard place"
+	}
+	return " into the toolkit, or add its prefix to TF_CUDA_PATHS"
+}
+
+func (f *Finder) explainNoHeaders(row *catalog.Component, places []*place) *diag.Diagnostic {
+	var dirs []string
+	for _, p := range places {
+		dirs = appendNew(dirs, p.include...)
+	}
+	for _, dir := range dirs {
+		f.host.List(dir) // Watched, so that installing it is noticed.
+	}
+	problem := diag.New(diag.ComponentNotFound, "%s was not found for CUDA %s in %s.", row.Title, f.cuda, f.chosen.Path).Looked(row.Markers[0], dirs)
+	if row.Form == catalog.Shared {
+		lib, _ := f.library(row, places, f.cuda, nil)
+		if lib != nil {
+			return problem.Because(lib.path+" is there, without its headers.").WithFix("Install the development package of %s.", row.Title)
+		}
+	}
+	return problem.WithFix("Install it%s.", whereToPut(row))
+}
+
+func (f *Finder) explainNoLibrary(row *catalog.Component, found *Component, places []*place, rejected []string) *diag.Diagnostic {
+	file := catalog.SharedName(f.host.OS, row.Stem(f.host.OS), "*")
+	if row.Form == catalog.Static {
+		file = catalog.StaticName(f.host.OS, row.Library)
+	}
+	name := diag.ComponentNotFound
+	otherRelease := func(reason string) bool { return strings.Contains(reason, errOtherRelease.Error()) }
+	if slices.ContainsFunc(rejected, otherRelease) {
+		name = diag.MixedVersions
+	} else if row.Name == catalog.Runtime {
+		name = diag.ToolkitIncomplete
+	}
+	return diag.New(name, "%s has headers (version %s) in %s, but no library to go with them.", row.Title, cmp.Or(found.Version.String(), "unknown"), found.IncludeDir).
+		Looked(file, f.libraryDirs(row, places)).Because(rejected...).WithFix("Install it%s.", whereToPut(row))
+}

@@ -1,0 +1,90 @@
+package detect
+
+import (
+	"slices"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/settings"
+)
+
+// placesOf returns where a row may be.
+func (f *Finder) placesOf(row *catalog.Component) []*place {
+	prefixes := appendNew(f.prefixesOf(f.chosen.places, "."), f.listedPrefixes()...)
+	if row.IsAddOn() {
+		var places []*place
+		for _, prefix := range f.addOnPrefixes(row, prefixes) {
+			places = append(places, f.place(prefix))
+		}
+		return places
+	}
+	if f.host.OS == host.Linux && f.pin == nil && row.InUsr != nil && row.InUsr(f.cuda) {
+		prefixes = appendNew(prefixes, "/usr")
+	}
+	return f.withCompiler(row, f.placesFor(f.cuda, prefixes))
+}
+
+// listedPrefixes returns the prefixes to search for every component, in place of the standard ones.
+func (f *Finder) listedPrefixes() []string {
+	if f.pin != nil {
+		return f.pin.Prefixes
+	}
+	return f.withPrefixes(f.userPaths(settings.CudaPaths, toolkitParts)...)
+}
+
+// pathSetting returns the setting that replaces the search for a row. It is unset for a row that has none.
+func (f *Finder) pathSetting(row *catalog.Component) settings.Value {
+	if len(row.PathSettings) == 0 {
+		return settings.Value{}
+	}
+	return f.settings.Get(row.PathSettings[0])
+}
+
+// addOnPrefixes returns the search order for an add-on, given the toolkit's prefixes.
+func (f *Finder) addOnPrefixes(row *catalog.Component, toolkit []string) []string {
+	prefixes := f.namedPrefixes(row)
+	if f.pathSetting(row).IsSet() {
+		return prefixes
+	}
+	prefixes = appendNew(prefixes, toolkit...)
+	if f.pin != nil || f.settings.Get(settings.CudaPaths).IsSet() {
+		return prefixes
+	}
+	for _, name := range settings.AddOnHints {
+		prefixes = appendNew(prefixes, f.withPrefixes(f.settings.Hint(name).Paths...)...)
+	}
+	prefixes = appendNew(prefixes, f.settings.Get(settings.CondaPrefix).Paths...)
+	prefixes = appendNew(prefixes, f.standardAddOns()...)
+	// A hint may lead into another major's toolkit, whose add-ons are that toolkit's. /usr is everyone's.
+	return slices.DeleteFunc(prefixes, func(prefix string) bool {
+		return prefix != "/usr" && !f.versionAt(f.place(prefix)).First(1).Matches(f.cuda)
+	})
+}
+
+// namedPrefixes returns the prefixes that a row's own settings lead to.
+func (f *Finder) namedPrefixes(row *catalog.Component) []string {
+	var named []string
+	for _, variable := range row.PathSettings {
+		for _, given := range f.withPrefixes(f.userPaths(variable, row.Title+" ("+row.Markers[0]+")")...) {
+			named = appendNew(named, given)
+			if !f.hasHeaders(row, given) {
+				named = appendNew(named, f.inner(given, true)...)
+			}
+		}
+	}
+	return named
+}
+
+func (f *Finder) hasHeaders(row *catalog.Component, prefix string) bool {
+	for range f.headerSets(row, []*place{f.place(prefix)}) {
+		return true
+	}
+	return false
+}
+
+func (f *Finder) withCompiler(row *catalog.Component, places []*place) []*place {
+	if row.Origin == catalog.WithCompiler {
+		return slices.Concat(places, f.compilerPlaces)
+	}
+	return places
+}
