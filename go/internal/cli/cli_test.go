@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -43,7 +44,8 @@ func TestGeneratingAgainDropsTheOldToolkit(t *testing.T) {
 			t.Fatal(got.stderr)
 		}
 	}
-	if libraries, _ := os.ReadDir(out + "/cuda/lib"); len(libraries) != 1 || libraries[0].Name() != "libcudart.so.12" {
+	libraries, _ := filepath.Glob(out + "/cuda/lib/*.so.*")
+	if len(libraries) != 1 || filepath.Base(libraries[0]) != "libcudart.so.12" {
 		t.Error(libraries)
 	}
 }

@@ -23,6 +23,11 @@ func (p *planner) exportedFiles() []string {
 			files = append(files, inPackage)
 		}
 	}
+	for _, name := range p.nvccFiles().Labels {
+		if !slices.Contains(files, name) {
+			files = append(files, name)
+		}
+	}
 	return files
 }
 
@@ -32,7 +37,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 
 // fileGroups stand for the genrules with which TensorFlow copies the toolkit.
 func (p *planner) fileGroups(forUsers bool) string {
-	var libraries, tools, libdevice []string
+	var libraries, libdevice []string
 	for _, row := range catalog.WithLibraryKey {
 		if !p.missing(row) && !p.deferred(row) {
 			libraries = append(libraries, "cuda/lib/"+p.libraryName(row, p.Components[row.Name]))
@@ -41,14 +46,12 @@ func (p *planner) fileGroups(forUsers bool) string {
 	for _, name := range sortedKeys(p.Tools) {
 		if strings.HasPrefix(name, "nvvm/libdevice/") {
 			libdevice = append(libdevice, "cuda/"+name)
-		} else if slices.Contains(p.toolFiles()[:5], name) {
-			tools = append(tools, "cuda/"+name)
 		}
 	}
 	rules := []build.Expr{
 		fileGroup("cuda-include", p.allHeaders(forUsers)),
 		fileGroup("cuda-lib", libraries),
-		fileGroup("cuda-bin", tools),
+		fileGroup("cuda-bin", p.nvccFiles()),
 		fileGroup("cuda-nvvm", libdevice),
 	}
 	for _, row := range catalog.WithFileGroup {
