@@ -21,6 +21,7 @@ def _cuda_impl(module_ctx):
     tag = _root_tag(module_ctx)
     helper_repositories(str(tag.go_sdk) if tag and tag.go_sdk else "")
     settings = dict(_settings(tag, CUDA_ATTRIBUTES), lock_file = tag.lock_file if tag else None)
+    settings["root_sees_it"] = any([module.is_root for module in module_ctx.modules])
     declare_cuda("local_config_cuda", tag.templates if tag else {}, settings)
     default_cuda_repository(name = DEFAULT_CUDA, repository = "local_config_cuda")
     for library in ["nccl", "tensorrt"]:

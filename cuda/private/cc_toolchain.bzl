@@ -16,8 +16,19 @@ TOOLCHAIN_RULE = dict(
 TOOLCHAIN_ATTRS = {"_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain")}
 
 def find_toolchain(ctx):
-    """Returns the C++ toolchain, whether --crosstool_top or resolution chose it."""
-    return ctx.attr._cc_toolchain[cc.common.CcToolchainInfo]
+    """Returns the C++ toolchain, whether --crosstool_top or resolution chose it.
+
+    Args:
+      ctx: The context of a rule that has TOOLCHAIN_ATTRS and TOOLCHAIN_RULE.
+
+    Returns:
+      A CcToolchainInfo.
+    """
+    resolves = getattr(cc.common, "is_cc_toolchain_resolution_enabled_do_not_use", None)
+    if resolves and not resolves(ctx = ctx):
+        return ctx.attr._cc_toolchain[cc.common.CcToolchainInfo]
+    resolved = ctx.toolchains[CC_TOOLCHAIN_TYPE]
+    return getattr(resolved, "cc", resolved)
 
 def configure_features(ctx, toolchain, requested = [], unsupported = []):
     """Returns the features of a rule's own actions."""

@@ -56,8 +56,8 @@ func TestWhatWasWrittenForTheReleaseStillBuilds(t *testing.T) {
 		}
 		w := w.in(t).under("cuda", "--@local_config_cuda//:archs=sm_86")
 		w.configure("templates = {" + strings.Join(entries, ", ") + "}")
-		w.bazel("test", "//device_link", "//smoke:versions", "//linking:as_ptx", "//surface:macros")
-		w.wantImages("smoke/versions", "sm_86.cubin")
+		w.bazel("test", "//device_link", "//smoke:versions", "//smoke:kernel", "//linking:as_ptx", "//surface:macros")
+		w.wantImages("smoke/libkernel.a", "sm_86.cubin")
 		w.bazel("run", "@local_config_cuda//:doctor").has("No problems found")
 	})
 }

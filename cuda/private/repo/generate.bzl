@@ -12,13 +12,14 @@ def _attribute_text(value):
         return "1" if value else ""
     return "\n".join(value) if type(value) == "list" else value
 
-def write_settings(repository_ctx, variables, attributes):
+def write_settings(repository_ctx, variables, attributes, repository = ""):
     """Records the rule's input, for cudaconf now and for the doctor later.
 
     Args:
       repository_ctx: The rule's context.
       variables: The names of the variables that are read.
       attributes: The names of the attributes.
+      repository: The name that messages give the repository, if it is not the usual one.
     """
     read = {name.upper(): True for name in variables}
     environment = dict(repository_ctx.os.environ, **getattr(repository_ctx.attr, "environ", {}))
@@ -29,6 +30,7 @@ def write_settings(repository_ctx, variables, attributes):
         "attributes": {name: _attribute_text(getattr(repository_ctx.attr, name)) for name in attributes},
         "directory": str(getattr(repository_ctx, "workspace_root", None) or environment.get("PWD", "")),
         "format": 1,
+        "repository": repository,
         "variables": kept,
     }))
 

@@ -22,9 +22,15 @@ _TEMPLATES = {
     "cuda/third_party/tensorrt/tensorrt_config.h": "cuda:tensorrt_config.h.tpl",
     "cuda/tensorrt_config.py": "cuda:tensorrt_config.py.tpl",
     "device/BUILD": "root:device.BUILD.tpl",
+    "device/registration/BUILD": "root:registration.BUILD.tpl",
     "private/BUILD": "root:private.BUILD.tpl",
     "private/component.bzl": "root:component.bzl.tpl",
     "toolkit/BUILD": "root:toolkit.BUILD.tpl",
+}
+
+_TEMPLATES_IF_KEPT = {
+    "crosstool/BUILD": "crosstool:kept.BUILD.tpl",
+    "toolchains/BUILD": "root:kept_toolchains.BUILD.tpl",
 }
 
 _SAVED_FILE = "cuda_configuration.json"
@@ -40,6 +46,10 @@ def _saved_configuration(repository_ctx, place):
     package = package if package.endswith("//") else package.rstrip("/")
     return tracked(repository_ctx, Label(package + ":" + _SAVED_FILE))
 
+def _name_for_users(repository_ctx):
+    """Returns the name, after one @, by which the root module's command line can reach this repository."""
+    return repository_ctx.attr.apparent_name if repository_ctx.attr.root_sees_it else "@" + repository_ctx.name
+
 def _cuda_impl(repository_ctx):
     on = is_on(repository_ctx, "TF_NEED_CUDA", repository_ctx.attr.enabled)
     keep = is_on(repository_ctx, "CUDA_KEEP_CC_TOOLCHAIN", repository_ctx.attr.keep_cc_toolchain)
@@ -51,19 +61,23 @@ def _cuda_impl(repository_ctx):
         arguments += pinned_arguments(repository_ctx)
     if on and repository_ctx.attr.root:
         arguments += ["--root", repository_ctx.attr.root, "--os", repository_ctx.attr.os or host_os(repository_ctx)]
-    stock = {path: Label("//third_party/gpus/" + name) for path, name in _TEMPLATES.items()}
+    names = dict(_TEMPLATES, **_TEMPLATES_IF_KEPT) if keep else _TEMPLATES
+    stock = {path: Label("//third_party/gpus/" + name) for path, name in names.items()}
     templates = read_templates(repository_ctx, dict(rules_support(), **stock))
+    crosstool = [template.label for template in templates if template.path == "crosstool/BUILD"]
     cudaconf = doctor_program(repository_ctx, on)
 
-    write_settings(repository_ctx, CUDA_VARIABLES + SYCL_VARIABLES, CUDA_ATTRIBUTES)
+    write_settings(repository_ctx, CUDA_VARIABLES + SYCL_VARIABLES, CUDA_ATTRIBUTES, _name_for_users(repository_ctx))
     substitutions = generate(repository_ctx, arguments) if on else apply_off(repository_ctx, Label("//cuda/private/repo:off.json"))
-    link_driver(repository_ctx, ["crosstool/nvcc", "crosstool/clang", "crosstool/aarch64"], substitutions, on)
+    link_driver(repository_ctx, ["device", "crosstool/nvcc", "crosstool/clang", "crosstool/aarch64"], substitutions, on)
     write_forwarding_files(repository_ctx)
     write_templates(repository_ctx, templates, dict(substitutions, **{
         "%{cudaconf}": cudaconf,
         "%{doctor_arguments}": repr(arguments),
+        "%{has_own_crosstool}": str(crosstool != [stock["crosstool/BUILD"]]),
         "%{keep_cc_toolchain}": str(keep),
         "%{remote_cuda_repo}": saved,
+        "%{repository}": "@" + _name_for_users(repository_ctx),
     }))
 
 cuda_repository = repository_rule(
@@ -75,6 +89,7 @@ cuda_repository = repository_rule(
         has_lock_file = attr.bool(),
         os = attr.string(),
         root = attr.string(),
+        root_sees_it = attr.bool(default = True),
         templates = TEMPLATES_ATTRIBUTE,
     ),
     configure = True,

@@ -3,17 +3,34 @@
 FlagInfo = provider("The value of a flag.", fields = ["value"])
 EnableCudaInfo = provider("Whether CUDA is switched on.", fields = ["value"])
 
-def _flag_impl(ctx):
-    value, allowed = ctx.build_setting_value, getattr(ctx.attr, "values", [])
+_ChoiceInfo = provider("Marks a flag whose value the user gave, even if that is its default.", fields = [])
+
+def _bool_flag_impl(ctx):
+    return [FlagInfo(value = ctx.build_setting_value)]
+
+bool_flag = rule(implementation = _bool_flag_impl, build_setting = config.bool(flag = True))
+
+def _string_flag_impl(ctx):
+    value = ctx.build_setting_value or ctx.attr.if_unset
+    allowed = ctx.attr.values
     if allowed and value not in allowed:
         value = value.strip().lower()
     if allowed and value not in allowed:
         fail("--{}={}: the values are {}.".format(ctx.label, value, " and ".join([v for v in allowed if v])))
-    return [FlagInfo(value = value)]
+    if not ctx.attr.if_unset:
+        return [FlagInfo(value = value)]
 
-bool_flag = rule(implementation = _flag_impl, build_setting = config.bool(flag = True))
+    # Users' config_settings go on matching the value that is in effect.
+    return _setting(value) + ([_ChoiceInfo()] if ctx.build_setting_value else [])
 
-string_flag = rule(implementation = _flag_impl, attrs = {"values": attr.string_list()}, build_setting = config.string(flag = True))
+string_flag = rule(
+    implementation = _string_flag_impl,
+    attrs = {
+        "if_unset": attr.string(doc = "What the empty default stands for."),
+        "values": attr.string_list(),
+    },
+    build_setting = config.string(flag = True),
+)
 
 def _enable_cuda_flag_impl(ctx):
     value = ctx.build_setting_value or ctx.attr.enable_override
@@ -56,7 +73,8 @@ def _device_compiler_impl(ctx):
     # clang's define wins, because configs for clang often build on the one for nvcc.
     if _defined(ctx, "using_cuda_clang"):
         return _setting("clang")
-    if by_flag == ctx.attr.default and _defined(ctx, "using_cuda_nvcc"):
+    is_chosen = _ChoiceInfo in ctx.attr.flag or by_flag != ctx.attr.default
+    if not is_chosen and _defined(ctx, "using_cuda_nvcc"):
         return _setting("nvcc")
     return _setting(by_flag)
 

@@ -15,8 +15,8 @@ import (
 // compileVerb compiles one source, and tells Bazel which of the declared headers it did not read.
 type compileVerb struct {
 	source string
-	// hostOnly is set for C and assembly.
-	hostOnly                                        bool
+	// hostProgram is set for C and assembly, for which a C++ toolchain may have other programs than for C++.
+	hostProgram                                     string
 	emit, archs, buildArchs                         string
 	relocatable, linkTimeOpt, deviceDebug, lineInfo bool
 	// byProducts are outputs that a compiler may have nothing to write into.
@@ -26,7 +26,7 @@ type compileVerb struct {
 
 func (v *compileVerb) declare(flags *flag.FlagSet) {
 	flags.StringVar(&v.source, "source", "", "")
-	flags.BoolVar(&v.hostOnly, "host-only", false, "")
+	flags.StringVar(&v.hostProgram, "host-program", "", "")
 	flags.StringVar(&v.emit, "emit", "", "")
 	flags.StringVar(&v.archs, "archs", "", "")
 	flags.StringVar(&v.buildArchs, "build-archs", "", "")
@@ -35,6 +35,7 @@ func (v *compileVerb) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&v.deviceDebug, "device-debug", false, "")
 	flags.BoolVar(&v.lineInfo, "line-info", false, "")
 	flags.Var(&v.byProducts, "by-product", "")
+	flags.Var(&v.headers.alsoRead, "also-reads", "")
 	flags.StringVar(&v.headers.declaredList, "declared-headers", "", "")
 	flags.StringVar(&v.headers.toolchainList, "toolchain-files", "", "")
 	flags.StringVar(&v.headers.unusedList, "unused-headers", "", "")
@@ -50,7 +51,7 @@ func (v *compileVerb) run(shared *arguments) (int, error) {
 		return 0, err
 	}
 	v.headers.source = v.source
-	v.headers.alsoRead = responseFiles
+	v.headers.responseFiles = responseFiles
 	v.headers.dependencyFile = run.ScratchFor(shared.output) + "/all.dependencies"
 	if tools.IsMSVC() {
 		// Its list is on standard output, in the user's language. Without it, every declared header counts.
@@ -72,7 +73,7 @@ func (v *compileVerb) run(shared *arguments) (int, error) {
 }
 
 func (v *compileVerb) job(tools *config.Toolchain, r *request.Request) (*run.Job, error) {
-	if v.hostOnly {
+	if v.hostProgram != "" {
 		return v.hostJob(tools, r), nil
 	}
 	if err := config.Read(path.Join(tools.Repository, config.KernelsFile), &tools.Kernels); err != nil {
@@ -92,6 +93,7 @@ func (v *compileVerb) job(tools *config.Toolchain, r *request.Request) (*run.Job
 }
 
 func (v *compileVerb) hostJob(tools *config.Toolchain, r *request.Request) *run.Job {
+	tools.HostCompiler.Path = v.hostProgram
 	if tools.IsMSVC() {
 		return compile.Host(tools, r.HostFlags, r.Output)
 	}

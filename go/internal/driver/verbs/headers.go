@@ -15,8 +15,10 @@ import (
 // whose edits Bazel would miss.
 type headerAudit struct {
 	source, dependencyFile string
-	// alsoRead are files that cudacc read itself.
-	alsoRead []string
+	// responseFiles were read by cudacc itself.
+	responseFiles []string
+	// alsoRead are declared inputs that are no headers. They count as read even if a dependency lists them as headers.
+	alsoRead list
 	// Each of these has a path on a line. The toolchain's has its files and its built-in include directories.
 	declaredList, toolchainList, unusedList string
 }
@@ -30,8 +32,9 @@ func (a headerAudit) Do() error {
 	if err != nil {
 		return err
 	}
-	read := append(run.Prerequisites(string(rule)), a.alsoRead...)
-	used, others := match(read, append(declared, a.source))
+	read := append(run.Prerequisites(string(rule)), a.responseFiles...)
+	read = append(read, a.alsoRead...)
+	used, others := match(read, slices.Concat(declared, a.alsoRead, []string{a.source}))
 	if err := a.refuseUndeclared(others); err != nil {
 		return err
 	}

@@ -3,8 +3,10 @@ package cudaplan
 import (
 	"cmp"
 
+	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/repo/cctoolchain"
 )
@@ -76,4 +78,16 @@ func nvccProblem(c *configure.Configuration) string {
 		return "" // It ran.
 	}
 	return c.Blocking(fit.Nvcc).String()
+}
+
+// deviceRuntime lists the libraries that nvcc's device link takes code from, whose host parts a program then needs.
+func (p *planner) deviceRuntime() string {
+	var labels []string
+	for _, row := range catalog.Components {
+		_, found := p.Components[row.Name]
+		if found && row.LinkedByNvcc && row.Relocatable && p.OS == host.Linux {
+			labels = append(labels, "//cuda:"+row.Name)
+		}
+	}
+	return inline(labels)
 }

@@ -1,0 +1,28 @@
+"""Rules for CUDA that work under any C++ toolchain. docs/rules.md describes them.
+
+    load("@cuda_configure//cuda:defs.bzl", "cuda_binary", "cuda_library")
+
+    cuda_library(name = "kernels", srcs = ["kernels.cu", "kernels.cuh"], hdrs = ["api.h"])
+    cuda_binary(name = "app", srcs = ["main.cu"], deps = [":kernels", "@local_config_cuda//cuda:cublas"])
+"""
+
+load("//cuda/private:common.bzl", _cuda_common = "cuda_common")
+load(
+    "//cuda/private:macros.bzl",
+    _cuda_binary = "cuda_binary",
+    _cuda_device_code = "cuda_device_code",
+    _cuda_device_link = "cuda_device_link",
+    _cuda_library = "cuda_library",
+    _cuda_test = "cuda_test",
+)
+load("//cuda/private:providers.bzl", _CudaToolchainInfo = "CudaToolchainInfo")
+
+cuda_binary = _cuda_binary
+cuda_device_code = _cuda_device_code
+cuda_device_link = _cuda_device_link
+cuda_library = _cuda_library
+cuda_test = _cuda_test
+
+# For the authors of other rules.
+CudaToolchainInfo = _CudaToolchainInfo
+cuda_common = _cuda_common

@@ -1,0 +1,84 @@
+"""Runs a verb of cudacc. go/internal/driver/verbs has the other side of each."""
+
+load("@cuda_configure_support//:cc.bzl", "cc")
+
+CXX_COMPILE = "c++-compile"
+
+def host_command(host, action, **variables):
+    """Returns the command that the C++ toolchain would run.
+
+    Args:
+      host: What `find_host` returned.
+      action: Such as "c-compile".
+      **variables: As for cc_common.create_compile_variables.
+
+    Returns:
+      A struct of `program`, `flags`, `env` and `requirements`.
+    """
+    values = cc.common.create_compile_variables(
+        cc_toolchain = host.toolchain,
+        feature_configuration = host.features,
+        **variables
+    )
+    which = dict(feature_configuration = host.features, action_name = action)
+    return struct(
+        program = cc.common.get_tool_for_action(**which),
+        flags = cc.common.get_memory_inefficient_command_line(variables = values, **which),
+        env = cc.common.get_environment_variables(variables = values, **which),
+        requirements = cc.common.get_execution_requirements(**which),
+    )
+
+def sourceless_command(ctx, host, flags = []):
+    """Returns the command of a C++ compile, with --copt and --cxxopt and without any files."""
+    of_build = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
+    return host_command(host, CXX_COMPILE, user_compile_flags = of_build + flags)
+
+def new_arguments(ctx, command, output):
+    """Returns the arguments that every verb has.
+
+    Args:
+      ctx: The rule's context.
+      command: What `host_command` returned.
+      output: The verb's main output.
+
+    Returns:
+      An Args, to which the verb's own can be added.
+    """
+    arguments = ctx.actions.args()
+    arguments.use_param_file("@%s")
+    arguments.set_param_file_format("multiline")
+    arguments.add(output, format = "--output=%s")
+    arguments.add_all(command.flags, format_each = "--flag=%s")
+
+    # Before Bazel 7 an action cannot have both variables of its own and those of --action_env.
+    arguments.add_all([name + "=" + value for name, value in command.env.items()], format_each = "--env=%s")
+    return arguments
+
+def list_file(ctx, flag):
+    """Returns an Args whose items Bazel writes to a file, one on each line, and passes as --FLAG=FILE."""
+    items = ctx.actions.args()
+    items.use_param_file("--" + flag + "=%s", use_always = True)
+    items.set_param_file_format("multiline")
+    return items
+
+def run_verb(ctx, cudacc, verb, command, arguments, **action):
+    """Registers the action.
+
+    Args:
+      ctx: The rule's context.
+      cudacc: The program.
+      verb: Its first argument.
+      command: What `host_command` returned.
+      arguments: A list of Args.
+      **action: As for ctx.actions.run.
+    """
+
+    # An interrupted build then asks cudacc to stop, rather than killing it before it has cleaned up.
+    requirements = command.requirements + ["supports-graceful-termination"]
+    ctx.actions.run(
+        executable = cudacc,
+        arguments = [verb] + arguments,
+        execution_requirements = {name: "" for name in requirements},
+        use_default_shell_env = True,
+        **action
+    )

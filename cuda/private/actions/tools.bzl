@@ -1,0 +1,58 @@
+"""Finds the two toolchains of a rule."""
+
+load(
+    "//cuda/private:cc_toolchain.bzl",
+    "CC_TOOLCHAIN_TYPE",
+    "TOOLCHAIN_ATTRS",
+    "configure_features",
+    "find_toolchain",
+)
+load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
+
+RULE_ATTRS = TOOLCHAIN_ATTRS
+RULE_TOOLCHAINS = [CC_TOOLCHAIN_TYPE, CUDA_TOOLCHAIN_TYPE]
+
+# These take further actions or files, which only Bazel's own C++ compiles get.
+_UNSUPPORTED_FEATURES = [
+    "header_modules",
+    "layering_check",
+    "module_maps",
+    "parse_headers",
+    "serialized_diagnostics_file",
+    "thin_lto",
+    "use_header_modules",
+]
+
+def find_host(ctx):
+    """Returns the C++ toolchain of a rule, with the features that hold for CUDA sources.
+
+    Args:
+      ctx: The rule's context.
+
+    Returns:
+      A struct of `toolchain`, `features` and `is_msvc`.
+    """
+    toolchain = find_toolchain(ctx)
+    return struct(
+        toolchain = toolchain,
+        features = configure_features(ctx, toolchain, unsupported = _UNSUPPORTED_FEATURES),
+        is_msvc = toolchain.compiler in ["msvc-cl", "clang-cl"],
+    )
+
+def find_tools(ctx):
+    """Returns what the other functions of `cuda_common` take as `tools`. It fails if CUDA is off.
+
+    Args:
+      ctx: The context of a rule that has `cuda_common.attrs`, `cuda_common.toolchains` and the fragment "cpp".
+
+    Returns:
+      A struct of `cuda`, a CudaToolchainInfo, and `host`, which is internal.
+    """
+    cuda = ctx.toolchains[CUDA_TOOLCHAIN_TYPE].cuda
+    if cuda.problem:
+        fail("\n\n" + cuda.problem + "\n")
+    return struct(cuda = cuda, host = find_host(ctx))
+
+def wants_feature(ctx, name):
+    """Says whether a target or --features asks for one of our features, which a C++ toolchain need not know."""
+    return name in ctx.features and name not in ctx.disabled_features

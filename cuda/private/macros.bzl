@@ -1,0 +1,137 @@
+"""The public macros. Each gives its name to a real C++ rule, so that to all other rules and aspects it is one."""
+
+load("@cuda_configure_default//:labels.bzl", "cuda_label")
+load("@cuda_configure_support//:cc.bzl", "cc_binary", "cc_library", "cc_test")
+load("//cuda/private/rules:device_code.bzl", _device_code_rule = "cuda_device_code")
+load("//cuda/private/rules:objects.bzl", "cuda_objects")
+load(":attributes.bzl", "for_helper", "given", "omit", "pick")
+load(":sources.bzl", "CC_HEADER", "PREBUILT", "split_by_name")
+
+_CUDA_ONLY = ["archs", "device_linkopts", "rdc"]
+
+_FOR_COMPILING = [
+    "additional_compiler_inputs",
+    "conlyopts",
+    "copts",
+    "cxxopts",
+    "data",
+    "defines",
+    "dynamic_deps",
+    "hdrs",
+    "implementation_deps",
+    "local_defines",
+    "textual_hdrs",
+]
+
+_INCLUDE_PATHS = ["include_prefix", "includes", "strip_include_prefix"]
+
+def _if_cuda(label):
+    return select({str(cuda_label("//:is_cuda_enabled")): [str(cuda_label(label))], "//conditions:default": []})
+
+def _normalise(attributes):
+    attributes = given(attributes)
+    archs = attributes.get("archs")
+    if type(archs) == "string":
+        attributes["archs"] = [archs] if archs.strip() else []
+    return attributes
+
+def _include_paths(name, attributes):
+    """Lets a cc_library work out the paths that a target's headers are included by, and returns it in a list."""
+    paths = pick(attributes, _INCLUDE_PATHS)
+    if not any(paths.values()):
+        return []
+    cc_library(name = name + "__headers", **dict(for_helper(attributes), **pick(attributes, _INCLUDE_PATHS + ["hdrs"])))
+    return [":" + name + "__headers"]
+
+def _declare(cc_rule, name, purpose, attributes):
+    helper = name + "__cuda"
+    kept_srcs, srcs = split_by_name(attributes.get("srcs", []), [CC_HEADER, PREBUILT])
+    deps = attributes.get("deps", [])
+    runtime = _if_cuda("//device:runtime" if purpose == "library" else "//device:link_runtime")
+    cuda_objects(
+        name = helper,
+        owner = name,
+        purpose = purpose,
+        srcs = srcs,
+        kept_srcs = kept_srcs,
+        deps = _include_paths(name, attributes) + deps + runtime,
+        **dict(for_helper(attributes), **pick(attributes, _CUDA_ONLY + _FOR_COMPILING))
+    )
+    cc_rule(name = name, **dict(
+        omit(attributes, _CUDA_ONLY + ([] if purpose == "library" else ["hdrs"])),
+        srcs = [":" + helper] + kept_srcs,
+        deps = [":" + helper] + deps + runtime,
+        # The host compiler cannot parse a header that has kernels.
+        features = attributes.get("features", []) + ["-parse_headers"],
+    ))
+
+def _linkstatic(attributes):
+    """Device code cannot be linked across the shared libraries that cc_test would make."""
+    features = attributes.get("features")
+    rdc = attributes.get("rdc", False) or type(features) == "list" and "cuda_device_lto" in features
+    linkstatic = attributes.get("linkstatic", False)
+    return True if rdc and linkstatic else rdc or linkstatic
+
+def cuda_library(name, **attributes):
+    """A cc_library whose C++ sources are CUDA.
+
+    Args:
+      name: As for cc_library.
+      **attributes: Those of cc_library, and:
+        archs: The architectures of this target, in place of the build's.
+        rdc: Lets device code call, and be called from, other sources and libraries.
+    """
+    attributes = _normalise(attributes)
+    if "device_linkopts" in attributes:
+        fail("A cuda_library has no device link.\n  Fix: Move device_linkopts to the program or the cuda_device_link.")
+    _declare(cc_library, name, "library", dict(attributes, linkstatic = _linkstatic(attributes)))
+
+def cuda_binary(name, **attributes):
+    """A cc_binary whose C++ sources are CUDA, and which links the device code of all that it depends on.
+
+    Args:
+      name: As for cc_binary.
+      **attributes: Those of cc_binary, `hdrs`, `archs` and `rdc` as for cuda_library, and:
+        device_linkopts: Flags of the device link.
+    """
+    _declare(cc_binary, name, "program", _normalise(attributes))
+
+def cuda_test(name, **attributes):
+    """A cc_test that is to it as cuda_binary is to cc_binary.
+
+    Args:
+      name: As for cc_test.
+      **attributes: Those of cc_test, and those that cuda_binary adds.
+    """
+    _declare(cc_test, name, "program", dict({"testonly": True}, **_normalise(attributes)))
+
+def cuda_device_link(name, deps, device_linkopts = None, **attributes):
+    """A cc_library that links the relocatable device code of its dependencies, for consumers that are not ours.
+
+    Args:
+      name: As for cc_library.
+      deps: Libraries, whose device code may call each other's.
+      device_linkopts: Flags of the device link.
+      **attributes: Those that all rules have, and `linkopts`.
+    """
+    refused = pick(given(attributes), ["archs", "copts", "hdrs", "rdc", "srcs"])
+    if refused:
+        fail("cuda_device_link compiles nothing, so it has no {}.\n".format(" or ".join(refused.keys())) +
+             "  Fix: Set that on the libraries in its deps.")
+
+    # Nothing refers to its object, and that object refers to every other that has relocatable code.
+    linking = dict(alwayslink = True, linkstatic = True, deps = deps, device_linkopts = device_linkopts)
+    _declare(cc_library, name, "device_link", _normalise(dict(attributes, **linking)))
+
+def cuda_device_code(name, **attributes):
+    """Compiles one source to NAME.ptx, NAME.cubin or NAME.fatbin, for the driver API.
+
+    Args:
+      name: The target, and the start of the file's name.
+      **attributes: `archs`, those of cc_library that say how to compile, and:
+        src: The source. It may be in `srcs` instead, among its headers.
+        format: "ptx", which is the default, "cubin" or "fatbin".
+    """
+    attributes = _normalise(attributes)
+    deps = _include_paths(name, attributes) + attributes.get("deps", []) + _if_cuda("//device:runtime")
+    _device_code_rule(name = name, **dict(omit(attributes, _INCLUDE_PATHS), deps = deps))

@@ -1,0 +1,67 @@
+"""Tells apart the kinds of file in `srcs`, by their endings as Bazel's C++ rules do."""
+
+CUDA_SOURCE = "CUDA source"
+CC_SOURCE = "C, C++ or assembly source"
+CC_HEADER = "header that the C++ rules know"
+CUDA_HEADER = "header that they do not know"
+PREBUILT = "object or library"
+
+_EXTENSIONS = {
+    CC_HEADER: ["h", "hh", "hpp", "hxx", "h++", "H", "inc", "inl", "ipp"],
+    CC_SOURCE: ["c", "cc", "cpp", "cxx", "c++", "C", "s", "S", "asm"],
+    CUDA_HEADER: ["cuh", "cuinl", "tcc"],
+    CUDA_SOURCE: ["cu"],
+    PREBUILT: ["o", "obj", "a", "lo", "lib", "so", "dylib", "dll"],
+}
+
+_KINDS = {extension: kind for kind, extensions in _EXTENSIONS.items() for extension in extensions}
+
+SOURCE_EXTENSIONS = [extension for extension, kind in _KINDS.items() if kind != PREBUILT]
+
+def kind_of(name):
+    """Returns one of the kinds for the name of a file or target, or None."""
+    _, is_library, version = name.rpartition(".so.")
+    if is_library and version[:1].isdigit():
+        return PREBUILT
+    _, has_extension, extension = name.rpartition(".")
+    return _KINDS.get(extension) if has_extension else None
+
+def split_by_name(srcs, kinds):
+    """Splits a macro's `srcs`, of which it knows only the names.
+
+    Args:
+      srcs: A list or a select(), which cannot be split.
+      kinds: The kinds to take out.
+
+    Returns:
+      The labels of those kinds, and the rest.
+    """
+    if type(srcs) == "select":
+        return [], srcs
+    taken = [src for src in srcs if kind_of(str(src)) in kinds]
+    return taken, [src for src in srcs if kind_of(str(src)) not in kinds]
+
+def sort_files(targets):
+    """Sorts a rule's `srcs`. Like the C++ rules, it ignores other files that a target has beside known ones.
+
+    Args:
+      targets: The attribute.
+
+    Returns:
+      A list of files for each kind.
+    """
+    by_kind = {kind: {} for kind in _EXTENSIONS}
+    for target in targets:
+        files = target[DefaultInfo].files.to_list()
+        for file in files:
+            if file.is_directory:
+                fail("srcs has the directory {}, and CUDA sources must be named one by one.\n".format(file.short_path) +
+                     "  Fix: List its files. If it has headers, put it in hdrs; if plain C++, in a cc_library.")
+        known = [file for file in files if kind_of(file.basename)]
+        if files and not known:
+            endings = " ".join(["." + extension for extension in _KINDS])
+            fail("srcs has {}, which gives no source, header or library.\n".format(target.label) +
+                 "  Fix: Put it in hdrs if it is included, or give it one of these endings: " + endings)
+        for file in known:
+            by_kind[kind_of(file.basename)][file] = True
+    return {kind: files.keys() for kind, files in by_kind.items()}
