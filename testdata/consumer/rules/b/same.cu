@@ -1,0 +1,1 @@
+int Second() { return 2; }

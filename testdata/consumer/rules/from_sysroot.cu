@@ -1,0 +1,5 @@
+#include <only_in_sysroot.h>
+
+#include <vector>
+
+__global__ void Nothing() {}

@@ -1,0 +1,3 @@
+__host__ __device__ inline int Twice(int x) { return 2 * x; }
+
+int Sum();
