@@ -79,7 +79,7 @@ def _run(ctx, tools, command, source, output, context, flags, inputs, by_product
         outputs = [output, unused] + by_products,
         unused_inputs_list = unused,
         mnemonic = "CudaCompile",
-        progress_message = "Compiling %{input}",
+        progress_message = "Compiling " + source.short_path,
     )
 
 def compile_source(ctx, tools, source, stem, context, copts = [], archs = [], rdc = False, inputs = []):
