@@ -1,6 +1,20 @@
 """C++ rules and providers, where Bazel has them built in."""
 
-load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "action_config", "artifact_name_pattern", "env_entry", "env_set", "feature", "flag_group", "flag_set", "tool", "tool_path", "variable_with_value", "with_feature_set")
+load(
+    "@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl",
+    "action_config",
+    "artifact_name_pattern",
+    "env_entry",
+    "env_set",
+    "feature",
+    "feature_set",
+    "flag_group",
+    "flag_set",
+    "tool",
+    "tool_path",
+    "variable_with_value",
+    "with_feature_set",
+)
 
 # buildifier: disable=native-cc-common
 # buildifier: disable=native-cc-info
@@ -13,6 +27,7 @@ cc = struct(
     env_entry = env_entry,
     env_set = env_set,
     feature = feature,
+    feature_set = feature_set,
     flag_group = flag_group,
     flag_set = flag_set,
     tool = tool,

@@ -6,14 +6,30 @@ load(":templates.bzl", "write")
 SUPPORT = "cuda_configure_support"
 DEFAULT_CUDA = "cuda_configure_default"
 
+_BAZEL = '''"""What differs between Bazel's releases."""
+
+BAZEL_MAJOR = {major}
+
+DEFAULT_STANDARD = "{standard}"
+'''
+
+def _default_standard(repository_ctx):
+    """Returns the C++ standard of Bazel's autoconfigured toolchain, which under Bzlmod is that of rules_cc."""
+    from_extension = repository_ctx.name != SUPPORT
+    if bazel_major() >= 8 or from_extension:
+        return "c++17"
+    return "c++14" if bazel_major() >= 6 else "c++0x"
+
 def _support_impl(repository_ctx):
     cc_rules = Label(":cc_from_rules_cc.bzl") if bazel_major() >= 8 else Label(":cc_native.bzl")
     write(repository_ctx, "cc.bzl", repository_ctx.read(cc_rules))
+    bazel = _BAZEL.format(major = bazel_major(), standard = _default_standard(repository_ctx))
+    write(repository_ctx, "bazel.bzl", bazel)
     write(repository_ctx, "go_sdk.txt", repository_ctx.attr.go_sdk)
     write(repository_ctx, "BUILD", "")
 
 support_repository = repository_rule(
-    doc = "Has the C++ rules of this Bazel in cc.bzl, and the label of the user's Go SDK in go_sdk.txt.",
+    doc = "Has this Bazel's C++ rules in cc.bzl, its defaults in bazel.bzl, and the user's Go SDK in go_sdk.txt.",
     implementation = _support_impl,
     attrs = {"go_sdk": attr.string()},
     local = True,  # Bazel's release is no input of a repository.

@@ -62,10 +62,8 @@ def fill(template, text, substitutions):
 def rules_support():
     """Returns the files that every generated repository has, by path."""
     return {
-        "crosstool/config.bzl": Label("//third_party/gpus/crosstool:config.bzl"),
-        "crosstool/msvc.bzl": Label("//third_party/gpus/crosstool:msvc.bzl"),
+        "crosstool/config.bzl": Label("//third_party/gpus/crosstool:config.bzl.tpl"),
         "crosstool/toolchains.bzl": Label("//third_party/gpus/crosstool:toolchains.bzl.tpl"),
-        "crosstool/unix.bzl": Label("//third_party/gpus/crosstool:unix.bzl"),
         "toolchains/BUILD": Label("//third_party/gpus/root:toolchains.BUILD.tpl"),
     }
 

@@ -1,7 +1,14 @@
 """The rule of every library and set of headers in //cuda."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:cc_toolchain.bzl", "TOOLCHAIN_ATTRS", "TOOLCHAIN_RULE", "configure_features", "find_toolchain")
+load(
+    "//cuda/private:cc_toolchain.bzl",
+    "TOOLCHAIN_ATTRS",
+    "TOOLCHAIN_RULE",
+    "configure_features",
+    "find_toolchain",
+    "has_feature",
+)
 
 _ComponentInfo = provider(
     "What a component hands to those that depend on it, besides its CcInfo.",
@@ -42,6 +49,22 @@ def _libraries(ctx):
     loaded = [library(dynamic_library = file, dynamic_library_symlink_path = _SOLIB_DIR + "/" + file.basename, **common) for file in ctx.files.shared + ctx.files.bundled + ctx.files.plugins]
     return loaded[:1 + len(ctx.files.bundled)], [each.dynamic_library for each in loaded]
 
+def _with_module_map(ctx, context):
+    """Adds a module map, without which layering_check refuses the headers. It has those of dependencies too."""
+    toolchain = find_toolchain(ctx)
+    features = configure_features(ctx, toolchain, unsupported = ["header_modules", "parse_headers"])
+    if not has_feature(features, "module_maps"):
+        return context
+    mapped, _ = cc.common.compile(
+        name = ctx.label.name,
+        actions = ctx.actions,
+        cc_toolchain = toolchain,
+        compilation_contexts = [context],
+        feature_configuration = features,
+        public_hdrs = context.headers.to_list(),
+    )
+    return mapped
+
 def _component_impl(ctx):
     no_headers = _failure(ctx, ctx.attr.problem)
     failures = depset(no_headers + _failure(ctx, ctx.attr.library_problem), transitive = [dep[_ComponentInfo].failures for dep in ctx.attr.deps + ctx.attr.opens if _ComponentInfo in dep])
@@ -73,10 +96,12 @@ def _component_impl(ctx):
         )])),
     )
     infos = [dep[cc.Info] for dep in ctx.attr.deps]
+
+    # Include directories of dependencies come first, for users' own Thrust; libraries of dependencies last.
+    headers = cc.common.merge_cc_infos(cc_infos = infos + [own]).compilation_context
     return [
-        # Include directories of dependencies come first, for users' own Thrust; libraries of dependencies last.
         cc.Info(
-            compilation_context = cc.common.merge_cc_infos(cc_infos = infos + [own]).compilation_context,
+            compilation_context = _with_module_map(ctx, headers),
             linking_context = cc.common.merge_cc_infos(cc_infos = [own] + infos).linking_context,
         ),
         DefaultInfo(files = depset(ctx.files.hdrs + ctx.files.shared + ctx.files.static, transitive = [failures]), runfiles = runfiles),

@@ -10,7 +10,10 @@ import (
 )
 
 func (p *Prober) hostArgs(args ...string) []string {
-	args = append(args, "-v", "-x", "c++", os.DevNull)
+	return p.withSysroot(append(args, "-v", "-x", "c++", os.DevNull)...)
+}
+
+func (p *Prober) withSysroot(args ...string) []string {
 	if sysroot := p.settings.Get(settings.Sysroot); sysroot.IsSet() {
 		args = append(args, "--sysroot="+sysroot.Paths[0])
 	}

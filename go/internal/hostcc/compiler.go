@@ -29,6 +29,14 @@ type Compiler struct {
 	Tools map[string]string `json:"tools"`
 	// BinutilsDir is set when the user named one.
 	BinutilsDir string `json:"binutils_dir,omitempty"`
+	// Linker is set if it has one that Bazel prefers to its default.
+	Linker Linker `json:"linker,omitzero"`
+	// ModuleDirs are clang's built-in include directories, each in one spelling.
+	ModuleDirs []string `json:"module_dirs,omitempty"`
+	// Options holds the flags of BAZEL_CXXOPTS and its kin, by the variable's name. An empty list replaces the default.
+	Options map[string][]string `json:"options,omitempty"`
+	// LLVMCoverage is set if coverage is to be in LLVM's format.
+	LLVMCoverage bool `json:"llvm_coverage,omitempty"`
 	// Env holds variables that it needs in order to run.
 	Env map[string]string `json:"env,omitempty"`
 	// Identity changes when the compiler does, even at the same path.

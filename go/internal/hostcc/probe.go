@@ -62,24 +62,18 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 			Because(host.Excerpt(output)...).WithFix("%s", fix)
 	}
 	c.Kind, c.Version, c.Triple = said.Kind, said.Version, said.Triple
-	for _, dir := range said.IncludeDirs {
-		// clang's sanitizers read lists from beside its own headers, and report them as dependencies.
-		if share := path.Dir(dir) + "/share"; c.Kind == Clang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
-			said.IncludeDirs = append(said.IncludeDirs, share)
-		}
-	}
-	for _, dir := range said.IncludeDirs {
-		for _, spelling := range []string{path.Clean(dir), p.host.Resolve(dir)} {
-			if !slices.Contains(c.IncludeDirs, spelling) {
-				c.IncludeDirs = append(c.IncludeDirs, spelling)
-			}
-		}
-	}
 	p.findTools(c, said.ProgramDirs)
+	if !isCross(c) {
+		p.readBazelVariables(c)
+		c.Linker = p.preferredLinker(c, said.ProgramDirs)
+	}
+	p.setIncludeDirs(c, said.IncludeDirs)
 	sum := sha256.New()
 	fmt.Fprintln(sum, said.Identity)
-	for _, program := range []string{c.Executable, c.Tools["ld"], c.Tools["as"]} {
-		p.host.Fingerprint(sum, program)
+	for _, program := range []string{c.Executable, c.Tools["ld"], c.Tools["as"], c.Linker.Path} {
+		if program != "" {
+			p.host.Fingerprint(sum, program)
+		}
 	}
 	c.Identity = hex.EncodeToString(sum.Sum(nil))
 	p.host.Watch(found)
@@ -124,27 +118,34 @@ func (p *Prober) SearchDirs() []string {
 // Binutils are the programs that a C++ toolchain needs besides the compiler.
 var Binutils = []string{"ar", "as", "dwp", "gcov", "ld", "llvm-cov", "llvm-profdata", "nm", "objcopy", "objdump", "strip"}
 
-// findTools looks where the compiler itself would: its own program directories, beside it, then PATH.
 func (p *Prober) findTools(c *Compiler, programDirs []string) {
-	beside := []string{path.Dir(c.Executable), path.Dir(c.Path)}
-	var named []string
 	if prefix := p.settings.Get(settings.BinutilsPath); prefix.IsSet() {
-		c.BinutilsDir, named = prefix.Paths[0], prefix.Paths
+		c.BinutilsDir = prefix.Paths[0]
 	}
 	c.Tools = map[string]string{}
 	for _, tool := range Binutils {
-		prefixed := c.Triple + "-" + tool
-		for _, search := range []struct {
-			name string
-			dirs []string
-		}{
-			{tool, named}, {prefixed, named}, {tool, programDirs},
-			{tool + "-" + strconv.Itoa(c.Version.Major()), beside}, {prefixed, beside}, {tool, beside}, {tool, p.SearchDirs()},
-		} {
-			if found := p.host.Programs(search.name, search.dirs); len(found) > 0 {
-				c.Tools[tool] = found[0]
-				break
-			}
+		if found := p.findTool(c, tool, programDirs); found != "" {
+			c.Tools[tool] = found
 		}
 	}
+}
+
+// findTool looks where the compiler itself would: its own program directories, beside it, then PATH.
+func (p *Prober) findTool(c *Compiler, tool string, programDirs []string) string {
+	beside := []string{path.Dir(c.Executable), path.Dir(c.Path)}
+	named := p.settings.Get(settings.BinutilsPath).Paths
+	prefixed := c.Triple + "-" + tool
+	versioned := tool + "-" + strconv.Itoa(c.Version.Major())
+	for _, search := range []struct {
+		name string
+		dirs []string
+	}{
+		{tool, named}, {prefixed, named}, {tool, programDirs},
+		{versioned, beside}, {prefixed, beside}, {tool, beside}, {tool, p.SearchDirs()},
+	} {
+		if found := p.host.Programs(search.name, search.dirs); len(found) > 0 {
+			return found[0]
+		}
+	}
+	return ""
 }

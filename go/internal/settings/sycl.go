@@ -1,5 +1,7 @@
 package settings
 
+import "slices"
+
 // The settings of sycl_configure.
 var (
 	NeedSycl = &Variable{Name: "TF_NEED_SYCL", Aliases: []string{"TF_NEED_OPENCL", "TF_NEED_OPENCL_SYCL"}, Attribute: "enabled", Kind: Switch,
@@ -24,5 +26,5 @@ var SyclHints = []string{"CMPLR_ROOT", "ONEAPI_ROOT", "CONDA_PREFIX"}
 
 // SyclDeclared returns every variable that sycl_configure reads.
 func SyclDeclared() []string {
-	return sortedSet(append(append(namesOf(SyclVariables), SyclHints...), "PATH", "HOME", "CC"))
+	return sortedSet(slices.Concat(namesOf(SyclVariables), SyclHints, OfBazelToolchain, []string{"PATH", "HOME", "CC"}))
 }

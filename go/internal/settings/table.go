@@ -146,7 +146,7 @@ func Declared() []string {
 	for name := range Retired {
 		names = append(names, name)
 	}
-	names = slices.Concat(names, ToolkitHints, AddOnHints, Ambient, VersionedHints())
+	names = slices.Concat(names, ToolkitHints, AddOnHints, Ambient, OfBazelToolchain, VersionedHints())
 	return sortedSet(names)
 }
 

@@ -91,7 +91,12 @@ func translate(tools *config.Toolchain, r *request.Request, further []string) ([
 
 func translateSycl(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	dpcpp.DropUnknownFlags(tools, r)
-	if onlyChecks(r) || !dpcpp.HasKernels(tools, r) {
+	hasKernels := dpcpp.HasKernels(tools, r)
+	if hasKernels {
+		r.Take(argv.Option.ChecksLayering)
+		compile.DropDefaultStandard(r)
+	}
+	if onlyChecks(r) || !hasKernels {
 		return plain(dpcpp.Plain(tools, r), r), nil
 	}
 	c, err := request.NewCompile(r, false)

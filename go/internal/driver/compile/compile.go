@@ -21,7 +21,7 @@ func Kernels(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 	}
 	// The headers that the compilers include by themselves are in no module.
 	c.Take(argv.Option.ChecksLayering)
-	dropDefaultStandard(c)
+	DropDefaultStandard(c.Request)
 	if !tools.IsMSVC() {
 		useWholeToolkit(tools, c)
 	}
@@ -42,13 +42,14 @@ func Host(tools *config.Toolchain, flags []argv.Option, output string) *run.Job 
 	return job
 }
 
-// dropDefaultStandard leaves kernels at the device compiler's own standard where our C++ toolchain passes an older one
-// only because Bazel's does. Thrust needs C++17.
-func dropDefaultStandard(c *request.Compile) {
+// DropDefaultStandard leaves kernels at the device compiler's own standard where our C++ toolchain passes an older one
+// only because Bazel's does. Thrust and SYCL need C++17.
+func DropDefaultStandard(r *request.Request) {
 	standard := os.Getenv("CUDACC_DEFAULT_STD")
-	i := slices.IndexFunc(c.HostFlags, func(option argv.Option) bool { return option.Is("-std=" + standard) })
+	isDefault := func(option argv.Option) bool { return option.Is("-std="+standard, "-std:"+standard) }
+	i := slices.IndexFunc(r.HostFlags, isDefault)
 	if i >= 0 {
-		c.HostFlags = slices.Delete(c.HostFlags, i, i+1)
+		r.HostFlags = slices.Delete(r.HostFlags, i, i+1)
 	}
 }
 

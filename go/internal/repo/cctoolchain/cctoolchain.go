@@ -17,8 +17,7 @@ func AdapterFile(toolchain string) string { return "crosstool/" + toolchain + "/
 // ForDriver is what cudacc needs to know of a compiler.
 func ForDriver(c *hostcc.Compiler) config.Compiler {
 	known := config.Compiler{Path: c.Executable, Kind: c.Kind, Version: c.Version, Identity: c.Identity}
-	for _, tool := range []string{"as", "ld"} {
-		file := c.Tools[tool]
+	for _, file := range []string{c.Tools["as"], c.Tools["ld"], c.Linker.Path} {
 		if file != "" && !slices.Contains(known.ToolDirs, path.Dir(file)) {
 			known.ToolDirs = append(known.ToolDirs, path.Dir(file))
 		}
@@ -26,7 +25,8 @@ func ForDriver(c *hostcc.Compiler) config.Compiler {
 	return known
 }
 
-// Toolchain describes one C++ toolchain to crosstool/config.bzl. The compiler may be nil if there is a problem.
+// Toolchain describes one C++ toolchain to third_party/gpus/crosstool/config.bzl.
+// The compiler may be nil if there is a problem.
 func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark.Dict, problem string) starlark.Dict {
 	if problem != "" {
 		return starlark.Dict{"problem": problem}
@@ -38,9 +38,27 @@ func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark
 	for name, value := range c.Env {
 		env[name] = value
 	}
+	options := starlark.Dict{}
+	for variable, flags := range c.Options {
+		options[variable] = flags
+	}
 	return starlark.Dict{
-		"os": string(system), "cpu": cpu, "kind": string(c.Kind), "triple": c.Triple, "include_dirs": c.IncludeDirs, "tools": tools,
-		"sysroot": c.Sysroot, "binutils_dir": c.BinutilsDir, "env": env, "features": features, "problem": "",
+		"problem":       "",
+		"os":            string(system),
+		"cpu":           cpu,
+		"kind":          string(c.Kind),
+		"major":         c.Version.Major(),
+		"triple":        c.Triple,
+		"include_dirs":  c.IncludeDirs,
+		"module_dirs":   c.ModuleDirs,
+		"tools":         tools,
+		"linker":        c.Linker.Name,
+		"sysroot":       c.Sysroot,
+		"binutils_dir":  c.BinutilsDir,
+		"env":           env,
+		"options":       options,
+		"llvm_coverage": c.LLVMCoverage,
+		"features":      features,
 	}
 }
 

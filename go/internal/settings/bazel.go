@@ -1,0 +1,53 @@
+package settings
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// The variables of Bazel's autoconfigured C++ toolchain, which ours obeys too.
+const (
+	CxxOptions   = "BAZEL_CXXOPTS"
+	COptions     = "BAZEL_CONLYOPTS"
+	LinkOptions  = "BAZEL_LINKOPTS"
+	LinkLibs     = "BAZEL_LINKLIBS"
+	LLVMCoverage = "BAZEL_USE_LLVM_NATIVE_COVERAGE"
+)
+
+// BazelTools are the variables that name one of that toolchain's tools, by the tool.
+var BazelTools = map[string]string{
+	"ar":            "AR",
+	"gcov":          "GCOV",
+	"llvm-cov":      "BAZEL_LLVM_COV",
+	"llvm-profdata": "BAZEL_LLVM_PROFDATA",
+}
+
+// BazelFlagLists are the variables that hold flags.
+var BazelFlagLists = []string{CxxOptions, COptions, LinkOptions, LinkLibs}
+
+// OfBazelToolchain lists them all.
+var OfBazelToolchain = slices.Concat(BazelFlagLists, slices.Sorted(maps.Values(BazelTools)), []string{LLVMCoverage})
+
+// FlagList reads one of BazelFlagLists as Bazel does: colons separate flags, and % keeps the next character as it is.
+// A variable that is empty is still set, and holds no flags.
+func (s *Settings) FlagList(name string) (flags []string, isSet bool) {
+	text, isSet := s.input.Variables[s.host.OS.Fold(name)]
+	flags = []string{}
+	var flag strings.Builder
+	for i := 0; i <= len(text); i++ {
+		switch {
+		case i == len(text) || text[i] == ':':
+			if flag.Len() > 0 {
+				flags = append(flags, flag.String())
+			}
+			flag.Reset()
+		case text[i] == '%' && i+1 < len(text):
+			i++
+			flag.WriteByte(text[i])
+		default:
+			flag.WriteByte(text[i])
+		}
+	}
+	return flags, isSet
+}

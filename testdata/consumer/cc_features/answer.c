@@ -1,0 +1,3 @@
+#include "cc_features/answer.h"
+
+int answer(void) { return 42; }

@@ -1,0 +1,1 @@
+__global__ void clear(int* out) { *out = 0; }
