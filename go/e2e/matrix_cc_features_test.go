@@ -1,0 +1,85 @@
+//go:build e2e && matrix
+
+package e2e
+
+import (
+	"os"
+	"path"
+	"testing"
+)
+
+func TestMatrixPlainCxxGetsTheFlagsOfEachBazel(t *testing.T) {
+	for _, flavour := range []string{"4.2.2", "6.5.0", "7.7.1", "7.7.1-bzlmod"} {
+		t.Run(flavour, func(t *testing.T) {
+			w := newWorkspace(t, flavour).with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
+			for _, config := range []string{"cuda", "cuda_clang"} {
+				w.compareWithBazel(config)
+				w.compareWithBazel(config, "-c", "dbg", "--fission=yes")
+				w.with(bazelToolchainVariables...).compareWithBazel(config, "-c", "opt")
+				w.under(config).bazel("run", "//cc_features:mixed").has("answer 42, CUDA 12090, kernels in 201703")
+			}
+			w.under("cuda_clang").bazelFails("build", "//cc_features:skips_a_layer").has("does not depend on a module")
+		})
+	}
+}
+
+func TestMatrixOptionalFeaturesAreThoseOfBazel(t *testing.T) {
+	w := shared(t)
+	for _, feature := range []string{"asan", "tsan", "ubsan", "treat_warnings_as_errors", "generate_linkmap"} {
+		w.compareWithBazel("cuda", "--features="+feature)
+	}
+	w.compareWithBazel("cuda", "--features=-default_compile_flags", "--dynamic_mode=fully")
+	w.compareWithBazel("cuda_clang", "--features=parse_headers", "--features=serialized_diagnostics_file")
+	w.with("BAZEL_CXXOPTS=", "BAZEL_LINKLIBS=").compareWithBazel("cuda")
+	w.with("BAZEL_USE_LLVM_NATIVE_COVERAGE=1").compareWithBazel("cuda_clang",
+		"--collect_code_coverage", "--instrumentation_filter=//cc_features", "--coverage_output_generator=//smoke:cpu")
+}
+
+func TestMatrixFissionWithClang(t *testing.T) {
+	shared(t).under("cuda_clang").wantSplitDebugInformation()
+}
+
+func TestMatrixThinLTO(t *testing.T) {
+	w := shared(t).with("CC=/usr/bin/clang-19")
+	for _, config := range []string{"cuda", "cuda_clang"} {
+		w := w.under(config, "-c", "opt", "--features=thin_lto")
+		w.bazel("run", "--subcommands", "//cc_features:plain").has("-fthinlto-index=", "registered 42", "answer 42")
+		w.bazel("run", "//cc_features:mixed").has("answer 42, CUDA 12090")
+		w.wantImages("cc_features/mixed", "sm_80.cubin sm_90.cubin sm_90.ptx")
+		w.bazel("test", "//device_link")
+	}
+}
+
+func TestMatrixBazelsVariablesChangeTheProgram(t *testing.T) {
+	w := shared(t).with(bazelToolchainVariables...).under("cuda")
+	w.bazel("run", "//cc_features:plain").has("standard 202002")
+	w.inspect("cc_features/plain", "readelf", "-d").has("libc.so").lacks("libstdc++")
+	w.bazel("run", "//cc_features:mixed").has("kernels in 202002")
+}
+
+func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
+	w := newWorkspace(t, "7.7.1")
+	nccl := tempDir(t)
+	w = w.with("CUDA_TOOLKIT_PATH="+part(t, "cuda-13.2"), "NCCL_ROOT="+nccl)
+	w.eachConfig(func(w *workspace, _ string) {
+		w.bazel("build", "//cc_features:mixed", "//cc_features:plain")
+		w.bazelFails("build", "@local_config_cuda//cuda:nccl")
+	})
+	for _, file := range []string{"/include/nccl.h", "/lib/libnccl.so.2"} {
+		w.check(os.MkdirAll(path.Dir(nccl+file), 0o777))
+		w.check(os.Symlink(part(t, "cuda-12.9")+file, nccl+file))
+	}
+	w.eachConfig(func(w *workspace, _ string) {
+		w.bazel("build", "--subcommands", "//cc_features:mixed", "//cc_features:plain", "@local_config_cuda//cuda:nccl").
+			lacks("Compiling cc_features/mixed.cc", "Compiling cc_features/plain.cc", "Compiling cc_features/answer.c")
+	})
+}
+
+func TestMatrixVisualCxxGetsTheStandardOfRulesCc(t *testing.T) {
+	w := foreign(t, "7.7.1-bzlmod", "windows", "windows-2021", "windows").with(windowsOf2021...).
+		under("win-cuda", "--platforms=//foreign", "--extra_execution_platforms=//foreign", "--features=-compiler_param_file")
+	w.actions("CppCompile", "//cc_features:plain").has("/std:c++17").lacks("--cudacc-key")
+	w.actions("CppCompile", "//cc_features:answer").lacks("/std:c++17")
+	w.actions("CppCompile", "//cc_features:kernel").has("--cudacc-key")
+	w.actions("CppLink", "//cc_features:plain").has("/DEBUG", "plain.pdb")
+}
