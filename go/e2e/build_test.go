@@ -31,9 +31,8 @@ func TestProgramsFindTheirLibrariesHoweverTheyAreRun(t *testing.T) {
 
 func TestExamples(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, compiler string) {
-		w.bazel("test", "--test_output=all", "//kernel", "//cublas", "//cudnn", "//device_link", "//dynamic_parallelism:all", "//thrust", "//driver_api").
-			has("Loaded cuBLAS 12", "Loaded cuDNN 9", map[string]string{"nvcc": "5 tests pass", "clang": "4 tests pass"}[compiler]).lacks("warning:")
-		w.runBare("kernel/kernel").has("Built with CUDA 12.9")
+		w.runExamples(compiler)
+		w.bazel("test", "//headers:all")
 	})
 }
 
@@ -74,6 +73,7 @@ func TestFlagsOfTensorFlow2SwitchItOn(t *testing.T) {
 	w = w.with("TF_CUDA_CLANG=1")
 	w.bazel("run", enable, "//smoke:small").has("kernels by clang")
 	w.bazel("run", "--config=cuda", "//smoke:small").has("kernels by nvcc")
+	w.bazel("run", "--config=cuda", "--@local_config_cuda//:cuda_compiler=clang", "//smoke:small").has("kernels by clang")
 }
 
 func TestNvccWithAClangHost(t *testing.T) {

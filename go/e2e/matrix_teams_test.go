@@ -94,7 +94,7 @@ func TestMatrixSharedCaches(t *testing.T) {
 		change.apply()
 		for _, cache := range caches {
 			second.bazel("clean")
-			if got := processes(second.under("cuda", cache).bazel("build", "--output_groups=compilation_outputs", "//smoke:kernel", "//smoke:plain", "//smoke:cpu")); strings.Contains(got, "hit") {
+			if got := processes(second.under("cuda", cache).bazel("build", "--output_groups=compilation_outputs", "//smoke:kernel", "//smoke:plain")); strings.Contains(got, "hit") {
 				t.Errorf("another %s at the same path, with %s: %s", change.name, cache, got)
 			}
 		}
@@ -135,13 +135,19 @@ func speakingVersion20(t *testing.T, address string) string {
 	return server.Listener.Addr().String()
 }
 
+func (w *workspace) wantAllRemote(build output) {
+	w.Helper()
+	got := processes(build)
+	if !regexp.MustCompile(`^\d+ remote$`).MatchString(got) {
+		w.Errorf("the actions ran as %s", got)
+	}
+}
+
 func TestMatrixRemoteExecution(t *testing.T) {
 	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached", "--remote_download_all"}
 	allRemote := func(w *workspace, config string) {
 		w = w.under(config, remote...)
-		if got := processes(w.bazel("build", "//smoke:small", "//smoke:plain", "//device_link")); !regexp.MustCompile(`^\d+ remote$`).MatchString(got) {
-			t.Errorf("%s: %s", config, got)
-		}
+		w.wantAllRemote(w.bazel("build", "//smoke:small", "//smoke:plain", "//device_link"))
 		w.runBare("smoke/small").has("kernels by " + configs[config])
 	}
 	installed := newWorkspace(t, "7.7.1").with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")

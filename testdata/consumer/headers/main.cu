@@ -1,0 +1,3 @@
+#include "headers/value.cuh"
+
+int main() { return Value() - 3; }

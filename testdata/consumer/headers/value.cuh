@@ -1,0 +1,1 @@
+__host__ __device__ inline int Value() { return 3; }
