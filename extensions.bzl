@@ -11,7 +11,8 @@ def _root_tag(module_ctx):
     """Returns the root module's `configure` tag, or None. The toolkit is for the one who builds to choose."""
     tags = [tag for module in module_ctx.modules if module.is_root for tag in module.tags.configure]
     if len(tags) > 1:
-        fail("MODULE.bazel has {} `configure` tags for one extension of cuda_configure. Merge them into one.".format(len(tags)))
+        fail("MODULE.bazel has {} `configure` tags for one extension of cuda_configure. ".format(len(tags)) +
+             "Merge them into one.")
     return tags[0] if tags else None
 
 def _settings(tag, attributes):

@@ -19,7 +19,14 @@ _KINDS = {extension: kind for kind, extensions in _EXTENSIONS.items() for extens
 SOURCE_EXTENSIONS = [extension for extension, kind in _KINDS.items() if kind != PREBUILT]
 
 def kind_of(name):
-    """Returns one of the kinds for the name of a file or target, or None."""
+    """Says what a file is.
+
+    Args:
+      name: That of the file, or of its target.
+
+    Returns:
+      One of the kinds, or None.
+    """
     _, is_library, version = name.rpartition(".so.")
     if is_library and version[:1].isdigit():
         return PREBUILT

@@ -31,7 +31,12 @@ def _compiling():
         arguments = ["--flag=-DCOPT", "--flag=-DCXXOPT", "--flag=-O2", "--build-archs=sm_86", "--line-info"],
         no_arguments = ["--flag=-DCONLYOPT"],
     )
-    actions_test(name = "the_cc_rule_compiles_nothing", target_under_test = ":kernel", mnemonic = "CppCompile", count = 0)
+    actions_test(
+        name = "the_cc_rule_compiles_nothing",
+        target_under_test = ":kernel",
+        mnemonic = "CppCompile",
+        count = 0,
+    )
     looks_like_cc_test(
         name = "aspects_see_a_cc_library",
         target_under_test = ":kernel",
@@ -98,7 +103,11 @@ def _cuda_off():
         inputs = ["h.cc", "private.cuh"],
         no_inputs = ["cuda_runtime.h"],
     )
-    off_fails_test(name = "cu_sources_say_how_to_switch_it_on", target_under_test = ":kernel", message = "//:enable_cuda")
+    off_fails_test(
+        name = "cu_sources_say_how_to_switch_it_on",
+        target_under_test = ":kernel",
+        message = "//:enable_cuda",
+    )
 
 def _mistakes():
     _subject(cuda_library, "upper_case", srcs = ["k.CU"])
@@ -109,7 +118,11 @@ def _mistakes():
     fails_test(name = "device_code_has_one_source", target_under_test = ":two", message = "compiles one CUDA source")
 
 def analysis_tests(name):
-    """Declares them all, and a suite of that name."""
+    """Declares them all.
+
+    Args:
+      name: That of the suite that has them.
+    """
     _compiling()
     _linking()
     _cuda_off()

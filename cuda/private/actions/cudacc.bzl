@@ -55,7 +55,15 @@ def new_arguments(ctx, command, output):
     return arguments
 
 def list_file(ctx, flag):
-    """Returns an Args whose items Bazel writes to a file, one on each line, and passes as --FLAG=FILE."""
+    """Returns an Args whose items Bazel writes to a file, one on each line, and passes as --FLAG=FILE.
+
+    Args:
+      ctx: The rule's context.
+      flag: The flag's name.
+
+    Returns:
+      The Args.
+    """
     items = ctx.actions.args()
     items.use_param_file("--" + flag + "=%s", use_always = True)
     items.set_param_file_format("multiline")

@@ -12,7 +12,8 @@ _TEMPLATES = {
 }
 
 def _companion_impl(repository_ctx):
-    templates = read_templates(repository_ctx, {path: Label(name) for path, name in _TEMPLATES[repository_ctx.attr.library].items()})
+    stock = {path: Label(name) for path, name in _TEMPLATES[repository_ctx.attr.library].items()}
+    templates = read_templates(repository_ctx, stock)
     write_templates(repository_ctx, templates, {
         "%{cuda}": "@" + repository_ctx.attr.cuda_repository,
         "%{tensorrt_is_needed}": str(is_on(repository_ctx, "TF_NEED_TENSORRT")),

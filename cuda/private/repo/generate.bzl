@@ -46,7 +46,8 @@ def generate(repository_ctx, arguments = [], watched = True):
       The substitutions.
     """
     cudaconf = helper_program(repository_ctx, "cudaconf")
-    result = repository_ctx.execute([cudaconf, "generate", "--defer-errors", "--settings", SETTINGS_FILE, "--out", "."] + arguments)
+    command = [cudaconf, "generate", "--defer-errors", "--settings", SETTINGS_FILE, "--out", "."]
+    result = repository_ctx.execute(command + arguments)
     if result.return_code:
         fail("{} failed with status {}:\n{}".format(cudaconf, result.return_code, result.stderr))
     generated = json.decode(result.stdout)
@@ -82,16 +83,18 @@ def link_driver(repository_ctx, dirs, substitutions, on):
       substitutions: These say which machine runs the compilers.
       on: Whether the rule is on.
     """
+    platform = substitutions.get("%{driver_platform}", "")
     for dir in dirs:
         path = dir + "/cudacc" + substitutions["%{exe}"]
         if on:
-            repository_ctx.symlink(helper_program(repository_ctx, "cudacc", substitutions.get("%{driver_platform}", "")), path)
+            repository_ctx.symlink(helper_program(repository_ctx, "cudacc", platform), path)
         else:
             repository_ctx.file(path, "")
 
 def as_lists(settings):
     """Lets a list attribute be given as one string."""
-    return {key: [value] if key in LIST_ATTRIBUTES and type(value) == "string" else value for key, value in settings.items()}
+    lists = {key: [value] for key, value in settings.items() if key in LIST_ATTRIBUTES and type(value) == "string"}
+    return dict(settings, **lists)
 
 def doctor_program(repository_ctx, on):
     """Returns the value of %{cudaconf}: the helper's label, or None where it could not be built."""

@@ -10,10 +10,15 @@ _PLATFORMS = ["darwin_amd64", "linux_amd64", "linux_arm64", "windows_amd64"]
 
 _DEEPEST_PACKAGE = 8  # Starlark has no recursion.
 
-NO_GO = """error[go-not-found]: cuda_configure was pinned by its source, so its helper must be compiled, and there is no Go.
+NO_GO = """error[go-not-found]: cuda_configure was pinned by its source, so its helper must be compiled,
+  and there is no Go.
   Looked for go in: {}
   Fix: Pin a release archive, which holds the compiled helper. Or install Go 1.24 or later,
   or name an SDK: cuda_configure(go_sdk = "@go_sdk//:ROOT")."""
+
+_NOT_BUILT = """error[helper-not-built]: {} could not compile {}:
+{}
+  Fix: It takes Go 1.24 or later, and a Go module proxy for two small modules. A release archive needs neither."""
 
 def _source_root(repository_ctx):
     return repository_ctx.path(Label("//:go.mod")).realpath.dirname
@@ -37,7 +42,8 @@ def helper_program(repository_ctx, name, platform = ""):
     """
     own = _host_platform(repository_ctx)
     repository = HELPER + "_" + platform if platform in _PLATFORMS and platform != own else HELPER
-    return tracked(repository_ctx, Label("@{}//:BUILD.bazel".format(repository))).dirname.get_child(_file(name, platform or own))
+    build_file = tracked(repository_ctx, Label("@{}//:BUILD.bazel".format(repository)))
+    return build_file.dirname.get_child(_file(name, platform or own))
 
 def helper_is_obtainable(repository_ctx):
     """Says, without running anything, whether the helper is prebuilt or Go is at hand. This can restart the rule."""
@@ -78,15 +84,16 @@ def _compile(repository_ctx, root, platform, programs):
     if not repository_ctx.os.environ.get("HOME") and host_os(repository_ctx) != "windows":
         environment["HOME"] = str(repository_ctx.path("home"))  # For Go's caches.
     for step, name in enumerate(programs):
-        repository_ctx.report_progress("Compiling {} from source, once ({} of {})".format(name, step + 1, len(programs)))
+        progress = "Compiling {} from source, once ({} of {})".format(name, step + 1, len(programs))
+        repository_ctx.report_progress(progress)
+        output = repository_ctx.path(_file(name, platform))
         result = repository_ctx.execute(
-            [go, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", repository_ctx.path(_file(name, platform)), "./go/cmd/" + name],
+            [go, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./go/cmd/" + name],
             environment = environment,
             working_directory = str(root),
         )
         if result.return_code:
-            fail(("error[helper-not-built]: {} could not compile {}:\n{}\n  Fix: It takes Go 1.24 or later, and a Go module proxy " +
-                  "for two small modules. A release archive needs neither.").format(go, name, result.stderr))
+            fail(_NOT_BUILT.format(go, name, result.stderr))
 
 def _helper_impl(repository_ctx):
     root = _source_root(repository_ctx)

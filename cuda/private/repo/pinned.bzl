@@ -11,9 +11,19 @@ load(":helper.bzl", "helper_program")
 load(":machine.bzl", "host_os", "tracked", "variable")
 load(":templates.bzl", "read_templates", "write", "write_templates")
 
-PIN_ATTRIBUTES = {name: CUDA_ATTRIBUTES[name] for name in ["cross_compiler", "cross_target", "hermetic_cuda_version", "hermetic_cudnn_version", "mirrors"]}
+PIN_ATTRIBUTES = {
+    name: CUDA_ATTRIBUTES[name]
+    for name in ["cross_compiler", "cross_target", "hermetic_cuda_version", "hermetic_cudnn_version", "mirrors"]
+}
 
-_PIN_VARIABLES = ["CUDA_CROSS_COMPILER_PATH", "CUDA_CROSS_TARGET", "CUDA_REDIST_MIRRORS", "HERMETIC_CUDA_VERSION", "HERMETIC_CUDNN_VERSION", "HOME"]
+_PIN_VARIABLES = [
+    "CUDA_CROSS_COMPILER_PATH",
+    "CUDA_CROSS_TARGET",
+    "CUDA_REDIST_MIRRORS",
+    "HERMETIC_CUDA_VERSION",
+    "HERMETIC_CUDNN_VERSION",
+    "HOME",
+]
 
 _CROSS = "_aarch64"
 
@@ -27,7 +37,8 @@ def _pins_impl(repository_ctx):
     cudaconf = helper_program(repository_ctx, "cudaconf")
     lock = ["--lock", tracked(repository_ctx, repository_ctx.attr.lock_file)] if repository_ctx.attr.lock_file else []
     if host_os(repository_ctx) != "linux":
-        fail("error[unsupported-system]: A toolkit can be pinned only on Linux.\n  Fix: Install one, and unset HERMETIC_CUDA_VERSION.")
+        fail("error[unsupported-system]: A toolkit can be pinned only on Linux.\n" +
+             "  Fix: Install one, and unset HERMETIC_CUDA_VERSION.")
     write_settings(repository_ctx, _PIN_VARIABLES, PIN_ATTRIBUTES)
     command = [cudaconf, "pins", "--settings", SETTINGS_FILE, "--out", "."] + lock
     result = repository_ctx.execute(command)
@@ -56,7 +67,15 @@ def _download(repository_ctx):
         fail("\n\n" + group["problem"] + "\n")
     for archive in group["downloads"]:
         repository_ctx.report_progress("Downloading and unpacking " + archive["strip_prefix"])
-        if not repository_ctx.download_and_extract(archive["urls"], "archives/" + archive["directory"], archive["sha256"], "", archive["strip_prefix"], allow_fail = True).success:
+        download = repository_ctx.download_and_extract(
+            archive["urls"],
+            "archives/" + archive["directory"],
+            archive["sha256"],
+            "",
+            archive["strip_prefix"],
+            allow_fail = True,
+        )
+        if not download.success:
             fail("\n\n" + _NOT_DOWNLOADED.format(places = "\n    ".join(archive["urls"]), **archive) + "\n")
 
     # Its content follows the archives', so that whatever watches it is refetched with them.
@@ -96,7 +115,13 @@ def declare_pinned(name, lock_file, settings):
         _core_repository(name = name + "_core" + suffix, group = pins + "core" + suffix + ".json")
         for library in PINNED_LIBRARIES:
             group = library + suffix
-            _library_repository(name = name + "_" + group, group = pins + group + ".json", library = group, lock = pins + "lock.json", main = name)
+            _library_repository(
+                name = name + "_" + group,
+                group = pins + group + ".json",
+                library = group,
+                lock = pins + "lock.json",
+                main = name,
+            )
 
 def pinned_arguments(repository_ctx):
     """Fetches the core of a pinned toolkit. This can restart the rule.
@@ -111,9 +136,10 @@ def pinned_arguments(repository_ctx):
     if not (variable(repository_ctx, "HERMETIC_CUDA_VERSION") or attr.hermetic_cuda_version or attr.has_lock_file):
         return []
     label = "@" + attr.apparent_name + "_{}//:{}"
+    cross = tracked(repository_ctx, Label(label.format("core" + _CROSS, "BUILD")))
     return [
         "--repository=" + attr.apparent_name,
         "--lock={}".format(tracked(repository_ctx, Label(label.format("pins", "lock.json")))),
         "--archives={}/archives".format(tracked(repository_ctx, Label(label.format("core", "BUILD"))).dirname),
-        "--cross-archives={}/archives".format(tracked(repository_ctx, Label(label.format("core" + _CROSS, "BUILD"))).dirname),
+        "--cross-archives={}/archives".format(cross.dirname),
     ]

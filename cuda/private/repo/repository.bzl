@@ -4,7 +4,7 @@ load(":forwarding.bzl", "write_forwarding_files")
 load(":generate.bzl", "apply_off", "as_lists", "doctor_program", "generate", "link_driver", "write_settings")
 load(":generated.bzl", "CUDA_ATTRIBUTES", "CUDA_VARIABLES", "SYCL_VARIABLES")
 load(":helper.bzl", "helper_program")
-load(":machine.bzl", "host_os", "is_on", "tracked", "variable")
+load(":machine.bzl", "bazel_major", "host_os", "is_on", "tracked", "variable")
 load(":pinned.bzl", "PIN_ATTRIBUTES", "declare_pinned", "pinned_arguments")
 load(":templates.bzl", "TEMPLATES_ATTRIBUTE", "by_label", "read_templates", "rules_support", "write_templates")
 
@@ -41,7 +41,8 @@ def _saved_configuration(repository_ctx, place):
         return repository_ctx.path(place).get_child(_SAVED_FILE)
     if place.startswith("//"):
         # The user's own repository, not ours, in this Bazel's spelling.
-        place = ("@@" if str(Label("//:BUILD")).startswith("@@") else "@") + place  # buildifier: disable=canonical-repository
+        # buildifier: disable=canonical-repository
+        place = ("@@" if str(Label("//:BUILD")).startswith("@@") else "@") + place
     package = place.partition(":")[0] if "//" in place else place + "//"
     package = package if package.endswith("//") else package.rstrip("/")
     return tracked(repository_ctx, Label(package + ":" + _SAVED_FILE))
@@ -53,6 +54,9 @@ def _name_for_users(repository_ctx):
 def _cuda_impl(repository_ctx):
     on = is_on(repository_ctx, "TF_NEED_CUDA", repository_ctx.attr.enabled)
     keep = is_on(repository_ctx, "CUDA_KEEP_CC_TOOLCHAIN", repository_ctx.attr.keep_cc_toolchain)
+    if keep and bazel_major() < 6:
+        fail("error[bad-setting]: keep_cc_toolchain needs Bazel 6.5 or later.\n" +
+             "  Fix: Upgrade Bazel, or leave it and CUDA_KEEP_CC_TOOLCHAIN unset, and build with --config=cuda.")
     saved = variable(repository_ctx, "TF_CUDA_CONFIG_REPO") or repository_ctx.attr.config_repo
     if on:
         helper_program(repository_ctx, "cudacc")
@@ -68,7 +72,10 @@ def _cuda_impl(repository_ctx):
     cudaconf = doctor_program(repository_ctx, on)
 
     write_settings(repository_ctx, CUDA_VARIABLES + SYCL_VARIABLES, CUDA_ATTRIBUTES, _name_for_users(repository_ctx))
-    substitutions = generate(repository_ctx, arguments) if on else apply_off(repository_ctx, Label("//cuda/private/repo:off.json"))
+    if on:
+        substitutions = generate(repository_ctx, arguments)
+    else:
+        substitutions = apply_off(repository_ctx, Label("//cuda/private/repo:off.json"))
     link_driver(repository_ctx, ["device", "crosstool/nvcc", "crosstool/clang", "crosstool/aarch64"], substitutions, on)
     write_forwarding_files(repository_ctx)
     write_templates(repository_ctx, templates, dict(substitutions, **{
@@ -109,4 +116,10 @@ def declare_cuda(name, templates, settings):
     settings = as_lists(settings)
     lock_file = settings.pop("lock_file", None)
     declare_pinned(name, lock_file, {key: value for key, value in settings.items() if key in PIN_ATTRIBUTES})
-    cuda_repository(name = name, apparent_name = name, has_lock_file = bool(lock_file), templates = by_label(templates), **settings)
+    cuda_repository(
+        name = name,
+        apparent_name = name,
+        has_lock_file = bool(lock_file),
+        templates = by_label(templates),
+        **settings
+    )

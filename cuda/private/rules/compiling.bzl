@@ -30,7 +30,15 @@ def _expand(ctx, attribute, text):
     return ctx.expand_make_variables(attribute, ctx.expand_location(text, targets.values()), {})
 
 def words_of(ctx, attribute):
-    """Returns the flags of an attribute, with Make variables and locations expanded, and split as by a shell."""
+    """Returns the flags of an attribute, with Make variables and locations expanded, and split as by a shell.
+
+    Args:
+      ctx: The rule's context.
+      attribute: Its name.
+
+    Returns:
+      A list.
+    """
     flags = [_expand(ctx, attribute, text) for text in getattr(ctx.attr, attribute)]
     if "no_copts_tokenization" in ctx.features:
         return flags
@@ -47,7 +55,7 @@ def _defines(ctx):
         for text in getattr(ctx.attr, attribute):
             words = ctx.tokenize(_expand(ctx, attribute, text))
             if len(words) != 1:
-                fail("{} has {}, which is {} words.\n  Fix: Quote its spaces.".format(attribute, repr(text), len(words)))
+                fail("{} has {}, which is not one word.\n  Fix: Quote its spaces.".format(attribute, repr(text)))
             defines += words
     if any([dep.label.package in _RUNFILES_PACKAGES for dep in ctx.attr.deps + ctx.attr.implementation_deps]):
         defines.append('BAZEL_CURRENT_REPOSITORY="{}"'.format(ctx.label.workspace_name))

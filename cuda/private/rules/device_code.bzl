@@ -11,7 +11,8 @@ def _device_code_impl(ctx):
     files = sort_files(ctx.attr.srcs)
     sources = ctx.files.src + files[CUDA_SOURCE] + files[CC_SOURCE] + files[PREBUILT]
     if len(sources) != 1 or action_of(sources[0]) != CXX_COMPILE:
-        fail("cuda_device_code compiles one CUDA source, and this target has {}.\n".format([file.short_path for file in sources]) +
+        names = [file.short_path for file in sources]
+        fail("cuda_device_code compiles one CUDA source, and this target has {}.\n".format(names) +
              "  Fix: Name one in src, and its headers in hdrs.")
     output = ctx.actions.declare_file(ctx.label.name + "." + ctx.attr.format)
     compile_device_code(

@@ -1,6 +1,7 @@
 """Makes `cudaconf doctor` a target that runs with the repository's own settings."""
 
-_NO_HELPER = "The doctor has to be compiled, and there is no Go on PATH. Install Go, or pin a release archive of cuda_configure."
+_NO_HELPER = ("The doctor has to be compiled, and there is no Go on PATH. " +
+              "Install Go, or pin a release archive of cuda_configure.")
 
 def _doctor_impl(ctx):
     if ctx.file.cudaconf:
@@ -8,7 +9,8 @@ def _doctor_impl(ctx):
         ctx.actions.symlink(output = program, target_file = ctx.file.cudaconf, is_executable = True)
     else:
         program = ctx.actions.declare_file(ctx.label.name + (".bat" if ctx.attr.exe else ""))
-        ctx.actions.write(program, ("@echo {}\n@exit /b 1\n" if ctx.attr.exe else "#!/bin/sh\necho {} >&2\nexit 1\n").format(_NO_HELPER), is_executable = True)
+        script = "@echo {}\n@exit /b 1\n" if ctx.attr.exe else "#!/bin/sh\necho {} >&2\nexit 1\n"
+        ctx.actions.write(program, script.format(_NO_HELPER), is_executable = True)
     return [DefaultInfo(executable = program, runfiles = ctx.runfiles(ctx.files.data))]
 
 doctor = rule(

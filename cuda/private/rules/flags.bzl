@@ -50,7 +50,8 @@ def _defined(ctx, name):
     return ctx.var.get(name, "").lower() in ["true", "1"]
 
 def _any_of_impl(ctx):
-    return _setting(any([flag[FlagInfo].value for flag in ctx.attr.flags] + [_defined(ctx, name) for name in ctx.attr.defines]))
+    by_flag = any([flag[FlagInfo].value for flag in ctx.attr.flags])
+    return _setting(by_flag or any([_defined(ctx, name) for name in ctx.attr.defines]))
 
 any_of = rule(
     doc = "True if one of the flags is, or one of the defines is `true`.",
@@ -90,7 +91,7 @@ def _failure_impl(ctx):
     return []
 
 failure = rule(
-    doc = "Stops analysis if there is a message. All that cannot work depends on one of these, so that the message appears once.",
+    doc = "Stops analysis if there is a message. All that cannot work depends on one, so the message appears once.",
     implementation = _failure_impl,
     attrs = {"message": attr.string()},
 )
