@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -107,7 +108,7 @@ func (p Program) Run(args []string) int {
 	} {
 		flags.StringVar(value, name, "", "")
 	}
-	flags.StringVar(&in.repository, "repository", "local_config_cuda", "")
+	flags.StringVar(&in.repository, "repository", "", "")
 	showVersion := flags.Bool("version", false, "")
 	var words []string
 	for { // Flags may stand before, between and after the words.
@@ -140,6 +141,8 @@ func (p Program) Run(args []string) int {
 	if problem := in.readInput(); problem != nil {
 		return in.fail(diag.List{problem})
 	}
+	in.input.Repository = cmp.Or(in.repository, in.input.Repository)
+	in.repository = cmp.Or(in.input.Repository, settings.CudaRepository)
 	if in.sycl {
 		return runSycl(in, words[0])
 	}

@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,7 +21,15 @@ type Input struct {
 	Attributes map[string]string `json:"attributes"`
 	// Directory is what relative paths start from.
 	Directory string `json:"directory"`
+	// Repository is the name by which the user's workspace knows the repository. Empty means the usual one.
+	Repository string `json:"repository"`
 }
+
+// The usual names of the repositories.
+const (
+	CudaRepository = "local_config_cuda"
+	SyclRepository = "local_config_sycl"
+)
 
 // Value is one setting. The zero Value is an unset one.
 type Value struct {
@@ -68,7 +77,8 @@ func read(h *host.Machine, input Input, variables []*Variable) (*Settings, diag.
 	for name, text := range input.Variables {
 		folded[h.OS.Fold(name)] = text
 	}
-	s := &Settings{Input{folded, input.Attributes, input.Directory}, h, map[*Variable]Value{}}
+	input.Variables = folded
+	s := &Settings{input: input, host: h, values: map[*Variable]Value{}}
 	var problems diag.List
 	for _, variable := range variables {
 		value := s.lookUp(variable)
@@ -86,6 +96,11 @@ func read(h *host.Machine, input Input, variables []*Variable) (*Settings, diag.
 
 // Get returns a setting's value. A nil variable is never set.
 func (s *Settings) Get(variable *Variable) Value { return s.values[variable] }
+
+// CudaLabel spells a target of CUDA's repository, such as "//:doctor", as the user would.
+func (s *Settings) CudaLabel(target string) string {
+	return "@" + cmp.Or(s.input.Repository, CudaRepository) + target
+}
 
 // ForCross returns the settings as the toolchain for Arm reads them. Its host compiler and sysroot are the cross
 // ones, and what describes the native toolchain does not apply.

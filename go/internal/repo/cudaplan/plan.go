@@ -1,5 +1,5 @@
 // Package cudaplan turns a configuration into @local_config_cuda: links, small files, and the substitutions
-// for its templates. It reads nothing from the machine; package repo does the writing.
+// for its templates. The configuration is its only input, so a saved one gives the same plan. Package repo writes it.
 package cudaplan
 
 import (
@@ -9,8 +9,10 @@ import (
 	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/detect"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/repo"
+	"cuda_configure/go/internal/settings"
 )
 
 type planner struct {
@@ -30,14 +32,20 @@ type planner struct {
 func New(c *configure.Configuration, repository string) *repo.Plan {
 	if c.Failed() {
 		p := placeholder(c.OS)
-		p.off, p.failure = false, c.Diagnostics.Errors("").String()
+		p.repository = repository
+		p.failure = c.Diagnostics.Errors("").String()
 		return p.finish()
 	}
 	return (&planner{Configuration: c, repository: repository}).finish()
 }
 
-// Off plans the repository without CUDA.
-func Off(system host.OS) *repo.Plan { return placeholder(system).finish() }
+// Off plans the repository without CUDA. That is done ahead of time, so the plan knows only the usual name.
+func Off(system host.OS) *repo.Plan {
+	p := placeholder(system)
+	p.repository = settings.CudaRepository
+	p.off = true
+	return p.finish()
+}
 
 // placeholder has the empty headers that TensorFlow's CPU builds include.
 func placeholder(system host.OS) *planner {
@@ -46,9 +54,10 @@ func placeholder(system host.OS) *planner {
 		owner := catalog.OwnerOf(name, host.Linux.Match).Name
 		toolkit.Headers[owner] = []detect.Entry{{Name: name}}
 	}
-	return &planner{Configuration: &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: "nvcc"}, off: true}
+	return &planner{Configuration: &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: fit.Nvcc}}
 }
 
+// empty reports whether the targets only stand in for a toolkit's.
 func (p *planner) empty() bool { return p.off || p.failure != "" }
 
 func (p *planner) finish() *repo.Plan {

@@ -1,0 +1,33 @@
+package bazelrc
+
+// The configs that switch a back end on.
+const (
+	Cuda = "cuda"
+	Sycl = "sycl"
+)
+
+// The lines that name no repository.
+var (
+	// FetchCuda makes the repository rule look for a toolkit.
+	FetchCuda = Line(Cuda, RepoEnv("TF_NEED_CUDA", "1"))
+	// UseNvcc and UseClang choose the device compiler.
+	UseNvcc = Line(Cuda,
+		"--define=using_cuda=true", "--define=using_cuda_nvcc=true", "--define=using_cuda_clang=false")
+	UseClang = Line("cuda_clang", "--config=cuda", "--define=using_cuda_nvcc=false", "--define=using_cuda_clang=true")
+
+	// FetchSycl makes the repository rule look for a SYCL compiler.
+	FetchSycl = Line(Sycl, RepoEnv("TF_NEED_SYCL", "1"))
+)
+
+// CudaConfig returns the lines of --config=cuda, which selects the C++ toolchain of the named repository.
+func CudaConfig(repository string) []string {
+	return []string{FetchCuda, Line(Cuda, selectToolchain(repository)...), UseNvcc}
+}
+
+// CudaConfigWithKeptToolchain returns the lines of --config=cuda for those who keep their own C++ toolchain.
+func CudaConfigWithKeptToolchain() []string { return []string{FetchCuda, UseNvcc} }
+
+// SyclConfig returns the lines of --config=sycl, which selects the C++ toolchain of the named repository.
+func SyclConfig(repository string) []string {
+	return []string{FetchSycl + " --define=using_sycl=true", Line(Sycl, selectToolchain(repository)...)}
+}
