@@ -195,6 +195,8 @@ CUDA_ATTRIBUTES = dict(
     conda_prefix = attr.string_list(doc = "A hint, tried third."),
 )
 
+CUDA_SWITCHES = ["TF_NEED_CUDA"]
+
 SYCL_VARIABLES = [
     "AR",
     "BAZEL_CONLYOPTS",
@@ -230,6 +232,12 @@ SYCL_ATTRIBUTES = dict(
     targets = attr.string(doc = "The device targets, such as `spir64,spir64_x86_64`. The default is the compiler's own."),
 )
 
+SYCL_SWITCHES = [
+    "TF_NEED_OPENCL",
+    "TF_NEED_OPENCL_SYCL",
+    "TF_NEED_SYCL",
+]
+
 PINNED_LIBRARIES = [
     "cublas",
     "cufft",
@@ -262,5 +270,16 @@ LIST_ATTRIBUTES = [
     "conda_prefix",
     "computecpp_path",
 ]
+
+SWITCH_WORDS = {
+    "false": False,
+    "n": False,
+    "no": False,
+    "off": False,
+    "on": True,
+    "true": True,
+    "y": True,
+    "yes": True,
+}
 
 BYTE_ORDER_MARK = "﻿"

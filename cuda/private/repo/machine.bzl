@@ -1,9 +1,20 @@
 """What repository rules need to know of the machine and of the Bazel that runs them."""
 
+load(":generated.bzl", "SWITCH_WORDS")
+
 def host_os(repository_ctx):
-    """Returns "linux", "darwin" or "windows"."""
+    """Returns the operating system as Go names it.
+
+    Args:
+      repository_ctx: The rule's context.
+
+    Returns:
+      "linux", "darwin" or "windows".
+    """
     name = repository_ctx.os.name.lower()
-    return "windows" if name.startswith("windows") else "darwin" if name.startswith("mac") else "linux"
+    if name.startswith("windows"):
+        return "windows"
+    return "darwin" if name.startswith("mac") else "linux"
 
 def host_cpu(repository_ctx):
     """Returns the processor as Go names it.
@@ -15,8 +26,9 @@ def host_cpu(repository_ctx):
       "amd64", "arm64" or the system's own name.
     """
     name = getattr(repository_ctx.os, "arch", None)  # From Bazel 5.1.
-    if not name:
-        name = "amd64" if host_os(repository_ctx) == "windows" else repository_ctx.execute(["uname", "-m"]).stdout.strip()
+    if not name and host_os(repository_ctx) == "windows":
+        return "amd64"
+    name = name or repository_ctx.execute(["uname", "-m"]).stdout.strip()
     return {"aarch64": "arm64", "x86_64": "amd64"}.get(name, name)
 
 def exe(repository_ctx, name):
@@ -62,12 +74,25 @@ def watch(repository_ctx, paths):
             else:
                 repository_ctx.watch(path)
 
-def _plain(text):
+def _unquote(text):
     return text.strip().strip("\"'").strip()
 
 def variable(repository_ctx, name):
     """Returns a variable without the blanks and quotes around it. The `environ` attribute beats the environment."""
-    return _plain(getattr(repository_ctx.attr, "environ", {}).get(name, repository_ctx.os.environ.get(name, "")))
+    return _unquote(getattr(repository_ctx.attr, "environ", {}).get(name, repository_ctx.os.environ.get(name, "")))
+
+def parse_switch(text):
+    """Reads the text of a switch, as parseSwitch in go/internal/settings does.
+
+    Args:
+      text: What the user wrote.
+
+    Returns:
+      True or False, or None if it is neither.
+    """
+    if text.isdigit():
+        return text.strip("0") != ""
+    return SWITCH_WORDS.get(text.lower())
 
 def is_on(repository_ctx, name, default = False):
     """Reads a variable that is a switch.
@@ -83,8 +108,8 @@ def is_on(repository_ctx, name, default = False):
     value = variable(repository_ctx, name)
     if not value:
         return default
-    if value.isdigit():
-        return int(value.lstrip("0") or "0") != 0
-    if value.lower() not in ["true", "yes", "y", "on", "false", "no", "n", "off"]:
-        fail("error[bad-setting]: {}: {} is neither 1 nor 0.\n  Fix: Correct it, or leave it empty.".format(name, repr(value)))
-    return value.lower() in ["true", "yes", "y", "on"]
+    on = parse_switch(value)
+    if on == None:
+        message = "error[bad-setting]: {}: {} is neither 1 nor 0.\n  Fix: Correct it, or leave it empty."
+        fail(message.format(name, repr(value)))
+    return on

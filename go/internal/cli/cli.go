@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/backend"
+	"cuda_configure/go/internal/backend/registry"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/jsonfile"
@@ -40,45 +42,86 @@ type invocation struct {
 	host  *host.Machine
 	input settings.Input
 	args  []string
+	// backend is the one that a flag selected, or the default.
+	backend backend.Backend
 
 	root, system, settingsFile, from, out string
 	// The repository rule passes these for a pinned toolkit.
 	lock, archives, crossArchives, library, repository string
-	asJSON, deferErrors, sycl, verify                  bool
+	asJSON, deferErrors, verify, showVersion           bool
 }
 
 type command struct {
-	name, synopsis, summary, flags string
-	run                            func(*invocation) int
+	name, synopsis string
+	// summary is empty for a command that only the repository rules use.
+	summary string
+	// flags are those that it takes besides commonFlags, separated by blanks.
+	flags string
+	// anyBackend lets it take the flags that select a back end.
+	anyBackend bool
+	run        func(*invocation) int
 }
 
-// sourceFlags choose a saved or a pinned toolkit in place of an installed one.
-const sourceFlags = " from lock archives cross-archives repository"
+const (
+	commonFlags = "root os settings "
+	// sourceFlags choose a saved or a pinned toolkit in place of an installed one.
+	sourceFlags = " from lock archives cross-archives repository"
+)
 
 var commands = []command{
-	{"doctor", "[--json]", "Report what was found, try each compiler, and explain every problem.", "json" + sourceFlags, runDoctor},
-	{"detect", "", "Print the toolkit, its components and the compilers as JSON.", "sycl", runDetect},
-	{"substitutions", "", "Print the value of each %{key} of the templates as JSON.", "sycl from", runSubstitutions},
-	{"generate", "--out DIR", "Link the toolkit into DIR; print the substitutions and the files to watch.", "out sycl defer-errors library" + sourceFlags, runGenerate},
-	{"save", "--out DIR", "Store the configuration in DIR, for TF_CUDA_CONFIG_REPO.", "out", runSave},
-	{"lock", "[--out FILE] [--verify]", "Write cuda.lock.json for HERMETIC_CUDA_VERSION; --verify downloads each archive.", "out verify", runLock},
-	{"find-cuda-config", "LIBRARY...", "Print the lines of TensorFlow's script, for cuda, cudnn, nccl or tensorrt.", "", runFindConfig},
-	{"pins", "--out DIR", "", "out lock archives", runPins}, // Only for the repository rule.
+	{name: "doctor", synopsis: "[--json]", flags: "json" + sourceFlags, run: runDoctor,
+		summary: "Report what was found, try each compiler, and explain every problem."},
+	{name: "detect", anyBackend: true, run: runDetect,
+		summary: "Print the toolkit, its components and the compilers as JSON."},
+	{name: "substitutions", flags: "from", anyBackend: true, run: runSubstitutions,
+		summary: "Print the value of each %{key} of the templates as JSON."},
+	{name: "generate", synopsis: "--out DIR", flags: "out defer-errors library" + sourceFlags,
+		anyBackend: true, run: runGenerate,
+		summary: "Link the toolkit into DIR; print the substitutions and the files to watch."},
+	{name: "save", synopsis: "--out DIR", flags: "out", run: runSave,
+		summary: "Store the configuration in DIR, for TF_CUDA_CONFIG_REPO."},
+	{name: "lock", synopsis: "[--out FILE] [--verify]", flags: "out verify", run: runLock,
+		summary: "Write cuda.lock.json for HERMETIC_CUDA_VERSION; --verify downloads each archive."},
+	{name: "find-cuda-config", synopsis: "LIBRARY...", run: runFindConfig,
+		summary: "Print the lines of TensorFlow's script, for cuda, cudnn, nccl or tensorrt."},
+	{name: "pins", synopsis: "--out DIR", flags: "out lock archives", run: runPins},
+}
+
+func (c command) takes(flagName string) bool {
+	if backendNamed(flagName) != nil {
+		return c.anyBackend
+	}
+	return slices.Contains(strings.Fields(commonFlags+c.flags), flagName)
+}
+
+// backendNamed returns the back end that a flag selects, or nil.
+func backendNamed(flagName string) backend.Backend {
+	for _, other := range registry.Others {
+		if other.Describe().Name == flagName {
+			return other
+		}
+	}
+	return nil
 }
 
 func usage() string {
+	row := func(term, meaning string) string { return fmt.Sprintf("  %-30s%s\n", term, meaning) }
 	text := "Usage: cudaconf COMMAND [--root DIR] [--os linux|darwin|windows]\n\n"
 	for _, c := range commands {
 		if c.summary != "" {
-			text += fmt.Sprintf("  %-30s%s\n", c.name+" "+c.synopsis, c.summary)
+			text += row(c.name+" "+c.synopsis, c.summary)
 		}
 	}
+	text += "\n"
+	text += row("--root DIR", "Inspect a tree as if it were /. Nothing is run.")
+	text += row("--os SYSTEM", "The system that the tree is of.")
+	for _, other := range registry.Others {
+		const format = "With detect, substitutions and generate: %s in place of %s."
+		about := other.Describe()
+		text += row("--"+about.Name, fmt.Sprintf(format, about.Title, registry.Default.Describe().Title))
+	}
+	text += row("--version", "Print the release.")
 	return text + `
-  --root DIR                    Inspect a tree as if it were /. Nothing is run.
-  --os SYSTEM                   The system that the tree is of.
-  --sycl                        With detect, substitutions and generate: SYCL in place of CUDA.
-  --version                     Print the release.
-
 Settings are variables such as CUDA_TOOLKIT_PATH and TF_CUDA_COMPUTE_CAPABILITIES.
 Exit status: 0, 1 for a configuration problem, 2 for wrong usage.
 `
@@ -92,42 +135,18 @@ func (p Program) misuse(format string, args ...any) int {
 // Run returns the exit status.
 func (p Program) Run(args []string) int {
 	in := &invocation{Program: p}
-	flags := flag.NewFlagSet("cudaconf", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&in.root, "root", "", "")
-	flags.StringVar(&in.system, "os", string(host.Running()), "")
-	flags.StringVar(&in.settingsFile, "settings", "", "")
-	flags.StringVar(&in.from, "from", "", "")
-	flags.StringVar(&in.out, "out", "", "")
-	flags.BoolVar(&in.asJSON, "json", false, "")
-	flags.BoolVar(&in.deferErrors, "defer-errors", false, "")
-	flags.BoolVar(&in.sycl, "sycl", false, "")
-	flags.BoolVar(&in.verify, "verify", false, "")
-	for name, value := range map[string]*string{
-		"lock": &in.lock, "archives": &in.archives, "cross-archives": &in.crossArchives, "library": &in.library,
-	} {
-		flags.StringVar(value, name, "", "")
-	}
-	flags.StringVar(&in.repository, "repository", "", "")
-	showVersion := flags.Bool("version", false, "")
-	var words []string
-	for { // Flags may stand before, between and after the words.
-		err := flags.Parse(args)
-		if errors.Is(err, flag.ErrHelp) || flags.Arg(0) == "help" {
-			fmt.Fprint(p.Stdout, usage())
-			return Success
-		} else if err != nil {
-			return p.misuse("%v", err)
-		} else if flags.NArg() == 0 {
-			break
-		}
-		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
-	}
-	if *showVersion || slices.Equal(words, []string{"version"}) {
+	flags := in.declareFlags()
+	words, err := parse(flags, args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(p.Stdout, usage())
+		return Success
+	case err != nil:
+		return p.misuse("%v", err)
+	case in.showVersion || slices.Equal(words, []string{"version"}):
 		fmt.Fprintln(p.Stdout, "cudaconf", p.Release)
 		return Success
-	}
-	if len(words) == 0 {
+	case len(words) == 0:
 		return p.misuse("name a command")
 	}
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == words[0] })
@@ -138,40 +157,100 @@ func (p Program) Run(args []string) int {
 	if err := in.validate(commands[i], flags); err != nil {
 		return p.misuse("%v", err)
 	}
-	if problem := in.readInput(); problem != nil {
+	if err := in.openMachine(); err != nil {
+		return p.misuse("%v", err)
+	}
+	problem := in.readInput()
+	if problem != nil {
 		return in.fail(diag.List{problem})
 	}
+	in.backend = selectedBackend(flags)
 	in.input.Repository = cmp.Or(in.repository, in.input.Repository)
 	in.repository = cmp.Or(in.input.Repository, settings.CudaRepository)
-	if in.sycl {
-		return runSycl(in, words[0])
-	}
 	return commands[i].run(in)
 }
 
-func (in *invocation) validate(c command, flags *flag.FlagSet) (err error) {
-	flags.Visit(func(f *flag.Flag) {
-		if !slices.Contains(strings.Fields("root os settings "+c.flags), f.Name) {
-			err = fmt.Errorf("%s does not take --%s", c.name, f.Name)
+func (in *invocation) declareFlags() *flag.FlagSet {
+	flags := flag.NewFlagSet("cudaconf", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&in.root, "root", "", "")
+	flags.StringVar(&in.system, "os", string(host.Running()), "")
+	flags.StringVar(&in.settingsFile, "settings", "", "")
+	flags.StringVar(&in.from, "from", "", "")
+	flags.StringVar(&in.out, "out", "", "")
+	flags.StringVar(&in.lock, "lock", "", "")
+	flags.StringVar(&in.archives, "archives", "", "")
+	flags.StringVar(&in.crossArchives, "cross-archives", "", "")
+	flags.StringVar(&in.library, "library", "", "")
+	flags.StringVar(&in.repository, "repository", "", "")
+	flags.BoolVar(&in.asJSON, "json", false, "")
+	flags.BoolVar(&in.deferErrors, "defer-errors", false, "")
+	flags.BoolVar(&in.verify, "verify", false, "")
+	flags.BoolVar(&in.showVersion, "version", false, "")
+	for _, other := range registry.Others {
+		flags.Bool(other.Describe().Name, false, "")
+	}
+	return flags
+}
+
+// parse returns the words. Flags may stand before, between and after them.
+func parse(flags *flag.FlagSet, args []string) ([]string, error) {
+	var words []string
+	for {
+		err := flags.Parse(args)
+		if flags.Arg(0) == "help" {
+			return nil, flag.ErrHelp
+		}
+		if err != nil || flags.NArg() == 0 {
+			return words, err
+		}
+		words = append(words, flags.Arg(0))
+		args = flags.Args()[1:]
+	}
+}
+
+func selectedBackend(flags *flag.FlagSet) backend.Backend {
+	for _, other := range registry.Others {
+		if flags.Lookup(other.Describe().Name).Value.String() == "true" {
+			return other
+		}
+	}
+	return registry.Default
+}
+
+func (in *invocation) validate(c command, flags *flag.FlagSet) error {
+	unwanted := ""
+	flags.Visit(func(given *flag.Flag) {
+		if !c.takes(given.Name) {
+			unwanted = given.Name
 		}
 	})
 	takesArgs := strings.HasSuffix(c.synopsis, "...")
-	system := host.OS(strings.ToLower(in.system))
+	needsOut := strings.HasPrefix(c.synopsis, "--out")
 	switch {
-	case err != nil:
-		return err
+	case unwanted != "":
+		return fmt.Errorf("%s does not take --%s", c.name, unwanted)
 	case len(in.args) > 0 && !takesArgs:
 		return fmt.Errorf("%s does not take the argument %q", c.name, in.args[0])
-	case len(in.args) == 0 && takesArgs || in.out == "" && strings.HasPrefix(c.synopsis, "--out"):
+	case len(in.args) == 0 && takesArgs, in.out == "" && needsOut:
 		return fmt.Errorf("%s needs %s", c.name, c.synopsis)
-	case system != host.Linux && system != host.Darwin && system != host.Windows:
+	}
+	return nil
+}
+
+// openMachine applies --os and --root.
+func (in *invocation) openMachine() error {
+	system := host.OS(strings.ToLower(in.system))
+	if system != host.Linux && system != host.Darwin && system != host.Windows {
 		return fmt.Errorf("--os is linux, darwin or windows, not %q", in.system)
 	}
 	if in.root != "" {
-		if info, err := os.Stat(in.root); err != nil || !info.IsDir() {
+		info, err := os.Stat(in.root)
+		if err != nil || !info.IsDir() {
 			return fmt.Errorf("--root %s is not a directory", in.root)
 		}
-		if in.root, err = filepath.Abs(in.root); err != nil {
+		in.root, err = filepath.Abs(in.root)
+		if err != nil {
 			return err
 		}
 	}
@@ -189,7 +268,8 @@ func (in *invocation) readInput() *diag.Diagnostic {
 		name, value, _ := strings.Cut(entry, "=")
 		in.input.Variables[name] = value
 	}
-	if dir, err := os.Getwd(); err == nil && in.host.Live() {
+	dir, err := os.Getwd()
+	if err == nil && in.host.Live() {
 		in.input.Directory = in.host.OS.Clean(dir)
 	}
 	return nil

@@ -5,53 +5,55 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cuda_configure/go/internal/backend/cuda/configure"
-	"cuda_configure/go/internal/backend/sycl"
+	"cuda_configure/go/internal/backend"
+	"cuda_configure/go/internal/backend/cuda"
+	"cuda_configure/go/internal/backend/registry"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/cli/doctor"
 	"cuda_configure/go/internal/cli/findconfig"
-	"cuda_configure/go/internal/cli/trial"
 	"cuda_configure/go/internal/repo"
-	"cuda_configure/go/internal/repo/cudaplan"
 )
 
-func (in *invocation) configuration(withIdentity bool) *configure.Configuration {
-	if in.from != "" {
-		return configure.Load(in.host, in.from)
+// requestToShow asks for a configuration that is only printed.
+func (in *invocation) requestToShow() backend.Request {
+	return backend.Request{
+		Machine:       in.host,
+		Input:         in.input,
+		SavedFile:     in.from,
+		LockFile:      in.lock,
+		Archives:      in.archives,
+		CrossArchives: in.crossArchives,
 	}
-	pinned, problem := in.pinned()
-	if problem != nil {
-		return configure.Failure(in.host, problem)
-	}
-	c := configure.Run(in.host, in.input, configure.Options{Pinned: pinned, WithIdentity: withIdentity})
-	if withIdentity {
-		trial.IfUntried(in.host, c)
-	}
-	return c
 }
 
-// usable reports the notes and warnings, and the errors if the default compiler cannot build.
-func (in *invocation) usable(c *configure.Configuration) bool {
-	problems := c.Blocking(c.DefaultCompiler)
-	in.say(slices.Concat(c.Diagnostics.Advice(), problems))
+// requestToBuild asks for one that builds will use.
+func (in *invocation) requestToBuild() backend.Request {
+	request := in.requestToShow()
+	request.ForBuilding = true
+	return request
+}
+
+// usable reports the notes, warnings and errors, and whether there was no error.
+func (in *invocation) usable(c backend.Configuration) bool {
+	problems := c.Errors()
+	in.say(slices.Concat(c.Advice(), problems))
 	return len(problems) == 0
 }
 
 func runDetect(in *invocation) int {
-	c := in.configuration(false)
+	c := in.backend.Configure(in.requestToShow())
 	if !in.usable(c) {
 		return Misconfigured
 	}
-	c.Headers = nil
-	return in.print(c)
+	return in.print(c.Summary())
 }
 
 func runSubstitutions(in *invocation) int {
-	c := in.configuration(false)
+	c := in.backend.Configure(in.requestToShow())
 	if !in.usable(c) {
 		return Misconfigured
 	}
-	return in.print(cudaplan.New(c, in.repository).Substitutions)
+	return in.print(c.Plan().Substitutions)
 }
 
 // generated is what the repository rule reads.
@@ -65,31 +67,46 @@ func runGenerate(in *invocation) int {
 	if in.library != "" {
 		return runLibrary(in)
 	}
-	c := in.configuration(true)
+	c := in.backend.Configure(in.requestToBuild())
 	if in.deferErrors {
 		// The repository must load, so that its doctor runs. Its targets report the errors.
-		in.say(c.Diagnostics.Advice())
+		in.say(c.Advice())
 	} else if !in.usable(c) {
 		return Misconfigured
 	}
-	return in.write(cudaplan.New(c, in.repository), c.Failed())
+	return in.write(c.Plan(), c.Failed())
 }
 
-func (in *invocation) write(repository *repo.Plan, failed bool) int {
-	if err := repository.Write(in.host, in.out); err != nil {
+func (in *invocation) write(plan *repo.Plan, failed bool) int {
+	if err := plan.Write(in.host, in.out); err != nil {
 		return in.cannotWrite(err)
 	}
 	watch := []string{}
 	for _, path := range in.host.Watched() {
-		if native, err := in.host.Native(path); err == nil {
+		native, err := in.host.Native(path)
+		if err == nil {
 			watch = append(watch, filepath.ToSlash(native))
 		}
 	}
-	return in.print(generated{repository.Substitutions, watch, failed})
+	return in.print(generated{plan.Substitutions, watch, failed})
 }
 
+func runDoctor(in *invocation) int {
+	report := doctor.Examine(registry.All, in.requestToShow())
+	if in.asJSON {
+		in.print(report.JSON(in.Release))
+	} else {
+		doctor.Printer{Writer: in.Stdout, Colour: in.Terminal}.Print(report)
+	}
+	if !report.Healthy {
+		return Misconfigured
+	}
+	return Success
+}
+
+// runSave serves TensorFlow's TF_CUDA_CONFIG_REPO, which only CUDA has.
 func runSave(in *invocation) int {
-	c := in.configuration(true)
+	c := cuda.Configure(in.requestToBuild())
 	if !in.usable(c) {
 		return Misconfigured
 	}
@@ -102,39 +119,10 @@ func runSave(in *invocation) int {
 
 // runFindConfig prints no advice: the script's callers take anything on standard error for a failure.
 func runFindConfig(in *invocation) int {
-	lines, problems := findconfig.FindConfig(in.configuration(false), in.args)
+	lines, problems := findconfig.FindConfig(cuda.Configure(in.requestToShow()).Configuration, in.args)
 	if len(problems) > 0 {
 		return in.fail(problems)
 	}
 	fmt.Fprint(in.Stdout, lines)
 	return Success
-}
-
-func runDoctor(in *invocation) int {
-	report := doctor.Examine(in.host, in.input, in.configuration(false))
-	report.Release = in.Release
-	if in.asJSON {
-		in.print(report)
-	} else {
-		doctor.Printer{Writer: in.Stdout, Colour: in.Terminal}.Print(report)
-	}
-	if !report.Healthy {
-		return Misconfigured
-	}
-	return Success
-}
-
-// runSycl keeps quiet for the repository rule, which runs for CPU and CUDA builds too.
-func runSycl(in *invocation, command string) int {
-	c := sycl.Run(in.host, in.input)
-	problems := c.Errors()
-	switch {
-	case len(problems) > 0 && !in.deferErrors:
-		return in.fail(problems)
-	case command == "detect":
-		return in.print(c)
-	case command == "substitutions":
-		return in.print(c.Plan(in.host).Substitutions)
-	}
-	return in.write(c.Plan(in.host), len(problems) > 0)
 }

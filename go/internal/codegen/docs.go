@@ -8,14 +8,17 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/registry"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/repo/cudaplan"
 	"cuda_configure/go/internal/settings"
 )
 
-// page starts a document. Its text writes ' for a backquote, which a Go raw string cannot hold, and ’ for an apostrophe.
+// page starts a document with some prose.
 func page(text string) string { return "<!-- " + notice + " -->\n" + prose(text) }
 
+// prose reads ' as a backquote, which a Go raw string cannot hold, and ’ as an apostrophe.
 func prose(text string) string { return strings.NewReplacer("'", "`", "’", "'").Replace(text) }
 
 func table(header string, rows [][]string) string {
@@ -36,7 +39,8 @@ func code(names ...string) string {
 func diagnosticsPage() string {
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(diag.Catalogue)) {
-		rows = append(rows, []string{code(string(name)), string(diag.Catalogue[name].Severity), diag.Catalogue[name].Meaning})
+		entry := diag.Catalogue[name]
+		rows = append(rows, []string{code(string(name)), string(entry.Severity), entry.Meaning})
 	}
 	return page(`# Diagnostics
 
@@ -52,6 +56,9 @@ has failed. Add '-- --json' for a bug report.
 | nvcc’s host compiler, or clang | the builds that use that compiler |
 | an optional library | the targets that depend on it |
 
+With 'keep_cc_toolchain', this machine’s compilers cause no error and no warning, unless you name a clang. The compiler
+of your C++ toolchain is judged by one action of the build, before any kernel is compiled.
+
 `) + table("Name | Severity | Meaning", rows)
 }
 
@@ -59,7 +66,7 @@ func settingsTable(variables []*settings.Variable) string {
 	var rows [][]string
 	for _, v := range variables {
 		doc := v.Doc
-		if v == settings.NeedSycl {
+		if v.OnByAnyName {
 			doc += " So does any of " + code(v.Aliases...) + "."
 		} else if len(v.Aliases) > 0 {
 			doc += " " + code(v.Aliases...) + " means the same, and wins."
@@ -70,33 +77,35 @@ func settingsTable(variables []*settings.Variable) string {
 }
 
 func settingsPage() string {
+	cuda := registry.Default.Describe()
 	return page(`# Settings
 
 None is required but 'TF_NEED_CUDA'. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
 works before Bazel 9. Set an attribute on 'cuda_configure(...)', or under Bzlmod on the root module’s
 'cuda.configure(...)' tag. A variable beats its attribute, and changing either refetches.
 
-`) + settingsTable(settings.Variables) + prose(`
+`) + settingsTable(cuda.Settings) + prose(`
 These attributes have no variable:
 
 | Attribute | Meaning |
 |---|---|
 | 'templates' | [Your own templates](templates.md). |
-| 'go_sdk' | A file at the root of the Go SDK that compiles the helper when you pin the source, such as '"@go_sdk//:ROOT"'. |
-| 'lock_file' | The label of a file from 'cudaconf lock'. It [pins](teams.md) the toolkit, with no need of the manifests. |
+| 'go_sdk' | A file at the root of the Go SDK that compiles a helper pinned by source, such as '"@go_sdk//:ROOT"'. |
+| 'lock_file' | The label of a file from 'cudaconf lock'. It [pins](teams.md) the toolkit without the manifests. |
 | 'root', 'os' | In WORKSPACE: configure for a tree, as '--root' and '--os' do. The result can be analysed, not built. |
 
-These are read as further hints. For the toolkit: `) + code(settings.ToolkitHints...) + " and `CUDA_PATH_V*`.\nFor cuDNN, NCCL and TensorRT: " +
-		code(settings.AddOnHints...) + prose(fmt.Sprintf(`.
+These are read as further hints. For the toolkit: `) + code(cuda.Hints...) +
+		" and `CUDA_PATH_V*`.\nFor cuDNN, NCCL and TensorRT: " + code(settings.AddOnHints...) + prose(fmt.Sprintf(`.
 
 ## How values are read
 
 - Blanks and quotes around a value are dropped, and an empty value is an unset one. A value may have %d KiB.
-- A switch is '1', 'true', 'yes' or 'on', or '0', 'false', 'no' or 'off', in any case.
+- A switch is on for %s, and off for %s, in any case.
 - Paths are separated by commas, semicolons or, except on Windows, colons. Text that exists as a whole is one path.
   '~' and '$HOME' are expanded, and a relative path starts at the workspace. A path into an install, such as its 'bin'
   or 'lib64', stands for the install.
-- Versions compare as numbers, on the parts that both sides have: '12' and '12.9.1' both match CUDA 12.9, and '1' does not.
+- Versions compare as numbers, on the parts that both sides have: '12' and '12.9.1' both match CUDA 12.9,
+  and '1' does not.
 
 ## Compute capabilities
 
@@ -112,11 +121,53 @@ Entries are separated by commas, semicolons or blanks, in any letter case. Each 
 | 'native' | machine code for the GPUs that are present when the repository is fetched |
 | 'all', 'all-major' | every architecture of the compiler, or its oldest and each x.0; PTX for the newest x.0 |
 
-## SYCL
+`, settings.MaxValueSize>>10, switchWords("1", true), switchWords("0", false), capability.Forms)) +
+		bazelrcSection() + otherBackendSections()
+}
 
-The settings of ['sycl_configure'](sycl.md) are read in the same way. Its hints are %s.
+// switchWords lists the ways to write one position of a switch.
+func switchWords(number string, on bool) string {
+	words := []string{number}
+	for _, word := range slices.Sorted(maps.Keys(settings.SwitchWords)) {
+		if settings.SwitchWords[word] == on {
+			words = append(words, word)
+		}
+	}
+	return code(words...)
+}
 
-`, settings.MaxValueSize>>10, capability.Forms, code(settings.SyclHints...))) + settingsTable(settings.SyclVariables)
+func bazelrcSection() string {
+	block := func(config []string) string {
+		return "```\n" + strings.Join(append(config, bazelrc.UseClang), "\n") + "\n```\n"
+	}
+	return prose(`## Lines for .bazelrc
+
+With the attributes 'enabled' and 'keep_cc_toolchain', none are needed. To keep your C++ toolchain and switch CUDA on
+only with '--config=cuda' or '--config=cuda_clang', set 'keep_cc_toolchain' alone and add:
+
+`) + block(bazelrc.CudaConfigWithKeptToolchain()) + `
+To build with our C++ toolchain, as TensorFlow does:
+
+` + block(bazelrc.CudaConfig(settings.CudaRepository)) + `
+[cuda.bazelrc](../cuda.bazelrc) has those and the other configs. The doctor prints the lines for your repository's
+name and your settings.
+`
+}
+
+func otherBackendSections() string {
+	const format = `
+## %[1]s
+
+The settings of ['%[2]s_configure'](%[2]s.md) are read in the same way. Its hints are %[3]s.
+
+`
+	text := ""
+	for _, other := range registry.Others {
+		about := other.Describe()
+		text += prose(fmt.Sprintf(format, about.Title, about.Name, code(about.Hints...)))
+		text += settingsTable(about.Settings)
+	}
+	return text
 }
 
 func templatesPage() string {
@@ -136,7 +187,8 @@ Each template replaces the file at its path in the repository, or adds one. It i
 - Templates are UTF-8. A byte order mark and CRLF line ends are accepted.
 - In the 'cuda' package the toolkit is at 'bin', 'include', 'lib' and 'nvvm', and again below 'cuda/'. So
   'srcs = ["lib/%{cudart_lib}"]' and 'srcs = ["cuda/lib/%{cudart_lib}"]' both work.
-- The macros of 'build_defs.bzl' expect a 'cuda/BUILD' to define 'cudart', 'using_nvcc', 'using_clang' and 'using_clang_opt'.
+- The macros of 'build_defs.bzl' expect a 'cuda/BUILD' to define 'cudart', 'using_nvcc', 'using_clang'
+  and 'using_clang_opt'.
 
 'cudaconf substitutions' prints the values for your machine.
 
@@ -157,7 +209,8 @@ func librariesPage() string {
 		if len(row.Plugins) > 0 {
 			opens = append(opens, "lib"+row.Plugins[len(row.Plugins)-1])
 		}
-		rows = append(rows, []string{code(row.TargetName()), row.Title, code(row.HeaderOwner().Name + "_headers"), code(needs...), code(opens...)})
+		headers := row.HeaderOwner().Name + "_headers"
+		rows = append(rows, []string{code(row.TargetName()), row.Title, code(headers), code(needs...), code(opens...)})
 	}
 	return page(`# Libraries
 

@@ -12,8 +12,10 @@ import (
 
 // othersVariables are close to ours in spelling, and belong to other tools or to NVIDIA's images.
 var othersVariables = []string{
-	"CUDA_VERSION", "CUDNN_VERSION", "NCCL_VERSION", "TENSORRT_VERSION", "NV_CUDNN_VERSION", "NV_CUDA_VERSION", "NV_NCCL_VERSION",
-	"TF_NEED_ROCM", "TF_NEED_CLANG", "TF_ROCM_CLANG", "TF_NEED_TENSORRT", "TF_NEED_NCCL", "TF_ROCM_VERSION", "CUDA_PATHS",
+	"CUDA_VERSION", "CUDNN_VERSION", "NCCL_VERSION", "TENSORRT_VERSION",
+	"NV_CUDNN_VERSION", "NV_CUDA_VERSION", "NV_NCCL_VERSION",
+	"TF_NEED_ROCM", "TF_NEED_CLANG", "TF_ROCM_CLANG", "TF_NEED_TENSORRT", "TF_NEED_NCCL",
+	"TF_ROCM_VERSION", "CUDA_PATHS",
 }
 
 // nearMisses warns of variables that were probably meant to be settings.
@@ -24,8 +26,10 @@ func nearMisses(system host.OS, names []string) diag.List {
 		if slices.ContainsFunc(known, func(k string) bool { return system.Fold(k) == system.Fold(name) }) {
 			continue
 		}
-		if meant := closest(strings.ToUpper(name)); meant != "" {
-			warnings.Add(diag.New(diag.MisspeltSetting, "%s is set, but nothing reads it.", name).WithFix("Did you mean %s?", meant))
+		meant := closest(strings.ToUpper(name))
+		if meant != "" {
+			warnings.Add(diag.New(diag.MisspeltSetting, "%s is set, but nothing reads it.", name).
+				WithFix("Did you mean %s?", meant))
 		}
 	}
 	return warnings
@@ -45,7 +49,8 @@ func closest(name string) string {
 		if max(len(name), len(variable.Name))-min(len(name), len(variable.Name)) > allowed {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(name, variable.Name); distance <= max(2, allowed) && distance < bestDistance {
+		distance := levenshtein.ComputeDistance(name, variable.Name)
+		if distance <= max(2, allowed) && distance < bestDistance {
 			best, bestDistance = variable.Name, distance
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // splitPaths reads a list of paths. Text that names something as a whole is one path, whatever it contains.
 func (s *Settings) splitPaths(text string) []string {
-	if whole := s.absolute(text); s.host.Exists(whole) {
+	whole := s.absolute(text)
+	if s.host.Exists(whole) {
 		return []string{whole}
 	}
 	separators := ",;\n"
@@ -20,9 +21,10 @@ func (s *Settings) splitPaths(text string) []string {
 		separators += ":"
 	}
 	var paths []string
-	for _, entry := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+	for _, entry := range splitAtAny(text, separators) {
 		for _, word := range s.splitAtBlanks(unquote(entry)) {
-			if path := s.absolute(word); !slices.Contains(paths, path) {
+			path := s.absolute(word)
+			if !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}
@@ -30,11 +32,16 @@ func (s *Settings) splitPaths(text string) []string {
 	return paths
 }
 
+func splitAtAny(text, separators string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+}
+
 // splitAtBlanks separates "/a /b", and keeps "/my toolkit" whole.
 func (s *Settings) splitAtBlanks(entry string) []string {
 	words := strings.Fields(entry)
 	for i, word := range words {
-		if words[i] = unquote(word); !s.host.OS.IsAbs(s.host.OS.Clean(words[i])) {
+		words[i] = unquote(word)
+		if !s.host.OS.IsAbs(s.host.OS.Clean(words[i])) {
 			return []string{entry}
 		}
 	}
@@ -47,7 +54,8 @@ func (s *Settings) splitAtBlanks(entry string) []string {
 func (s *Settings) absolute(text string) string {
 	system := s.host.OS
 	path := system.Clean(text)
-	if home := s.Raw("HOME"); home != "" {
+	home := s.Raw("HOME")
+	if home != "" {
 		// A .bazelrc expands none of these.
 		for _, spelling := range []string{"~", "$HOME", "${HOME}"} {
 			if rest, ok := strings.CutPrefix(path+"/", spelling+"/"); ok {
@@ -64,14 +72,15 @@ func (s *Settings) absolute(text string) string {
 // splitURLs reads a list of URLs, in which a directory stands for its file URL.
 func (s *Settings) splitURLs(text string) ([]string, error) {
 	var urls []string
-	for _, entry := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
+	for _, entry := range splitAtAny(text, ",;\n") {
 		words := []string{unquote(entry)}
 		if strings.Count(entry, "://") > 1 {
 			words = strings.Fields(entry)
 		}
 		for _, word := range words {
 			scheme, rest, isURL := strings.Cut(unquote(word), "://")
-			switch scheme = strings.ToLower(scheme); {
+			scheme = strings.ToLower(scheme)
+			switch {
 			case word == "":
 			case !isURL && s.host.IsDir(s.absolute(word)):
 				urls = append(urls, (&url.URL{Scheme: "file", Path: s.absolute(word)}).String())

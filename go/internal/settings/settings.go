@@ -3,10 +3,8 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
@@ -45,6 +43,12 @@ type Value struct {
 // IsSet reports whether the user gave a value.
 func (v Value) IsSet() bool { return v.Source != "" }
 
+// IsVariable reports whether the user gave it as a variable, rather than as an attribute.
+func (v Value) IsVariable() bool { return v.IsSet() && !strings.HasPrefix(v.Source, attributePrefix) }
+
+// attributePrefix starts the Source of an attribute's value.
+const attributePrefix = "attribute "
+
 // String shows the setting as the user wrote it.
 func (v Value) String() string { return v.Source + "=" + v.Text }
 
@@ -56,36 +60,43 @@ type Settings struct {
 }
 
 // Read parses CUDA's settings, and reports each value that cannot be read or has no effect.
-func Read(h *host.Machine, input Input) (*Settings, diag.List) {
-	s, problems := read(h, input, Variables)
+func Read(machine *host.Machine, input Input) (*Settings, diag.List) {
+	input.Repository = cmp.Or(input.Repository, CudaRepository)
+	s, problems := read(machine, input, Variables)
 	for _, name := range slices.Sorted(maps.Keys(Retired)) {
-		if text := s.Raw(name); text != "" && text != "0" {
+		text := s.Raw(name)
+		if text != "" && !isPlainlyOff(text) {
 			problems.Add(diag.New(diag.IgnoredSetting, "%s has no effect: %s.", name, Retired[name]))
 		}
 	}
-	problems.Add(nearMisses(h.OS, slices.Sorted(maps.Keys(input.Variables)))...)
+	if s.Get(KeepCcToolchain).On {
+		problems.Add(s.ignoreOurToolchain()...)
+	}
+	problems.Add(nearMisses(machine.OS, slices.Sorted(maps.Keys(input.Variables)))...)
 	return s, problems
 }
 
 // ReadSycl parses SYCL's settings. A mistake in one set never affects the other.
-func ReadSycl(h *host.Machine, input Input) (*Settings, diag.List) {
-	return read(h, input, SyclVariables)
+func ReadSycl(machine *host.Machine, input Input) (*Settings, diag.List) {
+	input.Repository = cmp.Or(input.Repository, SyclRepository)
+	return read(machine, input, SyclVariables)
 }
 
-func read(h *host.Machine, input Input, variables []*Variable) (*Settings, diag.List) {
+func read(machine *host.Machine, input Input, variables []*Variable) (*Settings, diag.List) {
 	folded := map[string]string{}
 	for name, text := range input.Variables {
-		folded[h.OS.Fold(name)] = text
+		folded[machine.OS.Fold(name)] = text
 	}
 	input.Variables = folded
-	s := &Settings{input: input, host: h, values: map[*Variable]Value{}}
+	s := &Settings{input: input, host: machine, values: map[*Variable]Value{}}
 	var problems diag.List
 	for _, variable := range variables {
 		value := s.lookUp(variable)
 		if !value.IsSet() {
 			continue
 		}
-		if problem := s.parse(variable.Kind, &value); problem != nil {
+		problem := s.parse(variable.Kind, &value)
+		if problem != nil {
 			problems.Add(problem)
 			continue
 		}
@@ -97,10 +108,8 @@ func read(h *host.Machine, input Input, variables []*Variable) (*Settings, diag.
 // Get returns a setting's value. A nil variable is never set.
 func (s *Settings) Get(variable *Variable) Value { return s.values[variable] }
 
-// CudaLabel spells a target of CUDA's repository, such as "//:doctor", as the user would.
-func (s *Settings) CudaLabel(target string) string {
-	return "@" + cmp.Or(s.input.Repository, CudaRepository) + target
-}
+// Repository returns the name by which the user's workspace knows the repository.
+func (s *Settings) Repository() string { return s.input.Repository }
 
 // ForCross returns the settings as the toolchain for Arm reads them. Its host compiler and sysroot are the cross
 // ones, and what describes the native toolchain does not apply.
@@ -118,7 +127,9 @@ func (s *Settings) ForCross() *Settings {
 }
 
 // Raw returns any variable without the blanks and quotes around it.
-func (s *Settings) Raw(name string) string { return unquote(s.input.Variables[s.host.OS.Fold(name)]) }
+func (s *Settings) Raw(name string) string {
+	return unquote(s.input.Variables[s.host.OS.Fold(name)])
+}
 
 // Hint returns any variable as a list of paths.
 func (s *Settings) Hint(name string) Value {
@@ -132,24 +143,41 @@ func (s *Settings) Hint(name string) Value {
 // SearchPath returns the absolute entries of PATH.
 func (s *Settings) SearchPath() []string {
 	var dirs []string
-	for entry := range strings.SplitSeq(s.input.Variables[s.host.OS.Fold("PATH")], s.host.OS.ListSeparator()) {
-		if dir := s.host.OS.Clean(unquote(entry)); s.host.OS.IsAbs(dir) && !slices.Contains(dirs, dir) {
+	system := s.host.OS
+	for entry := range strings.SplitSeq(s.input.Variables[system.Fold("PATH")], system.ListSeparator()) {
+		dir := system.Clean(unquote(entry))
+		if system.IsAbs(dir) && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
 }
 
+// lookUp returns a setting's text and source.
 func (s *Settings) lookUp(variable *Variable) Value {
-	for _, name := range append(slices.Clone(variable.Aliases), variable.Name) {
-		if text := s.Raw(name); text != "" {
-			return Value{Source: name, Text: text}
+	var off Value
+	for _, name := range variable.Names() {
+		value := Value{Source: name, Text: s.Raw(name)}
+		switch {
+		case value.Text == "":
+		case variable.OnByAnyName && isPlainlyOff(value.Text):
+			off = value
+		default:
+			return value
 		}
 	}
-	if text := unquote(s.input.Attributes[variable.Attribute]); text != "" {
-		return Value{Source: "attribute " + variable.Attribute, Text: text}
+	if off.IsSet() {
+		return off
 	}
-	return Value{}
+	text := s.attribute(variable)
+	if text == "" {
+		return Value{}
+	}
+	return Value{Source: attributePrefix + variable.Attribute, Text: text}
+}
+
+func (s *Settings) attribute(variable *Variable) string {
+	return unquote(s.input.Attributes[variable.Attribute])
 }
 
 // MaxValueSize is the longest value that is read.
@@ -157,7 +185,8 @@ const MaxValueSize = 64 << 10
 
 func (s *Settings) parse(kind Kind, value *Value) *diag.Diagnostic {
 	if len(value.Text) > MaxValueSize {
-		return diag.New(diag.BadSetting, "%s is longer than the limit of %d KiB.", value.Source, MaxValueSize>>10).WithFix("Shorten it.")
+		return diag.New(diag.BadSetting, "%s is longer than the limit of %d KiB.", value.Source, MaxValueSize>>10).
+			WithFix("Shorten it.")
 	}
 	var err error
 	switch kind {
@@ -166,7 +195,8 @@ func (s *Settings) parse(kind Kind, value *Value) *diag.Diagnostic {
 	case Version:
 		value.Version, err = version.Parse(value.Text)
 	case Paths:
-		if value.Paths = s.splitPaths(value.Text); len(value.Paths) == 0 {
+		value.Paths = s.splitPaths(value.Text)
+		if len(value.Paths) == 0 {
 			*value = Value{}
 		}
 	case URLs:
@@ -188,30 +218,16 @@ func (s *Settings) parse(kind Kind, value *Value) *diag.Diagnostic {
 	return nil
 }
 
-func parseSwitch(text string) (bool, error) {
-	switch strings.ToLower(text) {
-	case "true", "yes", "y", "on":
-		return true, nil
-	case "false", "no", "n", "off":
-		return false, nil
-	}
-	number, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return false, fmt.Errorf("%q is neither 1 nor 0", text)
-	}
-	return number != 0, nil
-}
-
 // unquote removes what a .bazelrc, a batch file or a copy from a web page leaves around a value.
 func unquote(text string) string {
 	for {
 		text = strings.TrimSpace(text)
 		inner := text
 		for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}} {
-			if rest, ok := strings.CutPrefix(text, pair[0]); ok {
-				if rest, ok = strings.CutSuffix(rest, pair[1]); ok && !strings.Contains(rest, pair[1]) {
-					inner = rest
-				}
+			rest, opened := strings.CutPrefix(text, pair[0])
+			rest, closed := strings.CutSuffix(rest, pair[1])
+			if opened && closed && !strings.Contains(rest, pair[1]) {
+				inner = rest
 			}
 		}
 		if inner == text {

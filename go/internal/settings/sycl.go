@@ -4,7 +4,8 @@ import "slices"
 
 // The settings of sycl_configure.
 var (
-	NeedSycl = &Variable{Name: "TF_NEED_SYCL", Aliases: []string{"TF_NEED_OPENCL", "TF_NEED_OPENCL_SYCL"}, Attribute: "enabled", Kind: Switch,
+	NeedSycl = &Variable{Name: "TF_NEED_SYCL", Aliases: []string{"TF_NEED_OPENCL", "TF_NEED_OPENCL_SYCL"},
+		Attribute: "enabled", Kind: Switch, OnByAnyName: true,
 		Doc: "Switches SYCL on in the repository rule."}
 	SyclPath = &Variable{Name: "SYCL_TOOLKIT_PATH", Attribute: "toolkit_path", Kind: Paths,
 		Doc: "The prefix of DPC++, or a oneAPI directory that holds it. Nowhere else is searched."}

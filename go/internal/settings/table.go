@@ -24,11 +24,16 @@ const (
 type Variable struct {
 	Name string
 	// Aliases are other names for it. The first name that is set wins, and aliases come first.
-	Aliases   []string
-	Attribute string
-	Kind      Kind
-	Doc       string
+	Aliases []string
+	// OnByAnyName is for a switch whose names are equals: it is on if one of them is.
+	OnByAnyName bool
+	Attribute   string
+	Kind        Kind
+	Doc         string
 }
+
+// Names returns the aliases and the name, in the order in which they are read.
+func (v *Variable) Names() []string { return append(slices.Clone(v.Aliases), v.Name) }
 
 // Variables lists every setting.
 var Variables []*Variable
@@ -40,7 +45,8 @@ func define(v Variable) *Variable {
 
 // VersionOf defines the setting that demands a version of something.
 func VersionOf(name, attribute, title string) *Variable {
-	return define(Variable{Name: name, Attribute: attribute, Kind: Version, Doc: "The " + title + " version that must be found."})
+	return define(Variable{Name: name, Attribute: attribute, Kind: Version,
+		Doc: "The " + title + " version that must be found."})
 }
 
 // PathOf defines the setting that says where an add-on is.
@@ -51,7 +57,8 @@ func PathOf(name, attribute, title string, aliases ...string) *Variable {
 
 // PinOf defines the setting that pins an add-on.
 func PinOf(name, attribute, title string) *Variable {
-	return define(Variable{Name: name, Attribute: attribute, Kind: Version, Doc: "The " + title + " of a pinned toolkit."})
+	return define(Variable{Name: name, Attribute: attribute, Kind: Version,
+		Doc: "The " + title + " of a pinned toolkit."})
 }
 
 // The settings.
@@ -59,21 +66,25 @@ var (
 	NeedCuda = define(Variable{Name: "TF_NEED_CUDA", Attribute: "enabled", Kind: Switch,
 		Doc: "Switches CUDA on. Only the repository rule reads it."})
 	KeepCcToolchain = define(Variable{Name: "CUDA_KEEP_CC_TOOLCHAIN", Attribute: "keep_cc_toolchain", Kind: Switch,
-		Doc: "[Keeps your C++ toolchain](toolchains.md): we offer none, and CUDA needs no build flag once it is enabled."})
-	ToolkitPath = define(Variable{Name: "CUDA_TOOLKIT_PATH", Aliases: []string{"LOCAL_CUDA_PATH"}, Attribute: "toolkit_path", Kind: Paths,
+		Doc: "[Keeps your C++ toolchain](toolchains.md): we offer none, " +
+			"and CUDA needs no build flag once it is enabled."})
+	ToolkitPath = define(Variable{Name: "CUDA_TOOLKIT_PATH", Aliases: []string{"LOCAL_CUDA_PATH"},
+		Attribute: "toolkit_path", Kind: Paths,
 		Doc: "The toolkit's prefix, or several that make up one toolkit. No other toolkit is considered."})
 	CudaPaths = define(Variable{Name: "TF_CUDA_PATHS", Attribute: "search_paths", Kind: Paths,
 		Doc: "Prefixes to search for every component, in place of the standard ones. `*` matches names."})
 	CudaVersion = VersionOf("TF_CUDA_VERSION", "cuda_version", "CUDA")
 
-	ComputeCapabilities = define(Variable{Name: "TF_CUDA_COMPUTE_CAPABILITIES", Aliases: []string{"HERMETIC_CUDA_COMPUTE_CAPABILITIES"},
+	ComputeCapabilities = define(Variable{Name: "TF_CUDA_COMPUTE_CAPABILITIES",
+		Aliases:   []string{"HERMETIC_CUDA_COMPUTE_CAPABILITIES"},
 		Attribute: "compute_capabilities", Kind: Capabilities,
 		Doc: "The GPU architectures to compile for. The default is nvcc's own, with its PTX."})
 
-	CudnnPath       = PathOf("CUDNN_INSTALL_PATH", "cudnn_path", "cuDNN", "LOCAL_CUDNN_PATH")
-	CudnnVersion    = VersionOf("TF_CUDNN_VERSION", "cudnn_version", "cuDNN")
-	NcclPath        = PathOf("NCCL_INSTALL_PATH", "nccl_path", "NCCL", "LOCAL_NCCL_PATH")
-	NcclHeaderPath  = define(Variable{Name: "NCCL_HDR_PATH", Attribute: "nccl_header_path", Kind: Paths, Doc: "Where `nccl.h` is, if apart from the library."})
+	CudnnPath      = PathOf("CUDNN_INSTALL_PATH", "cudnn_path", "cuDNN", "LOCAL_CUDNN_PATH")
+	CudnnVersion   = VersionOf("TF_CUDNN_VERSION", "cudnn_version", "cuDNN")
+	NcclPath       = PathOf("NCCL_INSTALL_PATH", "nccl_path", "NCCL", "LOCAL_NCCL_PATH")
+	NcclHeaderPath = define(Variable{Name: "NCCL_HDR_PATH", Attribute: "nccl_header_path", Kind: Paths,
+		Doc: "Where `nccl.h` is, if apart from the library."})
 	NcclVersion     = VersionOf("TF_NCCL_VERSION", "nccl_version", "NCCL")
 	TensorRTPath    = PathOf("TENSORRT_INSTALL_PATH", "tensorrt_path", "TensorRT")
 	TensorRTVersion = VersionOf("TF_TENSORRT_VERSION", "tensorrt_version", "TensorRT")
@@ -84,21 +95,28 @@ var (
 	CusparseVersion = VersionOf("TF_CUSPARSE_VERSION", "cusparse_version", "cuSPARSE")
 
 	HostCompiler = define(Variable{Name: "GCC_HOST_COMPILER_PATH", Attribute: "host_compiler", Kind: Program,
-		Doc: "The compiler of our C++ toolchain, and so nvcc's host compiler there. The default is `CC` or `gcc`, or another installed one if that does not fit the toolkit."})
+		Doc: "The compiler of our C++ toolchain, and so nvcc's host compiler there. " +
+			"The default is `CC` or `gcc`, or another installed one if that does not fit the toolkit."})
 	BinutilsPath = define(Variable{Name: "GCC_HOST_COMPILER_PREFIX", Attribute: "binutils_path", Kind: Path,
 		Doc: "The directory of `ar`, `ld` and the rest. The default is where the compiler finds them."})
 	Sysroot = define(Variable{Name: "TF_SYSROOT", Attribute: "sysroot", Kind: Path,
 		Doc: "The sysroot of the host compiler."})
-	AllowUnsupported = define(Variable{Name: "CUDA_ALLOW_UNSUPPORTED_COMPILER", Attribute: "allow_unsupported_compiler", Kind: Switch,
+	AllowUnsupported = define(Variable{Name: "CUDA_ALLOW_UNSUPPORTED_COMPILER",
+		Attribute: "allow_unsupported_compiler", Kind: Switch,
 		Doc: "Uses the host compiler even if the toolkit does not accept its version."})
 	ClangCompiler = define(Variable{Name: "CLANG_CUDA_COMPILER_PATH", Attribute: "clang", Kind: Program,
-		Doc: "The clang of `--config=cuda_clang`. The default is that of a kept C++ toolchain, else `clang`, or the newest `clang-N` that fits the toolkit."})
+		Doc: "The clang of `--config=cuda_clang`. " +
+			"The default is that of a kept C++ toolchain, else `clang`, " +
+			"or the newest `clang-N` that fits the toolkit."})
 	CudaClang = define(Variable{Name: "TF_CUDA_CLANG", Attribute: "prefer_clang", Kind: Switch,
 		Doc: "Makes clang the device compiler where no build flag picks one."})
-	NvccClang = define(Variable{Name: "TF_NVCC_CLANG", Aliases: []string{"CUDA_NVCC"}, Attribute: "nvcc_with_clang", Kind: Switch,
+	NvccClang = define(Variable{Name: "TF_NVCC_CLANG", Aliases: []string{"CUDA_NVCC"},
+		Attribute: "nvcc_with_clang", Kind: Switch,
 		Doc: "Makes clang the host compiler of nvcc."})
-	VisualC           = define(Variable{Name: "BAZEL_VC", Attribute: "visual_c", Kind: Path, Doc: "On Windows, the `VC` directory of Visual Studio. The default is what vswhere finds."})
-	VisualStudio      = define(Variable{Name: "BAZEL_VS", Attribute: "visual_studio", Kind: Path, Doc: "On Windows, the directory that holds `VC`."})
+	VisualC = define(Variable{Name: "BAZEL_VC", Attribute: "visual_c", Kind: Path,
+		Doc: "On Windows, the `VC` directory of Visual Studio. The default is what vswhere finds."})
+	VisualStudio = define(Variable{Name: "BAZEL_VS", Attribute: "visual_studio", Kind: Path,
+		Doc: "On Windows, the directory that holds `VC`."})
 	VisualCVersion    = VersionOf("BAZEL_VC_FULL_VERSION", "visual_c_version", "MSVC toolset")
 	WindowsSDKVersion = VersionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
 	ConfigRepo        = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
@@ -108,17 +126,25 @@ var (
 		Doc: "[Pins](teams.md) the toolkit: this release is downloaded, and no installed one is used."})
 	PinnedCudnn = PinOf("HERMETIC_CUDNN_VERSION", "hermetic_cudnn_version", "cuDNN")
 	Mirrors     = define(Variable{Name: "CUDA_REDIST_MIRRORS", Attribute: "mirrors", Kind: URLs,
-		Doc: "URLs or directories that hold `cuda/redist` and `cudnn/redist`, tried in order and in place of NVIDIA's server."})
+		Doc: "URLs or directories that hold `cuda/redist` and `cudnn/redist`, " +
+			"tried in order and in place of NVIDIA's server."})
 	DeclareToolkit = define(Variable{Name: "CUDA_DECLARE_TOOLKIT", Attribute: "declare_toolkit", Kind: Switch,
-		Doc: "Makes actions declare the toolkit's files, for remote execution. The default is on for a pinned toolkit."})
-	CrossTarget   = define(Variable{Name: "CUDA_CROSS_TARGET", Attribute: "cross_target", Kind: Text, Doc: "Adds a toolchain for Arm: `sbsa` (servers) or `jetson`."})
-	CrossCompiler = define(Variable{Name: "CUDA_CROSS_COMPILER_PATH", Attribute: "cross_compiler", Kind: Program, Doc: "Its host compiler. The default is `aarch64-linux-gnu-gcc`."})
-	CrossSysroot  = define(Variable{Name: "CUDA_CROSS_SYSROOT", Attribute: "cross_sysroot", Kind: Path, Doc: "Its sysroot, which is also searched for CUDA's libraries."})
-	CrossPaths    = define(Variable{Name: "CUDA_CROSS_PATHS", Attribute: "cross_paths", Kind: Paths, Doc: "Further prefixes with libraries for Arm."})
+		Doc: "Makes actions declare the toolkit's files, for remote execution. " +
+			"The default is on for a pinned toolkit."})
+	CrossTarget = define(Variable{Name: "CUDA_CROSS_TARGET", Attribute: "cross_target", Kind: Text,
+		Doc: "Adds a toolchain for Arm: `sbsa` (servers) or `jetson`."})
+	CrossCompiler = define(Variable{Name: "CUDA_CROSS_COMPILER_PATH", Attribute: "cross_compiler", Kind: Program,
+		Doc: "Its host compiler. The default is `aarch64-linux-gnu-gcc`."})
+	CrossSysroot = define(Variable{Name: "CUDA_CROSS_SYSROOT", Attribute: "cross_sysroot", Kind: Path,
+		Doc: "Its sysroot, which is also searched for CUDA's libraries."})
+	CrossPaths = define(Variable{Name: "CUDA_CROSS_PATHS", Attribute: "cross_paths", Kind: Paths,
+		Doc: "Further prefixes with libraries for Arm."})
 
-	CudaHome    = define(Variable{Name: "CUDA_HOME", Attribute: "cuda_home", Kind: Paths, Doc: "A hint: tried first, and passed over if it holds no toolkit."})
+	CudaHome = define(Variable{Name: "CUDA_HOME", Attribute: "cuda_home", Kind: Paths,
+		Doc: "A hint: tried first, and passed over if it holds no toolkit."})
 	CudaPath    = define(Variable{Name: "CUDA_PATH", Attribute: "cuda_path", Kind: Paths, Doc: "A hint, tried second."})
-	CondaPrefix = define(Variable{Name: "CONDA_PREFIX", Attribute: "conda_prefix", Kind: Paths, Doc: "A hint, tried third."})
+	CondaPrefix = define(Variable{Name: "CONDA_PREFIX", Attribute: "conda_prefix", Kind: Paths,
+		Doc: "A hint, tried third."})
 )
 
 // DefaultCrossCompiler serves where CrossCompiler is not set.
@@ -129,7 +155,8 @@ var ToolkitHints = []string{"CUDA_ROOT", "CUDAToolkit_ROOT", "EBROOTCUDA", "NVHP
 
 // AddOnHints are the same for libraries that are installed apart from the toolkit.
 var AddOnHints = []string{
-	"CUDNN_ROOT", "CUDNN_HOME", "CUDNN_PATH", "EBROOTCUDNN", "NCCL_ROOT", "NCCL_HOME", "EBROOTNCCL", "TENSORRT_ROOT", "LD_LIBRARY_PATH",
+	"CUDNN_ROOT", "CUDNN_HOME", "CUDNN_PATH", "EBROOTCUDNN",
+	"NCCL_ROOT", "NCCL_HOME", "EBROOTNCCL", "TENSORRT_ROOT", "LD_LIBRARY_PATH",
 }
 
 // Ambient variables are read without being settings of ours.
@@ -163,7 +190,7 @@ func VersionedHints() []string {
 
 func namesOf(variables []*Variable) (names []string) {
 	for _, v := range variables {
-		names = append(append(names, v.Name), v.Aliases...)
+		names = append(names, v.Names()...)
 	}
 	return names
 }

@@ -1,11 +1,9 @@
-// Package sycl configures @local_config_sycl, through the same stages as CUDA.
 package sycl
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
-	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/base/diag"
@@ -19,7 +17,7 @@ import (
 // Scope marks SYCL's errors, which never stop a CUDA build.
 const Scope = "sycl"
 
-// Configuration is what `cudaconf detect --sycl` prints.
+// Configuration implements backend.Configuration. Its JSON is what `cudaconf detect --sycl` prints.
 type Configuration struct {
 	// Kind is "dpcpp" or "computecpp". It is empty if nothing was found.
 	Kind     string    `json:"kind"`
@@ -37,10 +35,12 @@ type Configuration struct {
 	HostC       *hostcc.Compiler `json:"host_c,omitempty"`
 	Identity    string           `json:"identity,omitempty"`
 	Diagnostics diag.List        `json:"diagnostics"`
+
+	machine  *host.Machine
+	settings *settings.Settings
 }
 
-// Errors returns what stops a SYCL build.
-func (c *Configuration) Errors() diag.List { return c.Diagnostics.Errors(Scope) }
+func (c *Configuration) found() bool { return c.Kind != "" }
 
 // implementation is one row of the table of SYCL compilers.
 type implementation struct{ kind, compiler, runtime string }
@@ -50,131 +50,137 @@ var implementations = []implementation{
 	{config.ComputeCpp, "compute++", "libComputeCpp.so"},
 }
 
-// below are the places of a toolkit in a directory that a user or a hint names. 2023 and earlier add "linux".
-var below = []string{".", "linux", "compiler/latest", "compiler/latest/linux", "latest", "latest/linux", ".."}
+// prefixPlaces are where a toolkit may be in a directory that a user or a hint names. 2023 and earlier add "linux".
+var prefixPlaces = []string{".", "linux", "compiler/latest", "compiler/latest/linux", "latest", "latest/linux", ".."}
 
-// Run configures. What went wrong is in the result's diagnostics.
-func Run(h *host.Machine, input settings.Input) *Configuration {
-	s, problems := settings.ReadSycl(h, input)
-	c := &Configuration{Diagnostics: problems}
-	c.Diagnostics.Add(c.readTargets(s.Get(settings.SyclTargets)))
-	if problem := c.find(h, s); problem != nil {
-		c.Diagnostics.Add(problem)
-	} else if h.Live() {
-		c.probe(h, s)
-	}
-	for _, d := range c.Diagnostics {
-		d.Only(Scope)
-	}
-	return c
+// libraryPlaces start at the prefix. oneAPI keeps what the runtime loads in components beside the compiler.
+var libraryPlaces = []string{
+	"lib", "compiler/lib/intel64_lin", "../../umf/latest/lib", "../../tcm/latest/lib", "../../tbb/latest/lib",
 }
 
 var targetName = regexp.MustCompile(`^[a-z0-9_.-]+$`)
 
-func (c *Configuration) readTargets(value settings.Value) *diag.Diagnostic {
-	c.Targets = strings.FieldsFunc(strings.ToLower(value.Text), func(r rune) bool { return strings.ContainsRune(",; \t\r\n\"'", r) })
-	if i := slices.IndexFunc(c.Targets, func(target string) bool { return !targetName.MatchString(target) }); i >= 0 {
-		return diag.New(diag.BadSetting, "%s has the entry %q, which is not a device target.", value.Source, c.Targets[i]).WithFix("Write entries such as spir64 or spir64_x86_64.")
+func (c *Configuration) readTargets() *diag.Diagnostic {
+	value := c.settings.Get(settings.SyclTargets)
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",; \t\r\n\"'", r) }
+	c.Targets = strings.FieldsFunc(strings.ToLower(value.Text), isSeparator)
+	for _, target := range c.Targets {
+		if !targetName.MatchString(target) {
+			const format = "%s has the entry %q, which is not a device target."
+			return diag.New(diag.BadSetting, format, value.Source, target).
+				WithFix("Write entries such as spir64 or spir64_x86_64.")
+		}
 	}
 	return nil
 }
 
-func (c *Configuration) find(h *host.Machine, s *settings.Settings) *diag.Diagnostic {
+func (c *Configuration) find() *diag.Diagnostic {
 	const wanted = "bin/icpx with lib/libsycl.so, or bin/compute++ with lib/libComputeCpp.so,"
-	if h.OS != host.Linux {
-		return diag.New(diag.UnsupportedSystem, "SYCL is configured only on Linux.").WithFix("Build without --config=sycl.")
+	if c.machine.OS != host.Linux {
+		return diag.New(diag.UnsupportedSystem, "SYCL is configured only on Linux.").
+			WithFix("Build without --config=sycl.")
 	}
 	for _, variable := range []*settings.Variable{settings.SyclPath, settings.ComputeCppPath} {
-		if value := s.Get(variable); value.IsSet() {
-			if c.findIn(h, value) {
-				return nil
-			}
-			return diag.New(diag.SyclNotFound, "%s names %s, which holds no SYCL compiler.", value.Source, value.Paths[0]).Looked(wanted, value.Paths).
-				WithFix("Point SYCL_TOOLKIT_PATH at DPC++, or unset %s to search the standard places.", value.Source)
+		value := c.settings.Get(variable)
+		if !value.IsSet() {
+			continue
 		}
-	}
-	var origins []settings.Value
-	for _, name := range settings.SyclHints {
-		origins = append(origins, s.Hint(name))
-	}
-	for _, each := range implementations {
-		for _, program := range h.Programs(each.compiler, s.SearchPath()) {
-			origins = append(origins, settings.Value{Source: each.compiler + " on PATH", Paths: []string{h.OS.Parent(h.Resolve(program))}})
+		if c.findIn(value) {
+			return nil
 		}
+		return diag.New(diag.SyclNotFound, "%s names %s, which holds no SYCL compiler.", value.Source, value.Paths[0]).
+			Looked(wanted, value.Paths).
+			WithFix("Point SYCL_TOOLKIT_PATH at DPC++, or unset %s to search the standard places.", value.Source)
 	}
-	standard := []string{"/opt/intel/oneapi", h.OS.Join(s.Raw("HOME"), "intel/oneapi"), "/usr/local/computecpp"}
 	var looked []string
-	for _, origin := range append(origins, settings.Value{Source: "the standard places", Paths: standard}) {
-		if c.findIn(h, origin) {
+	for _, origin := range c.defaultOrigins() {
+		if c.findIn(origin) {
 			return nil
 		}
 		looked = append(looked, origin.Paths...)
 	}
-	return diag.New(diag.SyclNotFound, "No SYCL compiler was found.").Looked(wanted, append(looked, "PATH")).
-		WithFix("Install Intel's DPC++ (conda: dpcpp_impl_linux-64 and intel-opencl-rt), or name it in SYCL_TOOLKIT_PATH.")
+	return diag.New(diag.SyclNotFound, "No SYCL compiler was found.").
+		Looked(wanted, append(looked, "PATH")).
+		WithFix("Install Intel's DPC++ (conda: dpcpp_impl_linux-64 and intel-opencl-rt), or name it in %s.",
+			settings.SyclPath.Name)
 }
 
-func (c *Configuration) findIn(h *host.Machine, origin settings.Value) bool {
+// defaultOrigins returns where to look when no setting says, in order.
+func (c *Configuration) defaultOrigins() []settings.Value {
+	system := c.machine.OS
+	var origins []settings.Value
+	for _, name := range settings.SyclHints {
+		origins = append(origins, c.settings.Hint(name))
+	}
+	for _, each := range implementations {
+		for _, program := range c.machine.Programs(each.compiler, c.settings.SearchPath()) {
+			bin := system.Parent(c.machine.Resolve(program))
+			origins = append(origins, settings.Value{Source: each.compiler + " on PATH", Paths: []string{bin}})
+		}
+	}
+	inHome := system.Join(c.settings.Raw("HOME"), "intel/oneapi")
+	standard := []string{"/opt/intel/oneapi", inHome, "/usr/local/computecpp"}
+	return append(origins, settings.Value{Source: "the standard places", Paths: standard})
+}
+
+func (c *Configuration) findIn(origin settings.Value) bool {
 	for _, dir := range origin.Paths {
-		h.Watch(dir)
-		for _, place := range below {
-			for _, each := range implementations {
-				prefix := h.OS.Join(dir, place)
-				program, runtime := h.OS.Join(prefix, "bin", each.compiler), h.OS.Join(prefix, "lib", each.runtime)
-				if (place != ".." || strings.HasSuffix(dir, "/bin")) && h.IsFile(program) && h.IsFile(runtime) {
-					h.Watch(program)
-					c.Kind, c.ChosenBy = each.kind, origin.Source
-					c.describe(h, h.Resolve(prefix), each)
-					return true
-				}
+		c.machine.Watch(dir)
+		for _, place := range prefixPlaces {
+			if place == ".." && !strings.HasSuffix(dir, "/bin") {
+				continue
+			}
+			if c.findAt(c.machine.OS.Join(dir, place)) {
+				c.ChosenBy = origin.Source
+				return true
 			}
 		}
 	}
 	return false
 }
 
-func (c *Configuration) describe(h *host.Machine, prefix string, each implementation) {
-	c.Path, c.Compiler, c.Runtime = prefix, h.OS.Join(prefix, "bin", each.compiler), h.OS.Join(prefix, "lib", each.runtime)
-	c.IncludeDirs = []string{h.OS.Join(prefix, "include")}
-	// oneAPI keeps what the runtime loads in components beside the compiler.
-	for _, pattern := range []string{"lib", "compiler/lib/intel64_lin", "../../umf/latest/lib", "../../tcm/latest/lib", "../../tbb/latest/lib"} {
-		c.LibraryDirs = append(c.LibraryDirs, h.Glob(prefix, pattern)...)
+func (c *Configuration) findAt(prefix string) bool {
+	machine, system := c.machine, c.machine.OS
+	for _, each := range implementations {
+		program := system.Join(prefix, "bin", each.compiler)
+		if !machine.IsFile(program) || !machine.IsFile(system.Join(prefix, "lib", each.runtime)) {
+			continue
+		}
+		machine.Watch(program)
+		c.Kind = each.kind
+		c.Path = machine.Resolve(prefix)
+		c.Compiler = system.Join(c.Path, "bin", each.compiler)
+		c.Runtime = system.Join(c.Path, "lib", each.runtime)
+		c.IncludeDirs = []string{system.Join(c.Path, "include")}
+		for _, place := range libraryPlaces {
+			c.LibraryDirs = append(c.LibraryDirs, machine.Glob(c.Path, place)...)
+		}
+		return true
 	}
+	return false
 }
 
-func (c *Configuration) probe(h *host.Machine, s *settings.Settings) {
-	prober := hostcc.NewProber(h, s)
+// probe runs the compilers.
+func (c *Configuration) probe() {
+	prober := hostcc.NewProber(c.machine, c.settings)
 	choose := func(variable *settings.Variable, usualName string) *hostcc.Compiler {
-		chosen, problem := prober.NamedOrDefault(s.Get(variable), usualName)
+		chosen, problem := prober.NamedOrDefault(c.settings.Get(variable), usualName)
 		c.Diagnostics.Add(problem)
 		return chosen
 	}
-	c.HostCxx, c.HostC = choose(settings.SyclHostCxx, "g++"), choose(settings.SyclHostC, "gcc")
+	c.HostCxx = choose(settings.SyclHostCxx, "g++")
+	c.HostC = choose(settings.SyclHostC, "gcc")
 	sum := sha256.New()
-	h.Fingerprint(sum, c.Compiler)
-	h.Fingerprint(sum, c.Runtime)
+	c.machine.Fingerprint(sum, c.Compiler)
+	c.machine.Fingerprint(sum, c.Runtime)
 	if c.Kind == config.DPCpp {
-		own, problem := prober.Probe(c.Compiler, c.ChosenBy)
-		if c.Diagnostics.Add(problem); own != nil {
-			c.Version, c.IncludeDirs = own.Version, append(c.IncludeDirs, own.IncludeDirs...)
-			sum.Write([]byte(own.Identity))
+		dpcpp, problem := prober.Probe(c.Compiler, c.ChosenBy)
+		c.Diagnostics.Add(problem)
+		if dpcpp != nil {
+			c.Version = dpcpp.Version
+			c.IncludeDirs = append(c.IncludeDirs, dpcpp.IncludeDirs...)
+			sum.Write([]byte(dpcpp.Identity))
 		}
 	}
 	c.Identity = hex.EncodeToString(sum.Sum(nil))
-}
-
-// Devices returns what the implementation's own program lists.
-func (c *Configuration) Devices(h *host.Machine) []string {
-	var devices []string
-	for _, program := range []string{"sycl-ls", "computecpp_info"} {
-		if found := h.Programs(program, []string{h.OS.Parent(c.Compiler)}); len(found) > 0 {
-			output, _ := h.Ask(found[0])
-			for line := range strings.Lines(output) {
-				if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") || strings.HasPrefix(line, "CL_DEVICE_NAME") {
-					devices = append(devices, strings.Join(strings.Fields(line), " "))
-				}
-			}
-		}
-	}
-	return devices
 }

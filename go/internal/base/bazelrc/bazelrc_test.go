@@ -9,7 +9,8 @@ func TestAValueStaysOneWord(t *testing.T) {
 		`C:\a"b`:      `build --repo_env="X=C:\\a\"b"`,
 		"/a#b":        `build --repo_env="X=/a#b"`,
 	} {
-		if got := Line("", RepoEnv("X", value)); got != want {
+		got := Line("", RepoEnv("X", value))
+		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

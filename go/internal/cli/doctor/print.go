@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/catalog"
-	"cuda_configure/go/internal/backend/cuda/check"
+	"cuda_configure/go/internal/backend"
 	"cuda_configure/go/internal/base/diag"
 )
 
@@ -17,22 +15,62 @@ const (
 	lineWidth  = 100
 )
 
+// A terminal's codes.
+const (
+	bold   = "1"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+	cyan   = "36"
+)
+
+var (
+	toneColours     = map[backend.Tone]string{backend.Good: green, backend.Bad: red, backend.Undecided: yellow}
+	severityColours = map[diag.Severity]string{diag.Error: red, diag.Warning: yellow, diag.Note: cyan}
+)
+
 // Printer writes a report for people.
 type Printer struct {
 	io.Writer
 	Colour bool
 }
 
+// Print writes the report.
+func (p Printer) Print(r *Report) {
+	for _, row := range r.Rows {
+		p.printRow(row)
+	}
+	fmt.Fprintln(p)
+	if len(r.Problems) == 0 {
+		fmt.Fprintln(p, p.paint(green, "No problems found."))
+	}
+	for _, problem := range r.Problems {
+		p.printProblem(problem)
+	}
+	fmt.Fprintln(p)
+	if len(r.Bazelrc) == 0 {
+		fmt.Fprintln(p, "No lines are needed in .bazelrc.")
+		return
+	}
+	fmt.Fprintln(p, p.paint(bold, "For .bazelrc:"))
+	fmt.Fprintln(p, strings.Join(r.Bazelrc, "\n"))
+}
+
 func (p Printer) paint(code, text string) string {
-	if !p.Colour {
+	if !p.Colour || text == "" {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-func (p Printer) row(label string, lines ...string) {
-	for _, line := range lines {
-		fmt.Fprintf(p, "%s%s\n", p.paint("1", fmt.Sprintf("%-*s", labelWidth, label)), line)
+func (p Printer) printRow(row backend.Row) {
+	var opening []string
+	if row.Text != "" || row.Verdict != "" {
+		opening = []string{row.Text + p.paint(toneColours[row.Tone], row.Verdict)}
+	}
+	label := row.Label
+	for _, line := range slices.Concat(opening, wrap(row.Items), row.Lines) {
+		fmt.Fprintln(p, p.paint(bold, fmt.Sprintf("%-*s", labelWidth, label))+line)
 		label = ""
 	}
 }
@@ -44,7 +82,8 @@ func wrap(items []string) []string {
 		if i < len(items)-1 {
 			item += ","
 		}
-		if last := len(lines) - 1; last >= 0 && labelWidth+len(lines[last])+len(item) < lineWidth {
+		last := len(lines) - 1
+		if last >= 0 && labelWidth+len(lines[last])+len(item) < lineWidth {
 			lines[last] += " " + item
 		} else {
 			lines = append(lines, item)
@@ -53,83 +92,18 @@ func wrap(items []string) []string {
 	return lines
 }
 
-// Print writes the report.
-func (p Printer) Print(r *Report) {
-	if r.Configuration.Toolkit == nil {
-		p.row("Toolkit", p.paint("31", "none"))
-	} else {
-		p.toolkit(r)
-	}
-	var others []string
-	for _, other := range r.OtherInstalls {
-		others = append(others, fmt.Sprintf("CUDA %s in %s (from %s)", other.Version, other.Path, other.FoundBy))
-	}
-	p.row("Also seen", others...)
-	if r.Machine.Driver != "" {
-		p.row("Driver", r.Machine.Driver)
-	}
-	var gpus []string
-	for _, device := range r.Machine.GPUs {
-		gpus = append(gpus, fmt.Sprintf("%s (%s)", device.Name, device.Arch))
-	}
-	if len(gpus) == 0 {
-		gpus = []string{"none: " + r.Machine.Why}
-	}
-	p.row("GPUs", wrap(gpus)...)
-
-	if c := r.Sycl; c != nil && c.Kind != "" {
-		p.row("SYCL", fmt.Sprintf("%s %s (from %s)", c.Kind, c.Compiler, c.ChosenBy))
-		p.row("SYCL devices", r.SyclDevices...)
-	}
-
-	fmt.Fprintln(p)
-	if len(r.Problems) == 0 {
-		fmt.Fprintln(p, p.paint("32", "No problems found."))
-	}
-	for _, problem := range r.Problems {
-		head, rest, _ := strings.Cut(problem.Error(), ":")
-		if problem.Name == diag.ComponentNotFound && problem.Scope != "" {
-			// Optional, so that it gets no more room than its cause and its fix.
-			rest = " " + strings.Join(append(slices.Clone(problem.Details[:min(1, len(problem.Details))]), problem.Fix), " ")
-			if len(problem.Details) == 0 {
-				rest = " " + problem.Message + rest
-			}
+func (p Printer) printProblem(problem *diag.Diagnostic) {
+	heading, body, _ := strings.Cut(problem.Error(), ": ")
+	if problem.Name == diag.ComponentNotFound && problem.Scope != "" {
+		// Optional, so it gets no more room than its cause and its fix.
+		cause := problem.Message
+		if len(problem.Details) > 0 {
+			cause = problem.Details[0]
 		}
-		if problem.Scope != "" {
-			head += " (only for " + problem.Scope + ")"
-		}
-		fmt.Fprintln(p, p.paint(map[diag.Severity]string{diag.Error: "31", diag.Warning: "33", diag.Note: "36"}[problem.Severity], head)+":"+rest)
+		body = cause + " " + problem.Fix
 	}
-	fmt.Fprintf(p, "\n%s\n%s\n", p.paint("1", "For .bazelrc:"), strings.Join(r.Bazelrc, "\n"))
-}
-
-func (p Printer) toolkit(r *Report) {
-	c := r.Configuration
-	p.row("Toolkit", fmt.Sprintf("CUDA %s in %s (from %s)", c.Version, c.Path, c.ChosenBy))
-	if c.Nvcc != nil {
-		p.row("nvcc", strings.TrimSpace(c.Nvcc.Version.String()+" "+c.Nvcc.Path))
+	if problem.Scope != "" {
+		heading += " (only for " + problem.Scope + ")"
 	}
-	for _, name := range []string{check.Nvcc, check.Clang} {
-		outcome := "trial compile " + p.paint(map[string]string{"passed": "32", "failed": "31", "not run": "33"}[r.Trials[name]], r.Trials[name])
-		if compiler := c.Compilers[name].HostCompiler; compiler != nil {
-			outcome = fmt.Sprintf("%s (from %s): %s", compiler.Title(), compiler.ChosenBy, outcome)
-		}
-		p.row(map[string]string{check.Nvcc: "With nvcc", check.Clang: "With clang"}[name], outcome)
-	}
-	p.row("Capabilities", wrap(capability.Names(c.Capabilities))...)
-	var found, addOns, absent []string
-	for _, row := range catalog.Components {
-		component := c.Components[row.Name]
-		switch {
-		case row.PartOf != "":
-		case component == nil:
-			absent = append(absent, row.Name)
-		case row.Origin == catalog.AddOn:
-			addOns = append(addOns, fmt.Sprintf("%s %s (%s)", row.Title, component.Version, component.Library))
-		default:
-			found = append(found, row.Name+" "+component.Version.String())
-		}
-	}
-	p.row("Libraries", slices.Concat(wrap(found), addOns)...)
-	p.row("Not found", wrap(absent)...)
+	fmt.Fprintln(p, p.paint(severityColours[problem.Severity], heading)+": "+body)
 }

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/gpu"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -28,20 +28,25 @@ func (k Checker) newerThanTables() bool {
 	return version.Compare(k.Toolkit.Version, capability.NewestKnownCUDA) > 0
 }
 
-// Request returns the capabilities asked for, with `native` resolved, or else nvcc's default.
-func (k Checker) Request(hostCompiler string) (capability.Request, string, *diag.Diagnostic) {
+// RequestedCapabilities returns those asked for, with `native` resolved, or else nvcc's default.
+// The source names the setting for messages. The host compiler may be nil.
+func (k Checker) RequestedCapabilities(
+	hostCompiler *hostcc.Compiler,
+) (request capability.Request, source string, problem *diag.Diagnostic) {
 	value := k.Settings.Get(settings.ComputeCapabilities)
-	request := value.Request
+	request = value.Request
 	if request.Empty() {
-		return capability.Request{Listed: []capability.Capability{{Arch: k.defaultArch(hostCompiler), PTX: true}}}, "nvcc's default", nil
+		usual := capability.Capability{Arch: k.defaultArch(hostCompiler), PTX: true}
+		return capability.Request{Listed: []capability.Capability{usual}}, "nvcc's default", nil
 	}
 	if request.Native {
-		machine := gpu.Query(k.Machine, k.Settings.SearchPath(), k.Toolkit.Tools["bin/"+k.Machine.OS.Exe("__nvcc_device_query")])
-		if len(machine.GPUs) == 0 {
-			return request, value.Source, diag.New(diag.NoGPU, "%s asks for native, but no GPU is visible: %s.", value.Source, machine.Why).
+		hardware := QueryGPUs(k.Machine, k.Settings, k.Toolkit)
+		if len(hardware.GPUs) == 0 {
+			const format = "%s asks for native, but no GPU is visible: %s."
+			return request, value.Source, diag.New(diag.NoGPU, format, value.Source, hardware.Why).
 				WithFix("Name the architecture of the GPU that will run the program, such as sm_90, or use all-major.")
 		}
-		request.Listed = capability.Request{Listed: request.Listed, Native: true}.Expand(nil, machine.Archs())
+		request.Listed = capability.Request{Listed: request.Listed, Native: true}.Expand(nil, hardware.Archs())
 		request.Native = false
 	}
 	return request, value.Source, nil
@@ -49,15 +54,17 @@ func (k Checker) Request(hostCompiler string) (capability.Request, string, *diag
 
 var dryRunArch = regexp.MustCompile(`__CUDA_ARCH__=([0-9]{2,3})0`)
 
-func (k Checker) defaultArch(hostCompiler string) capability.Arch {
+func (k Checker) defaultArch(hostCompiler *hostcc.Compiler) capability.Arch {
 	arch := capability.ReleaseDefault(k.Toolkit.Version)
-	if k.newerThanTables() && k.Toolkit.Nvcc != nil && hostCompiler != "" {
-		output, _ := k.Machine.Ask(k.Toolkit.Nvcc.Path, "--dryrun", "-ccbin", hostCompiler, "-c", "probe.cu")
-		if match := dryRunArch.FindStringSubmatch(output); match != nil {
+	if k.newerThanTables() && k.Toolkit.Nvcc != nil && hostCompiler != nil {
+		output, _ := k.Machine.Ask(k.Toolkit.Nvcc.Path, "--dryrun", "-ccbin", hostCompiler.Executable, "-c", "probe.cu")
+		match := dryRunArch.FindStringSubmatch(output)
+		if match != nil {
 			arch.Number, _ = strconv.Atoi(match[1])
 		}
 	}
-	if supported := k.ToolkitSupport().Known(); !slices.Contains(supported, arch) && len(supported) > 0 {
+	supported := k.ToolkitSupport().Known()
+	if !slices.Contains(supported, arch) && len(supported) > 0 {
 		return supported[0]
 	}
 	return arch

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/diag"
@@ -19,35 +21,41 @@ type DeviceClang struct {
 // Clang chooses the clang that compiles device code.
 func (k Checker) Clang() (DeviceClang, diag.List) {
 	if k.Machine.OS == host.Windows {
-		return DeviceClang{}, diag.List{diag.New(diag.ClangUnusable, "Device code is compiled only by nvcc on Windows.").WithFix("Build with --config=win-cuda.").Only(Clang)}
+		problem := diag.New(diag.ClangUnusable, "Device code is compiled only by nvcc on Windows.").
+			WithFix("Build with --config=win-cuda.")
+		return DeviceClang{}, diag.List{problem.Only(Clang)}
 	}
-	var chosen *hostcc.Compiler
-	var problem *diag.Diagnostic
-	if value := k.Settings.Get(settings.ClangCompiler); value.IsSet() {
-		chosen, problem = k.named(value, "clang", Clang)
-	} else {
-		var unfit *hostcc.Compiler
-		chosen, unfit, problem = k.firstFitting(k.Prober.Installed("clang", k.toolkitBin()), func(c *hostcc.Compiler) bool { return k.clangObjection(c) == "" })
-		if chosen == nil {
-			chosen = unfit
-		}
-		if problem == nil {
-			problem = k.noneInstalled("clang", settings.ClangCompiler)
-		}
-		problem.Only(Clang)
-	}
+	chosen, problem := k.findClang()
 	if chosen == nil {
 		return DeviceClang{}, diag.List{problem}
 	}
 	device := DeviceClang{Compiler: chosen}
-	if objection := k.clangObjection(chosen); objection != "" {
-		return device, diag.List{diag.New(diag.ClangUnusable, "%s, chosen by %s, cannot compile device code with CUDA %s: %s.", chosen.Title(), chosen.ChosenBy, k.Toolkit.Version, objection).
-			WithFix("Build with nvcc (--config=cuda), or name a newer clang in %s.", settings.ClangCompiler.Name).Only(Clang)}
+	objection := k.clangObjection(chosen)
+	if objection != "" {
+		const format = "%s, chosen by %s, cannot compile device code with CUDA %s: %s."
+		problem = diag.New(diag.ClangUnusable, format, chosen.Title(), chosen.ChosenBy, k.Toolkit.Version, objection).
+			WithFix("Build with nvcc (--config=cuda), or name a newer clang in %s.", settings.ClangCompiler.Name)
+		return device, diag.List{problem.Only(Clang)}
 	}
 	facts := k.describeClang(chosen)
 	device.Support = facts.Support(k.ToolkitSupport())
 	device.Flags = facts.Flags(k.Toolkit.Version)
 	return device, nil
+}
+
+// findClang returns the named clang, else the first that fits, else the first that runs, else why there is none.
+func (k Checker) findClang() (*hostcc.Compiler, *diag.Diagnostic) {
+	value := k.Settings.Get(settings.ClangCompiler)
+	if value.IsSet() {
+		return k.probeNamed(value, "clang", Clang)
+	}
+	fits := func(c *hostcc.Compiler) bool { return k.clangObjection(c) == "" }
+	found := k.search(k.Prober.Installed("clang", k.toolkitBin()), fits)
+	chosen := cmp.Or(found.fitting, found.unfit)
+	if chosen != nil {
+		return chosen, nil
+	}
+	return nil, cmp.Or(found.failure, k.noneInstalled("clang", settings.ClangCompiler)).Only(Clang)
 }
 
 func (k Checker) describeClang(clang *hostcc.Compiler) fit.DeviceClang {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -31,10 +32,6 @@ func (k Checker) toolkitBin() string { return k.Machine.OS.Join(k.Toolkit.Path, 
 // HostCompiler chooses nvcc's host compiler. It may return one together with an error:
 // a compiler that nvcc rejects still compiles plain C++.
 func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
-	variable, usualName, candidates := settings.HostCompiler, "gcc", k.Prober.Defaults(k.toolkitBin())
-	if k.Settings.Get(settings.NvccClang).On {
-		variable, usualName, candidates = settings.ClangCompiler, "clang", k.Prober.Installed("clang", k.toolkitBin())
-	}
 	accepted := k.readLimits()
 	if k.Settings.Get(settings.AllowUnsupported).On {
 		accepted = limits{}
@@ -49,54 +46,85 @@ func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 	case k.Machine.OS == host.Darwin:
 		accepted = limits{} // Apple numbers its clang in its own way, and nvcc checks that itself.
 	}
-	fits := func(c *hostcc.Compiler) bool { return accepted.objection(c) == "" }
-	reject := func(c *hostcc.Compiler) *diag.Diagnostic {
-		return k.rejected(accepted, c).WithFix("Install one that fits and name it in %s, or set %s=1 to try this one anyway.", variable.Name, settings.AllowUnsupported.Name)
+	choice := hostChoice{k, accepted, settings.HostCompiler, "gcc", k.Prober.Defaults(k.toolkitBin())}
+	if k.Settings.Get(settings.NvccClang).On {
+		choice = hostChoice{k, accepted, settings.ClangCompiler, "clang", k.Prober.Installed("clang", k.toolkitBin())}
 	}
-
-	if value := k.Settings.Get(variable); value.IsSet() {
-		chosen, problem := k.named(value, usualName, Nvcc)
-		if problem != nil {
-			return nil, diag.List{problem}
-		}
-		if fits(chosen) {
-			return chosen, nil
-		}
-		problem = reject(chosen)
-		if other, _, _ := k.firstFitting(candidates, fits); other != nil {
-			problem.Because(other.Title()+" is installed and fits.").
-				WithFix("Set %s=%s, or %s=1 to try this one anyway.", variable.Name, other.Path, settings.AllowUnsupported.Name)
-		}
-		return chosen, diag.List{problem}
+	if k.Settings.Get(choice.variable).IsSet() {
+		return choice.named()
 	}
+	return choice.installed()
+}
 
-	chosen, usual, failure := k.firstFitting(candidates, fits)
+// hostChoice is the choice of a gcc or clang as nvcc's host compiler.
+type hostChoice struct {
+	Checker
+	accepted limits
+	// variable is the setting that may name it. Otherwise it is one of the candidates.
+	variable   *settings.Variable
+	usualName  string
+	candidates iter.Seq[hostcc.Candidate]
+}
+
+func (h hostChoice) fits(c *hostcc.Compiler) bool { return h.accepted.objection(c) == "" }
+
+func (h hostChoice) reject(c *hostcc.Compiler) *diag.Diagnostic {
+	const fix = "Install one that fits and name it in %s, or set %s=1 to try this one anyway."
+	return h.rejected(h.accepted, c).WithFix(fix, h.variable.Name, settings.AllowUnsupported.Name)
+}
+
+// named never replaces the user's choice. It only suggests another.
+func (h hostChoice) named() (*hostcc.Compiler, diag.List) {
+	chosen, problem := h.probeNamed(h.Settings.Get(h.variable), h.usualName, Nvcc)
+	if problem != nil {
+		return nil, diag.List{problem}
+	}
+	if h.fits(chosen) {
+		return chosen, nil
+	}
+	problem = h.reject(chosen)
+	other := h.search(h.candidates, h.fits).fitting
+	if other != nil {
+		const fix = "Set %s=%s, or %s=1 to try this one anyway."
+		problem.Because(other.Title()+" is installed and fits.").
+			WithFix(fix, h.variable.Name, other.Path, settings.AllowUnsupported.Name)
+	}
+	return chosen, diag.List{problem}
+}
+
+func (h hostChoice) installed() (*hostcc.Compiler, diag.List) {
+	found := h.search(h.candidates, h.fits)
+	chosen := found.fitting
 	switch {
-	case chosen != nil && usual != nil:
-		return chosen, diag.List{k.replaced(accepted, usual, chosen)}
-	case chosen != nil && failure != nil:
-		return chosen, diag.List{diag.New(diag.HostCompilerReplaced, "%s %s is the host compiler in its place.", failure.Message, chosen.Title())}
+	case chosen != nil && found.unfit != nil:
+		return chosen, diag.List{h.replaced(h.accepted, found.unfit, chosen)}
+	case chosen != nil && found.failure != nil:
+		const format = "%s %s is the host compiler in its place."
+		return chosen, diag.List{diag.New(diag.HostCompilerReplaced, format, found.failure.Message, chosen.Title())}
 	case chosen != nil:
 		return chosen, nil
-	case usual != nil:
-		return usual, diag.List{reject(usual)}
-	case failure != nil:
-		return nil, diag.List{failure.Only(Nvcc)}
+	case found.unfit != nil:
+		return found.unfit, diag.List{h.reject(found.unfit)}
+	case found.failure != nil:
+		return nil, diag.List{found.failure.Only(Nvcc)}
 	}
-	return nil, diag.List{k.noneInstalled(usualName, variable).Only(Nvcc)}
+	return nil, diag.List{h.noneInstalled(h.usualName, h.variable).Only(Nvcc)}
 }
 
 func (k Checker) rejected(accepted limits, c *hostcc.Compiler) *diag.Diagnostic {
-	return diag.New(diag.HostCompilerRejected, "CUDA %s %s, but the host compiler is %s, chosen by %s.", k.Toolkit.Version, accepted.objection(c), c.Title(), c.ChosenBy).
-		Because("The limit is in " + accepted.header + ".").Only(Nvcc)
+	const format = "CUDA %s %s, but the host compiler is %s, chosen by %s."
+	return diag.New(diag.HostCompilerRejected, format, k.Toolkit.Version, accepted.objection(c), c.Title(), c.ChosenBy).
+		Because("The limit is in " + accepted.header + ".").
+		Only(Nvcc)
 }
 
 func (k Checker) replaced(accepted limits, usual, chosen *hostcc.Compiler) *diag.Diagnostic {
-	return diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.", k.Toolkit.Version, accepted.objection(usual), chosen.Title(), usual.Title())
+	return diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.",
+		k.Toolkit.Version, accepted.objection(usual), chosen.Title(), usual.Title())
 }
 
-// named probes the compiler that a setting names. A path that does not exist stops every build.
-func (k Checker) named(value settings.Value, usualName, scope string) (*hostcc.Compiler, *diag.Diagnostic) {
+// probeNamed probes the compiler that a setting names. A path that does not exist stops every build.
+func (k Checker) probeNamed(value settings.Value, usualName, scope string) (*hostcc.Compiler, *diag.Diagnostic) {
 	chosen, problem := k.Prober.NamedOrDefault(value, usualName)
 	if problem != nil && problem.Name != diag.PathNotFound {
 		problem.Only(scope)
@@ -104,20 +132,28 @@ func (k Checker) named(value settings.Value, usualName, scope string) (*hostcc.C
 	return chosen, problem
 }
 
-// firstFitting also returns the first candidate that ran and did not fit, and the first that did not run.
-func (k Checker) firstFitting(candidates iter.Seq[hostcc.Candidate], fits func(*hostcc.Compiler) bool) (fitting, unfit *hostcc.Compiler, failure *diag.Diagnostic) {
+// searchResult holds the first candidate that fits, and of those before it the first that does not fit and the first
+// that does not run. Each may be nil.
+type searchResult struct {
+	fitting, unfit *hostcc.Compiler
+	failure        *diag.Diagnostic
+}
+
+func (k Checker) search(candidates iter.Seq[hostcc.Candidate], fits func(*hostcc.Compiler) bool) searchResult {
+	var found searchResult
 	for candidate := range candidates {
-		switch c, problem := k.Prober.Probe(candidate.Path, candidate.Source); {
-		case problem != nil && failure == nil:
-			failure = problem
+		compiler, problem := k.Prober.Probe(candidate.Path, candidate.Source)
+		switch {
 		case problem != nil:
-		case fits(c):
-			return c, unfit, failure
-		case unfit == nil:
-			unfit = c
+			found.failure = cmp.Or(found.failure, problem)
+		case fits(compiler):
+			found.fitting = compiler
+			return found
+		default:
+			found.unfit = cmp.Or(found.unfit, compiler)
 		}
 	}
-	return nil, unfit, failure
+	return found
 }
 
 func (k Checker) noneInstalled(name string, variable *settings.Variable) *diag.Diagnostic {

@@ -28,6 +28,6 @@ func (k Checker) visualC(accepted limits) (*hostcc.Compiler, diag.List) {
 		}
 		return c, diag.List{k.replaced(accepted, usual, c)}
 	}
-	return usual, diag.List{k.rejected(accepted, usual).
-		WithFix("Add an older MSVC toolset with Visual Studio's installer, or set %s=1 to try this one anyway.", settings.AllowUnsupported.Name)}
+	const fix = "Add an older MSVC toolset with Visual Studio's installer, or set %s=1 to try this one anyway."
+	return usual, diag.List{k.rejected(accepted, usual).WithFix(fix, settings.AllowUnsupported.Name)}
 }

@@ -27,6 +27,9 @@ type Configuration struct {
 	DefaultCompiler  string                     `json:"default_compiler"`
 	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`
 	AllowUnsupported bool                       `json:"allow_unsupported_compiler,omitempty"`
+	// KeepCcToolchain is set if builds take their host compiler from the user's C++ toolchain. cudacc judges that at
+	// build time, and this machine's compilers only stand in for it: in the doctor's trials and in templates.
+	KeepCcToolchain bool `json:"keep_cc_toolchain,omitempty"`
 	// DeclareToolkit makes actions declare the toolkit's files, as remote execution needs.
 	DeclareToolkit bool   `json:"declare_toolkit,omitempty"`
 	Cross          *Cross `json:"cross,omitempty"`
@@ -46,6 +49,9 @@ type DeviceCompiler struct {
 	Flags        []string                `json:"flags,omitempty"`
 	// Named is set for a clang that the user chose, which then beats the clang of a kept C++ toolchain.
 	Named bool `json:"named,omitempty"`
+	// MachineProblems are why this machine's compiler cannot serve. They are here, and not among the diagnostics,
+	// only with a kept C++ toolchain, which may bring a compiler that can.
+	MachineProblems diag.List `json:"machine_problems,omitempty"`
 }
 
 // Options vary a run.
@@ -54,10 +60,20 @@ type Options struct {
 	WithIdentity bool
 }
 
-// Blocking returns the errors that stop a build with one device compiler.
+// Blocking returns the errors that stop a build with one device compiler and this machine's compilers.
 func (c *Configuration) Blocking(deviceCompiler string) diag.List {
-	if fatal := c.Diagnostics.Errors(""); len(fatal) > 0 {
-		return fatal
+	problems := c.BlockingAnyToolchain(deviceCompiler)
+	device := c.Compilers[deviceCompiler]
+	if len(problems) > 0 || device == nil {
+		return problems
+	}
+	return device.MachineProblems
+}
+
+// BlockingAnyToolchain is Blocking without the errors that a kept C++ toolchain may not have.
+func (c *Configuration) BlockingAnyToolchain(deviceCompiler string) diag.List {
+	if c.Failed() {
+		return c.Diagnostics.Errors("")
 	}
 	return c.Diagnostics.Errors(deviceCompiler)
 }
@@ -66,44 +82,57 @@ func (c *Configuration) Blocking(deviceCompiler string) diag.List {
 func (c *Configuration) Failed() bool { return len(c.Diagnostics.Errors("")) > 0 }
 
 // Failure returns the configuration of a run that could not start.
-func Failure(h *host.Machine, problem *diag.Diagnostic) *Configuration {
-	return &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: diag.List{problem}}
+func Failure(machine *host.Machine, problem *diag.Diagnostic) *Configuration {
+	return &Configuration{OS: machine.OS, DefaultCompiler: check.Nvcc, Diagnostics: diag.List{problem}}
 }
 
 // Run configures. It always returns a result; what went wrong is in its diagnostics.
-func Run(h *host.Machine, input settings.Input, options Options) *Configuration {
-	s, problems := settings.Read(h, input)
-	c := &Configuration{OS: h.OS, DefaultCompiler: check.Nvcc, AllowUnsupported: s.Get(settings.AllowUnsupported).On, Diagnostics: problems}
-	declare := s.Get(settings.DeclareToolkit)
-	c.DeclareToolkit = declare.On || options.Pinned != nil && !declare.IsSet()
-	if pin := s.Get(settings.PinnedCuda); pin.IsSet() && options.Pinned == nil {
-		c.Diagnostics.Add(diag.New(diag.IgnoredSetting, "%s is served by Bazel, which downloads the toolkit; this is about an installed one.", pin).
-			WithFix("To see the pinned one: bazel run --config=cuda @local_config_cuda//:doctor"))
-	}
-	if s.Get(settings.CudaClang).On && !s.Get(settings.NvccClang).On {
-		c.DefaultCompiler = check.Clang
-	}
-	prober := hostcc.NewProber(h, s)
+func Run(machine *host.Machine, input settings.Input, options Options) *Configuration {
+	s, problems := settings.Read(machine, input)
+	c := &Configuration{OS: machine.OS, Diagnostics: problems}
+	c.applySettings(s, options.Pinned != nil)
+	prober := hostcc.NewProber(machine, s)
 	var background sync.WaitGroup
-	if h.Live() {
+	if machine.Live() {
 		inBackground(&background, prober.WarmUp()...)
 	}
-	finder := newFinder(h, s, options.Pinned)
-	if c.Toolkit = finder.Toolkit(); c.Toolkit != nil {
+	finder := newFinder(machine, s, options.Pinned)
+	c.Toolkit = finder.Toolkit()
+	if c.Toolkit != nil {
 		finder.Components(c.Toolkit)
 	}
 	c.Diagnostics.Add(finder.Problems...)
 	if c.Toolkit != nil {
 		if options.WithIdentity {
-			inBackground(&background, func() { c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(h) })
+			inBackground(&background, func() { c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(machine) })
 		}
-		checker := check.Checker{Machine: h, Settings: s, Prober: prober, Toolkit: c.Toolkit}
+		checker := check.Checker{Machine: machine, Settings: s, Prober: prober, Toolkit: c.Toolkit}
+		c.Diagnostics.Add(checker.Surroundings()...)
 		c.chooseCompilers(checker)
+		c.chooseCapabilities(checker)
 		c.configureCross(checker, options.Pinned)
 	}
 	background.Wait()
-	c.Diagnostics.Add(h.Note())
+	c.Diagnostics.Add(machine.Note())
 	return c
+}
+
+// applySettings fills in what follows from the settings alone.
+func (c *Configuration) applySettings(s *settings.Settings, isPinned bool) {
+	c.AllowUnsupported = s.Get(settings.AllowUnsupported).On
+	c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
+	declare := s.Get(settings.DeclareToolkit)
+	c.DeclareToolkit = declare.On || isPinned && !declare.IsSet()
+	c.DefaultCompiler = check.Nvcc
+	if s.Get(settings.CudaClang).On && !s.Get(settings.NvccClang).On {
+		c.DefaultCompiler = check.Clang
+	}
+	pin := s.Get(settings.PinnedCuda)
+	if pin.IsSet() && !isPinned {
+		const format = "%s is served by Bazel, which downloads the toolkit; this is about an installed one."
+		c.Diagnostics.Add(diag.New(diag.IgnoredSetting, format, pin).
+			WithFix("To see the pinned one: bazel run --config=cuda @%s//:doctor", s.Repository()))
+	}
 }
 
 func inBackground(group *sync.WaitGroup, tasks ...func()) {
@@ -113,44 +142,5 @@ func inBackground(group *sync.WaitGroup, tasks ...func()) {
 			defer group.Done()
 			task()
 		}()
-	}
-}
-
-func (c *Configuration) chooseCompilers(checker check.Checker) {
-	c.Diagnostics.Add(checker.Surroundings()...)
-	nvcc, clang := &DeviceCompiler{Support: checker.ToolkitSupport()}, &DeviceCompiler{Support: checker.ToolkitSupport()}
-	c.Compilers = map[string]*DeviceCompiler{check.Nvcc: nvcc, check.Clang: clang}
-	c.HostLimits = checker.HostLimits()
-	clang.Named = checker.Settings.Get(settings.ClangCompiler).IsSet()
-	hostCompiler := ""
-	var problems diag.List
-	if nvcc.HostCompiler, problems = checker.HostCompiler(); nvcc.HostCompiler != nil {
-		hostCompiler = nvcc.HostCompiler.Executable
-	}
-	c.Diagnostics.Add(problems...)
-	if checker.Machine.Live() {
-		found, problems := checker.Clang()
-		c.Diagnostics.Add(problems...)
-		if clang.HostCompiler, clang.Flags = found.Compiler, found.Flags; len(problems) == 0 {
-			clang.Support = found.Support
-		}
-	}
-	if len(c.Blocking(check.Nvcc)) > 0 || len(c.Blocking(check.Clang)) > 0 {
-		checker.Machine.List("/usr/bin") // Watched, so that installing a compiler is noticed.
-	}
-	request, source, problem := checker.Request(hostCompiler)
-	c.Diagnostics.Add(problem)
-	c.CapabilityRequest = request
-	for _, device := range c.Compilers {
-		device.Capabilities = request.Expand(device.Support.Known(), nil)
-	}
-	c.Capabilities = c.Compilers[c.DefaultCompiler].Capabilities
-	// clang hands its PTX to the toolkit's ptxas, so that the toolkit's limits bind both compilers.
-	unsupported := nvcc.Support.Check(nvcc.Capabilities, source)
-	c.Diagnostics.Add(unsupported...)
-	if len(unsupported) == 0 {
-		for _, problem := range clang.Support.Check(clang.Capabilities, source) {
-			c.Diagnostics.Add(problem.Only(check.Clang))
-		}
 	}
 }

@@ -3,6 +3,7 @@ package configure
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,54 +37,76 @@ func (c *Configuration) Save(dir string) error {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(dir, "BUILD.bazel"), []byte(`exports_files(["`+SavedFile+"\"])\n"), 0o666)
+	const build = `exports_files(["` + SavedFile + `"])` + "\n"
+	return os.WriteFile(filepath.Join(dir, "BUILD.bazel"), []byte(build), 0o666)
 }
 
 // Load reads what Save wrote. As with Run, what went wrong is in the result's diagnostics.
-func Load(h *host.Machine, file string) *Configuration {
+func Load(machine *host.Machine, file string) *Configuration {
 	const again = "Make it again with `cudaconf save --out DIR`, or unset TF_CUDA_CONFIG_REPO."
 	content := saved{Configuration: &Configuration{}}
 	problem := jsonfile.Read(file, "saved configuration", savedFormat, &content)
 	c := content.Configuration
 	switch {
 	case problem != nil:
-	case !c.isWhole():
-		problem = diag.New(diag.BadStoredFile, "The saved configuration %s lacks parts, or names files outside the repository.", file)
-	case !h.IsFile(c.Nvcc.Path):
-		problem = diag.New(diag.PathNotFound, "The saved configuration %s (from TF_CUDA_CONFIG_REPO) names %s, which does not exist here.", file, c.Nvcc.Path)
+	case !c.isWhole() || !c.staysInRepository():
+		const format = "The saved configuration %s lacks parts, or names files outside the repository."
+		problem = diag.New(diag.BadStoredFile, format, file)
+	case !machine.IsFile(c.Nvcc.Path):
+		const format = "The saved configuration %s (from TF_CUDA_CONFIG_REPO) names %s, which does not exist here."
+		problem = diag.New(diag.PathNotFound, format, file, c.Nvcc.Path)
 	default:
 		return c
 	}
 	if problem.Fix == "" {
 		problem.Fix = again
 	}
-	return Failure(h, problem)
+	return Failure(machine, problem)
 }
 
+// isWhole reports whether the configuration has every part that planning takes for granted.
 func (c *Configuration) isWhole() bool {
-	if c.Toolkit == nil || c.Nvcc == nil || c.Version == nil || c.Components["cudart"] == nil || slices.Contains(c.Diagnostics, nil) ||
-		!slices.Contains([]host.OS{host.Linux, host.Darwin, host.Windows}, c.OS) ||
-		c.Compilers[check.Nvcc] == nil || c.Compilers[check.Clang] == nil || c.Compilers[c.DefaultCompiler] == nil {
+	if c.Toolkit == nil || c.Nvcc == nil || c.Version == nil || c.Components[catalog.Runtime] == nil {
 		return false
 	}
-	var names []string
-	addEntries := func(entries []detect.Entry) {
-		for _, entry := range entries {
-			names = append(names, entry.Name)
-		}
+	if !slices.Contains([]host.OS{host.Linux, host.Darwin, host.Windows}, c.OS) {
+		return false
 	}
-	for name, found := range c.Components {
-		if found == nil || slices.ContainsFunc(slices.Concat([]string{name}, found.Needs, found.Opens), func(n string) bool { return catalog.Named(n) == nil }) {
+	for _, name := range []string{check.Nvcc, check.Clang, c.DefaultCompiler} {
+		if c.Compilers[name] == nil || slices.Contains(c.Compilers[name].MachineProblems, nil) {
 			return false
 		}
+	}
+	if c.Cross != nil && (!allInCatalog(c.Cross.Components) || slices.Contains(c.Cross.Diagnostics, nil)) {
+		return false
+	}
+	return allInCatalog(c.Components) && !slices.Contains(c.Diagnostics, nil)
+}
+
+func allInCatalog(components map[string]*detect.Component) bool {
+	isUnknown := func(name string) bool { return catalog.Named(name) == nil }
+	for name, found := range components {
+		if found == nil || isUnknown(name) || slices.ContainsFunc(slices.Concat(found.Needs, found.Opens), isUnknown) {
+			return false
+		}
+	}
+	return true
+}
+
+// staysInRepository checks the names that become paths of links. The configuration must be whole.
+func (c *Configuration) staysInRepository() bool {
+	names := slices.Collect(maps.Keys(c.Tools))
+	entries := slices.Concat(slices.Collect(maps.Values(c.Headers))...)
+	components := slices.Collect(maps.Values(c.Components))
+	if c.Cross != nil {
+		components = slices.AppendSeq(components, maps.Values(c.Cross.Components))
+	}
+	for _, found := range components {
 		names = append(names, found.Soname)
-		addEntries(slices.Concat(found.Plugins, found.Bundled))
+		entries = slices.Concat(entries, found.Plugins, found.Bundled)
 	}
-	for _, entries := range c.Headers {
-		addEntries(entries)
-	}
-	for name := range c.Tools {
-		names = append(names, name)
+	for _, entry := range entries {
+		names = append(names, entry.Name)
 	}
 	return !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "..") })
 }

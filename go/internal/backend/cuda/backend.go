@@ -1,0 +1,121 @@
+// Package cuda is the CUDA back end. It joins the packages below it: configure finds and checks the toolkit, and
+// cudaplan turns the result into a repository.
+package cuda
+
+import (
+	"cmp"
+
+	"cuda_configure/go/internal/backend"
+	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/redist"
+	"cuda_configure/go/internal/backend/cuda/trial"
+	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/repo"
+	"cuda_configure/go/internal/repo/cudaplan"
+	"cuda_configure/go/internal/settings"
+)
+
+// Backend implements backend.Backend.
+type Backend struct{}
+
+// Describe implements backend.Backend.
+func (Backend) Describe() backend.Description {
+	return backend.Description{
+		Name:        "cuda",
+		Title:       "CUDA",
+		OffPlanFile: "cuda/private/repo/off.json",
+		Settings:    settings.Variables,
+		Switch:      settings.NeedCuda,
+		Hints:       settings.ToolkitHints,
+		Declared:    settings.Declared(),
+	}
+}
+
+// Off implements backend.Backend.
+func (Backend) Off(system host.OS) *repo.Plan { return cudaplan.Off(system) }
+
+// Bazelrc implements backend.Backend.
+func (Backend) Bazelrc() []string {
+	example := func(variable *settings.Variable, value string) string {
+		return "# " + bazelrc.Line(bazelrc.Cuda, bazelrc.RepoEnv(variable.Name, value))
+	}
+	return []string{
+		bazelrc.Section("CUDA with nvcc. Bazel 6 and earlier go by --crosstool_top, later ones by the toolchains.",
+			bazelrc.CudaConfig(settings.CudaRepository)...),
+		bazelrc.Section("Name the toolkit if it is not found, and the GPUs that will run your code:",
+			example(settings.ToolkitPath, "/usr/local/cuda"),
+			example(settings.ComputeCapabilities, "sm_80,compute_90")),
+		bazelrc.Section("CUDA with clang. The same fetch serves both.", bazelrc.UseClang),
+		bazelrc.Section("CUDA with nvcc and MSVC.", bazelrc.Line("win-cuda", "--config=cuda")),
+	}
+}
+
+// Configure implements backend.Backend.
+func (Backend) Configure(request backend.Request) backend.Configuration { return Configure(request) }
+
+// Configuration implements backend.Configuration.
+type Configuration struct {
+	*configure.Configuration
+	request backend.Request
+}
+
+// Configure is Backend.Configure for the commands that only CUDA has.
+func Configure(request backend.Request) *Configuration {
+	return &Configuration{fromSource(request), request}
+}
+
+// fromSource configures a saved, a pinned or an installed toolkit.
+func fromSource(request backend.Request) *configure.Configuration {
+	machine := request.Machine
+	if request.SavedFile != "" {
+		c := configure.Load(machine, request.SavedFile)
+		// Whose C++ toolchain builds is for this workspace to say, not the one that saved.
+		s, _ := settings.Read(machine, request.Input)
+		c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
+		return c
+	}
+	options := configure.Options{WithIdentity: request.ForBuilding}
+	if request.LockFile != "" {
+		lock, problem := redist.ReadLock(request.LockFile)
+		if problem != nil {
+			return configure.Failure(machine, problem)
+		}
+		options.Pinned = &configure.Pinned{Lock: lock, Archives: request.Archives, CrossArchives: request.CrossArchives}
+	}
+	c := configure.Run(machine, request.Input, options)
+	if request.ForBuilding {
+		trial.IfUntried(machine, c)
+	}
+	return c
+}
+
+// Advice implements backend.Configuration.
+func (c *Configuration) Advice() diag.List { return c.Diagnostics.Advice() }
+
+// Errors implements backend.Configuration.
+func (c *Configuration) Errors() diag.List {
+	if c.KeepCcToolchain {
+		return c.BlockingAnyToolchain(c.DefaultCompiler)
+	}
+	return c.Blocking(c.DefaultCompiler)
+}
+
+// Summary implements backend.Configuration. It leaves out the headers, which are thousands.
+func (c *Configuration) Summary() any {
+	summary := *c.Configuration
+	if c.Toolkit != nil {
+		toolkit := *c.Toolkit
+		toolkit.Headers = nil
+		summary.Toolkit = &toolkit
+	}
+	return &summary
+}
+
+// Plan implements backend.Configuration.
+func (c *Configuration) Plan() *repo.Plan { return cudaplan.New(c.Configuration, c.repository()) }
+
+func (c *Configuration) repository() string {
+	return cmp.Or(c.request.Input.Repository, settings.CudaRepository)
+}

@@ -1,0 +1,89 @@
+package configure
+
+import (
+	"cuda_configure/go/internal/backend/cuda/check"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/settings"
+)
+
+// chooseCompilers finds nvcc's host compiler and a clang on this machine.
+func (c *Configuration) chooseCompilers(checker check.Checker) {
+	nvcc := &DeviceCompiler{Support: checker.ToolkitSupport()}
+	clang := &DeviceCompiler{Support: checker.ToolkitSupport()}
+	clang.Named = checker.Settings.Get(settings.ClangCompiler).IsSet()
+	c.Compilers = map[string]*DeviceCompiler{check.Nvcc: nvcc, check.Clang: clang}
+	c.HostLimits = checker.HostLimits()
+
+	hostCompiler, problems := checker.HostCompiler()
+	nvcc.HostCompiler = hostCompiler
+	c.reportCompiler(check.Nvcc, problems)
+
+	if checker.Machine.Live() {
+		found, problems := checker.Clang()
+		clang.HostCompiler = found.Compiler
+		clang.Flags = found.Flags
+		if len(problems) == 0 {
+			clang.Support = found.Support
+		}
+		c.reportCompiler(check.Clang, problems)
+	}
+	if len(c.Blocking(check.Nvcc)) > 0 || len(c.Blocking(check.Clang)) > 0 {
+		checker.Machine.List("/usr/bin") // Watched, so that installing a compiler is noticed.
+	}
+}
+
+// toolchainMayReplace reports whether builds may use another compiler than the one that was found on this machine.
+func (c *Configuration) toolchainMayReplace(deviceCompiler string) bool {
+	if deviceCompiler == check.Clang {
+		// A named clang beats the toolchain's, and on Windows no clang will do.
+		return c.KeepCcToolchain && !c.Compilers[check.Clang].Named && c.OS != host.Windows
+	}
+	return c.KeepCcToolchain
+}
+
+// reportCompiler records what was found wrong with this machine's compiler for one device compiler.
+func (c *Configuration) reportCompiler(deviceCompiler string, problems diag.List) {
+	if !c.toolchainMayReplace(deviceCompiler) {
+		c.Diagnostics.Add(problems...)
+		return
+	}
+	for _, problem := range problems {
+		if problem.Severity != diag.Error {
+			continue
+		}
+		if deviceCompiler == check.Clang {
+			// A build shows it only in that case.
+			problem.Because("This machine's clang is needed because the compiler of the C++ toolchain is not clang.")
+		}
+		c.Compilers[deviceCompiler].MachineProblems.Add(problem)
+	}
+}
+
+// chooseCapabilities resolves the request for each device compiler.
+func (c *Configuration) chooseCapabilities(checker check.Checker) {
+	nvcc := c.Compilers[check.Nvcc]
+	clang := c.Compilers[check.Clang]
+	request, source, problem := checker.RequestedCapabilities(nvcc.HostCompiler)
+	c.Diagnostics.Add(problem)
+	c.CapabilityRequest = request
+	for _, device := range c.Compilers {
+		device.Capabilities = request.Expand(device.Support.Known(), nil)
+	}
+	c.Capabilities = c.Compilers[c.DefaultCompiler].Capabilities
+	if c.toolchainMayReplace(c.DefaultCompiler) {
+		c.Capabilities = nvcc.Capabilities // Only the toolkit's limits are known yet.
+	}
+
+	// clang hands its PTX to the toolkit's ptxas, so the toolkit's limits bind both compilers.
+	beyondToolkit := nvcc.Support.Check(nvcc.Capabilities, source)
+	if len(beyondToolkit) > 0 {
+		c.Diagnostics.Add(beyondToolkit...)
+		return
+	}
+	beyondClang := clang.Support.Check(clang.Capabilities, source)
+	for _, problem := range beyondClang {
+		problem.Only(check.Clang)
+	}
+	c.reportCompiler(check.Clang, beyondClang)
+}

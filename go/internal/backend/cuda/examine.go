@@ -1,0 +1,125 @@
+package cuda
+
+import (
+	"slices"
+	"sync"
+
+	"cuda_configure/go/internal/backend"
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/cuda/check"
+	"cuda_configure/go/internal/backend/cuda/detect"
+	"cuda_configure/go/internal/backend/cuda/gpu"
+	"cuda_configure/go/internal/backend/cuda/trial"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/settings"
+)
+
+// The outcomes of a trial compile.
+const (
+	passed = "passed"
+	failed = "failed"
+	notRun = "not run"
+)
+
+var deviceCompilers = []string{check.Nvcc, check.Clang}
+
+// examination is a configuration with what only the doctor looks for.
+type examination struct {
+	*Configuration
+	settings      *settings.Settings
+	otherInstalls []detect.Install
+	hardware      gpu.Machine
+	// trials holds an outcome for each device compiler.
+	trials map[string]string
+}
+
+// Examine implements backend.Configuration.
+func (c *Configuration) Examine() *backend.Findings {
+	s, _ := settings.Read(c.request.Machine, c.request.Input)
+	e := &examination{Configuration: c, settings: s, trials: map[string]string{}}
+	e.findOtherInstalls()
+	e.runTrials()
+	e.checkHardware()
+	if c.Toolkit != nil {
+		// Too long for a report.
+		c.Tools = nil
+		c.Headers = nil
+	}
+	return &backend.Findings{
+		SwitchedOn: s.Get(settings.NeedCuda).On,
+		Installed:  c.Toolkit != nil,
+		Healthy:    len(c.Errors()) == 0,
+		Rows:       e.rows(),
+		Facts: map[string]any{
+			"configuration":  c.Configuration,
+			"other_installs": e.otherInstalls,
+			"machine":        e.hardware,
+			"trials":         e.trials,
+		},
+		Problems:     e.problemsWorthReading(),
+		NotInstalled: diag.ToolkitNotFound,
+		Bazelrc:      e.bazelrc(),
+	}
+}
+
+func (e *examination) findOtherInstalls() {
+	installs := detect.NewFinder(e.request.Machine, e.settings, detect.Target{}).Survey()
+	e.otherInstalls = slices.DeleteFunc(installs, func(install detect.Install) bool {
+		return e.Toolkit != nil && install.Path == e.Path
+	})
+}
+
+func (e *examination) checkHardware() {
+	e.hardware = check.QueryGPUs(e.request.Machine, e.settings, e.Toolkit)
+	if e.Toolkit != nil {
+		e.Diagnostics.Add(check.DriverAndGPUs(e.hardware, e.Version, e.Capabilities)...)
+	}
+}
+
+func (e *examination) runTrials() {
+	failures := make(diag.List, len(deviceCompilers))
+	var running sync.WaitGroup
+	for i, name := range deviceCompilers {
+		if !trial.Possible(e.request.Machine, e.Configuration.Configuration, name) {
+			e.trials[name] = notRun
+			continue
+		}
+		e.trials[name] = passed
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			failures[i] = trial.Compile(e.request.Machine, e.Configuration.Configuration, name)
+		}()
+	}
+	running.Wait()
+	for i, failure := range failures {
+		if failure != nil {
+			e.trials[deviceCompilers[i]] = failed
+			e.Diagnostics.Add(failure)
+		}
+	}
+}
+
+// problemsWorthReading keeps the problems of components that are there and broken, each family's once.
+func (e *examination) problemsWorthReading() diag.List {
+	var problems diag.List
+	families := map[*catalog.Component]bool{}
+	for _, d := range e.Diagnostics {
+		if d.Scope == check.Clang && e.OS == host.Windows && e.DefaultCompiler != check.Clang {
+			continue // Nothing that the user could repair.
+		}
+		row := catalog.Named(d.Scope)
+		if row != nil {
+			simplyAbsent := d.Name == diag.ComponentNotFound && d.LookedFor != "" && len(d.Details) == 0
+			if simplyAbsent || families[row.HeaderOwner()] {
+				continue
+			}
+			families[row.HeaderOwner()] = true
+		}
+		if !slices.ContainsFunc(problems, func(old *diag.Diagnostic) bool { return old.Message == d.Message }) {
+			problems = append(problems, d)
+		}
+	}
+	return problems
+}
