@@ -74,6 +74,9 @@ type Request struct {
 	SavedFile string
 	// LockFile pins the tools. Bazel has unpacked them in Archives, and those of a cross build in CrossArchives.
 	LockFile, Archives, CrossArchives string
+	// DeclaredName is the repository's name where it was declared, which starts those of the pinned libraries'
+	// repositories. Under Bzlmod, the root module may know it by another: Input.Repository.
+	DeclaredName string
 }
 
 // Configuration is what one run of Configure found. Every method works after a failure too.

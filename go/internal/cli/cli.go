@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -165,8 +164,6 @@ func (p Program) Run(args []string) int {
 		return in.fail(diag.List{problem})
 	}
 	in.backend = selectedBackend(flags)
-	in.input.Repository = cmp.Or(in.repository, in.input.Repository)
-	in.repository = cmp.Or(in.input.Repository, settings.CudaRepository)
 	return commands[i].run(in)
 }
 
@@ -182,7 +179,7 @@ func (in *invocation) declareFlags() *flag.FlagSet {
 	flags.StringVar(&in.archives, "archives", "", "")
 	flags.StringVar(&in.crossArchives, "cross-archives", "", "")
 	flags.StringVar(&in.library, "library", "", "")
-	flags.StringVar(&in.repository, "repository", "", "")
+	flags.StringVar(&in.repository, "repository", settings.CudaRepository, "")
 	flags.BoolVar(&in.asJSON, "json", false, "")
 	flags.BoolVar(&in.deferErrors, "defer-errors", false, "")
 	flags.BoolVar(&in.verify, "verify", false, "")

@@ -23,6 +23,7 @@ func (in *invocation) requestToShow() backend.Request {
 		LockFile:      in.lock,
 		Archives:      in.archives,
 		CrossArchives: in.crossArchives,
+		DeclaredName:  in.repository,
 	}
 }
 

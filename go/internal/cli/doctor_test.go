@@ -102,6 +102,8 @@ func TestMessagesUseTheRepositorysOwnName(t *testing.T) {
 		{cudaTree, []string{"detect"}, "@gpu//:doctor"},
 		{cudaTree, generate, "@gpu//crosstool:toolchain"},
 		{"", generate, "@gpu//crosstool:toolchain"},
+		// Under Bzlmod, a pinned toolkit's repositories know it by a name that the user cannot reach.
+		{cudaTree, append(generate, "--repository=local_config_cuda"), "@gpu//crosstool:toolchain"},
 	} {
 		got := runAsRule(t, c.tree, input, c.args...)
 		said := got.stdout + got.stderr

@@ -19,7 +19,8 @@ type Input struct {
 	Attributes map[string]string `json:"attributes"`
 	// Directory is what relative paths start from.
 	Directory string `json:"directory"`
-	// Repository is the name by which the user's workspace knows the repository. Empty means the usual one.
+	// Repository is the name, after one @, by which the user's command line reaches the repository.
+	// Empty means the usual one.
 	Repository string `json:"repository"`
 }
 
@@ -108,7 +109,7 @@ func read(machine *host.Machine, input Input, variables []*Variable) (*Settings,
 // Get returns a setting's value. A nil variable is never set.
 func (s *Settings) Get(variable *Variable) Value { return s.values[variable] }
 
-// Repository returns the name by which the user's workspace knows the repository.
+// Repository returns the repository's name for messages, without its first @.
 func (s *Settings) Repository() string { return s.input.Repository }
 
 // ForCross returns the settings as the toolchain for Arm reads them. Its host compiler and sysroot are the cross

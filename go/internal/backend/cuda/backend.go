@@ -3,8 +3,6 @@
 package cuda
 
 import (
-	"cmp"
-
 	"cuda_configure/go/internal/backend"
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/redist"
@@ -58,23 +56,25 @@ func (Backend) Configure(request backend.Request) backend.Configuration { return
 // Configuration implements backend.Configuration.
 type Configuration struct {
 	*configure.Configuration
-	request backend.Request
+	request  backend.Request
+	settings *settings.Settings
 }
 
 // Configure is Backend.Configure for the commands that only CUDA has.
 func Configure(request backend.Request) *Configuration {
-	return &Configuration{fromSource(request), request}
+	c := fromSource(request)
+	// These are for this workspace to say, even if another saved the configuration.
+	s, _ := settings.Read(request.Machine, request.Input)
+	c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
+	c.NameForUsers = s.Repository()
+	return &Configuration{c, request, s}
 }
 
 // fromSource configures a saved, a pinned or an installed toolkit.
 func fromSource(request backend.Request) *configure.Configuration {
 	machine := request.Machine
 	if request.SavedFile != "" {
-		c := configure.Load(machine, request.SavedFile)
-		// Whose C++ toolchain builds is for this workspace to say, not the one that saved.
-		s, _ := settings.Read(machine, request.Input)
-		c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
-		return c
+		return configure.Load(machine, request.SavedFile)
 	}
 	options := configure.Options{WithIdentity: request.ForBuilding}
 	if request.LockFile != "" {
@@ -114,8 +114,6 @@ func (c *Configuration) Summary() any {
 }
 
 // Plan implements backend.Configuration.
-func (c *Configuration) Plan() *repo.Plan { return cudaplan.New(c.Configuration, c.repository()) }
-
-func (c *Configuration) repository() string {
-	return cmp.Or(c.request.Input.Repository, settings.CudaRepository)
+func (c *Configuration) Plan() *repo.Plan {
+	return cudaplan.New(c.Configuration, c.request.DeclaredName)
 }

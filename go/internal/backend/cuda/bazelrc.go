@@ -12,13 +12,12 @@ import (
 
 // bazelrc returns the lines that make builds find what the doctor found, whatever shell they start from.
 func (e *examination) bazelrc() []string {
-	keep := e.settings.Get(settings.KeepCcToolchain)
-	if keep.On && e.settings.AttributeIsOn(settings.NeedCuda) {
+	if e.KeepCcToolchain && e.settings.AttributeIsOn(settings.NeedCuda) {
 		// Such builds use no config, and their user writes settings as attributes. Only what is not one needs a line.
 		return linesOf("", e.variableFlags(false))
 	}
-	config := bazelrc.CudaConfig(e.repository())
-	if keep.On {
+	config := bazelrc.CudaConfig(e.NameForUsers)
+	if e.KeepCcToolchain {
 		config = bazelrc.CudaConfigWithKeptToolchain()
 	}
 	return slices.Concat(config, linesOf(bazelrc.Cuda, e.variableFlags(true)), []string{bazelrc.UseClang})

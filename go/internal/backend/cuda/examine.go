@@ -27,7 +27,6 @@ var deviceCompilers = []string{check.Nvcc, check.Clang}
 // examination is a configuration with what only the doctor looks for.
 type examination struct {
 	*Configuration
-	settings      *settings.Settings
 	otherInstalls []detect.Install
 	hardware      gpu.Machine
 	// trials holds an outcome for each device compiler.
@@ -36,8 +35,7 @@ type examination struct {
 
 // Examine implements backend.Configuration.
 func (c *Configuration) Examine() *backend.Findings {
-	s, _ := settings.Read(c.request.Machine, c.request.Input)
-	e := &examination{Configuration: c, settings: s, trials: map[string]string{}}
+	e := &examination{Configuration: c, trials: map[string]string{}}
 	e.findOtherInstalls()
 	e.runTrials()
 	e.checkHardware()
@@ -47,7 +45,7 @@ func (c *Configuration) Examine() *backend.Findings {
 		c.Headers = nil
 	}
 	return &backend.Findings{
-		SwitchedOn: s.Get(settings.NeedCuda).On,
+		SwitchedOn: c.settings.Get(settings.NeedCuda).On,
 		Installed:  c.Toolkit != nil,
 		Healthy:    len(c.Errors()) == 0,
 		Rows:       e.rows(),

@@ -17,7 +17,6 @@ import (
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/starlark"
-	"cuda_configure/go/internal/settings"
 )
 
 // Key is one %{name} of the templates. docs/templates.md is generated from the keys.
@@ -118,7 +117,7 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"has_own_crosstool", "`True` if `crosstool/BUILD` is your template. The repository rule fills it in.",
 		constant("False")},
 	{"repository", "`@local_config_cuda`, as the root module spells it. The repository rule fills it in.",
-		constant("@" + settings.CudaRepository)},
+		func(p *planner) string { return "@" + p.NameForUsers }},
 	{"device_runtime", "A list with the label of the device runtime, if a device link can use it.",
 		(*planner).deviceRuntime},
 	{"doctor_arguments", "A list of further arguments of the doctor. The repository rule fills it in.", constant("[]")},
@@ -127,7 +126,7 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"bazelrc_lines",
 		"A string: the indented lines of `--config=cuda` for this repository, or with CUDA off for the usual one.",
 		func(p *planner) string {
-			return starlark.Value(bazelrc.Indent(bazelrc.CudaConfig(p.repository)...))
+			return starlark.Value(bazelrc.Indent(bazelrc.CudaConfig(p.NameForUsers)...))
 		}},
 	{"off_message", "A string: what to do about a CUDA build with CUDA off.", constant(starlark.Value(OffMessage))},
 	{"toolchains", "A dictionary that describes the C++ toolchain of each device compiler.", (*planner).toolchains},

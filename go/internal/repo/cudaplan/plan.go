@@ -22,7 +22,7 @@ type planner struct {
 	off bool
 	// failure is why no CUDA build can work. The targets are then as with CUDA off.
 	failure string
-	// repository is the main repository's name, which those of a pinned toolkit's libraries start with.
+	// repository is the main repository's declared name, which those of a pinned toolkit's libraries start with.
 	repository string
 	// only is the library whose own repository is being planned.
 	only *catalog.Component
@@ -32,7 +32,7 @@ type planner struct {
 func New(c *configure.Configuration, repository string) *repo.Plan {
 	if c.Failed() {
 		p := placeholder(c.OS)
-		p.repository = repository
+		p.NameForUsers = c.NameForUsers
 		p.failure = c.Diagnostics.Errors("").String()
 		return p.finish()
 	}
@@ -42,7 +42,7 @@ func New(c *configure.Configuration, repository string) *repo.Plan {
 // Off plans the repository without CUDA. That is done ahead of time, so the plan knows only the usual name.
 func Off(system host.OS) *repo.Plan {
 	p := placeholder(system)
-	p.repository = settings.CudaRepository
+	p.NameForUsers = settings.CudaRepository
 	p.off = true
 	return p.finish()
 }

@@ -30,6 +30,8 @@ type Configuration struct {
 	// KeepCcToolchain is set if builds take their host compiler from the user's C++ toolchain. cudacc judges that at
 	// build time, and this machine's compilers only stand in for it: in the doctor's trials and in templates.
 	KeepCcToolchain bool `json:"keep_cc_toolchain,omitempty"`
+	// NameForUsers is how messages spell the repository. It belongs to a workspace, so it is never saved.
+	NameForUsers string `json:"-"`
 	// DeclareToolkit makes actions declare the toolkit's files, as remote execution needs.
 	DeclareToolkit bool   `json:"declare_toolkit,omitempty"`
 	Cross          *Cross `json:"cross,omitempty"`
