@@ -157,7 +157,12 @@ func (k Checker) search(candidates iter.Seq[hostcc.Candidate], fits func(*hostcc
 }
 
 func (k Checker) noneInstalled(name string, variable *settings.Variable) *diag.Diagnostic {
-	return diag.New(diag.CompilerNotFound, "No %s is installed, and %s is not set.", name, variable.Name).
-		Looked(name+" and "+name+"-N", k.Prober.SearchDirs()).
-		WithFix("Install %s, or name it in %s.", strings.Replace(name, "gcc", "g++", 1), variable.Name)
+	packageName := strings.Replace(name, "gcc", "g++", 1)
+	problem := diag.New(diag.CompilerNotFound, "No %s is installed, and %s is not set.", name, variable.Name).
+		WithFix("Install %s, or name it in %s.", packageName, variable.Name)
+	if variable == settings.HostCompiler && k.Settings.Get(settings.KeepCcToolchain).On {
+		// Setting it would have no effect.
+		problem = diag.New(diag.CompilerNotFound, "No %s is installed.", name).WithFix("Install %s.", packageName)
+	}
+	return problem.Looked(name+" and "+name+"-N", k.Prober.SearchDirs())
 }
