@@ -80,7 +80,7 @@ func TestWithCudaOffThereIsNoNeedOfGoOrAToolkit(t *testing.T) {
 }
 
 func TestForgettingTheConfigSaysSo(t *testing.T) {
-	shared(t).with("TF_NEED_CUDA=1").bazelFails("build", "//smoke:small").hasOnce("build with --config=cuda")
+	shared(t).with("TF_NEED_CUDA=1").bazelFails("build", "//smoke:small").hasOnce("Build with --config=cuda")
 }
 
 func TestSyclOffOrBrokenBreaksOnlySyclBuilds(t *testing.T) {

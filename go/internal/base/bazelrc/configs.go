@@ -6,6 +6,12 @@ const (
 	Sycl = "sycl"
 )
 
+// How to choose a device compiler, for messages. Those who keep their C++ toolchain may have no configs.
+const (
+	WithNvcc  = "nvcc (--config=cuda, or the flag //:cuda_compiler=nvcc)"
+	WithClang = "clang (--config=cuda_clang, or the flag //:cuda_compiler=clang)"
+)
+
 // The lines that name no repository.
 var (
 	// FetchCuda makes the repository rule look for a toolkit.

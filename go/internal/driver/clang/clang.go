@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -17,7 +18,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 	if c.LinkTimeOpt {
 		const flag = "-dlto (the feature cuda_device_lto)"
 		return nil, request.Refuse(flag, "only nvcc has device link-time optimisation.").
-			WithFix("Build with --config=cuda.")
+			WithFix("Build with %s.", bazelrc.WithNvcc)
 	}
 	archs, err := c.Architectures(tools)
 	if err != nil {
@@ -136,7 +137,8 @@ func translate(options []argv.DeviceOption) ([]string, error) {
 		translated, ok := option.ForClang()
 		if !ok {
 			return nil, request.Refuse(option.Written, "only nvcc has it, and this build uses clang.").
-				WithFix("Put it under cuda_compiler(if_cuda_clang = [], if_nvcc = [...]), or build with --config=cuda.")
+				WithFix("Put it under cuda_compiler(if_cuda_clang = [], if_nvcc = [...]), or build with %s.",
+					bazelrc.WithNvcc)
 		}
 		flags = append(flags, translated...)
 	}

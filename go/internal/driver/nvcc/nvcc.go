@@ -10,6 +10,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -96,7 +97,7 @@ func addDeviceSide(job *run.Job, tools *config.Toolchain, c *request.Compile) er
 	for _, option := range c.ClangFlags {
 		if !option.Is("-Xarch_host") {
 			return request.Refuse(option.String(), "only clang has it, and this build uses nvcc.").
-				WithFix("Put it under if_cuda_clang(), or build with --config=cuda_clang.")
+				WithFix("Put it under if_cuda_clang(), or build with %s.", bazelrc.WithClang)
 		}
 		c.HostFlags = append(c.HostFlags, argv.Split(option.Value)...)
 	}

@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc/report"
 )
-
-const useClang = "--config=cuda_clang, or the flag //:cuda_compiler=clang"
 
 // CPU returns the processor that a compiler compiles for, as toolkits name it. It is empty for cl.exe.
 func CPU(triple string) string {
@@ -31,13 +30,13 @@ func JudgeForNvcc(tools *config.Toolchain, said report.Report) error {
 	if objection != "" {
 		const format = "nvcc of CUDA %s %s, but the compiler of the C++ toolchain is %s."
 		return diag.New(diag.HostCompilerRejected, format, cuda, objection, compiler).
-			WithFix("Use a C++ toolchain that fits, compile kernels with clang (%s), %s.", useClang, anyway)
+			WithFix("Use a C++ toolchain that fits, compile kernels with %s, %s.", bazelrc.WithClang, anyway)
 	}
 	usesLibcxx := said.Macros["_LIBCPP_VERSION"] != "" && said.Macros[fit.AllowLibcxx] == ""
 	if usesLibcxx && limits.RefusesLibcxx && CPU(said.Triple) == "x86_64" {
 		const format = "nvcc of CUDA %s refuses libc++ on x86, which the C++ toolchain gives to %s."
 		return diag.New(diag.HostCompilerRejected, format, cuda, compiler).
-			WithFix("Give the toolchain libstdc++, compile kernels with clang (%s), %s.", useClang, anyway)
+			WithFix("Give the toolchain libstdc++, compile kernels with %s, %s.", bazelrc.WithClang, anyway)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/driver/config"
@@ -14,8 +15,10 @@ import (
 )
 
 // OffMessage explains a CUDA build in a repository that was fetched without CUDA.
-var OffMessage = diag.New(diag.CudaOff, "This is a CUDA build, but TF_NEED_CUDA is not 1, so no toolkit was looked for.").
-	WithFix("Add this line to .bazelrc (and the same for each other config that builds CUDA):\n    build:cuda --repo_env=TF_NEED_CUDA=1").Error()
+var OffMessage = diag.New(diag.CudaOff,
+	"This is a CUDA build, but TF_NEED_CUDA is not 1, so no toolkit was looked for.").
+	WithFix("Set enabled = True where you configure CUDA, or add this line to .bazelrc "+
+		"(and the same for each other config that builds CUDA):\n%s", bazelrc.Indent(bazelrc.FetchCuda)).Error()
 
 var onlyInspected = diag.New(diag.CompilerNotFound,
 	"This configuration was made from a tree that was only inspected, so it has no host compiler.").

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
 )
@@ -131,7 +132,7 @@ func (s Support) explain(c Capability, source string) *diag.Diagnostic {
 		}
 	case ok && s.Clang != nil && s.Clang.Major() < known.firstClang:
 		problem.Because(fmt.Sprintf("The first clang that has %s is %d.", c.Arch, known.firstClang)).
-			WithFix("Use clang %d or later, build with nvcc (--config=cuda), or ask for %s.", known.firstClang, fallback)
+			WithFix("Use clang %d or later, build with %s, or ask for %s.", known.firstClang, bazelrc.WithNvcc, fallback)
 	default:
 		problem.WithFix("Choose a supported one; `nvidia-smi --query-gpu=compute_cap --format=csv` prints your GPU's.")
 	}

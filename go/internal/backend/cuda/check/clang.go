@@ -5,6 +5,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/hostcc"
@@ -34,7 +35,7 @@ func (k Checker) Clang() (DeviceClang, diag.List) {
 	if objection != "" {
 		const format = "%s, chosen by %s, cannot compile device code with CUDA %s: %s."
 		problem = diag.New(diag.ClangUnusable, format, chosen.Title(), chosen.ChosenBy, k.Toolkit.Version, objection).
-			WithFix("Build with nvcc (--config=cuda), or name a newer clang in %s.", settings.ClangCompiler.Name)
+			WithFix("Build with %s, or name a newer clang in %s.", bazelrc.WithNvcc, settings.ClangCompiler.Name)
 		return device, diag.List{problem.Only(Clang)}
 	}
 	facts := k.describeClang(chosen)

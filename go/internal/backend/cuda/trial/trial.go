@@ -10,6 +10,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/driver/adapter"
@@ -47,7 +48,7 @@ func Compile(machine *host.Machine, c *configure.Configuration, deviceCompiler s
 		name = diag.TrialInconclusive
 		fix = "Build a kernel with your C++ toolchain. If that fails in the same way, repair it or the toolkit."
 	case deviceCompiler == check.Clang:
-		fix = "Build with nvcc (--config=cuda), or name another clang in CLANG_CUDA_COMPILER_PATH."
+		fix = "Build with " + bazelrc.WithNvcc + ", or name another clang in CLANG_CUDA_COMPILER_PATH."
 	}
 	const format = "A small kernel does not compile with %s, CUDA %s and %s: %v."
 	return diag.New(name, format, deviceCompiler, c.Version, c.Compilers[deviceCompiler].HostCompiler.Title(), err).
