@@ -13,17 +13,31 @@ import (
 )
 
 func TestAProgramThatHangsIsEndedWithItsChildren(t *testing.T) {
-	root := fixture.Build(t, "hang: script echo started; sleep 600 & sleep 600").Root
-	output, err := New(Running(), "").Run(Command{Program: root + "/hang", Limit: 500 * time.Millisecond})
-	if err == nil || !strings.Contains(err.Error(), "did not answer within 500ms") {
-		t.Errorf("got %v after %q", err, output)
+	// Only the child has the pipe open, so that reading it ends when the child does.
+	root := fixture.Build(t, "hang: script (echo started; exec sleep 30) > $ROOT/pipe & wait").Root
+	if err := syscall.Mkfifo(root+"/pipe", 0o666); err != nil {
+		t.Fatal(err)
+	}
+	childEnded := make(chan string, 1)
+	go func() {
+		said, _ := os.ReadFile(root + "/pipe")
+		childEnded <- string(said)
+	}()
+	_, err := New(Running(), "").Run(Command{Program: root + "/hang", Limit: 2 * time.Second})
+	fixture.Fails(t, "the program", err, "did not answer within 2s")
+	select {
+	case said := <-childEnded:
+		fixture.Equal(t, "what the child said", said, "started\n")
+	case <-time.After(10 * time.Second):
+		t.Error("its child is still running")
 	}
 }
 
 func TestNothingIsRunInATree(t *testing.T) {
 	root := fixture.Build(t, "touch: script touch $ROOT/ran").Root
 	_, err := New(Linux, root).Ask(root + "/touch")
-	if _, statErr := os.Stat(root + "/ran"); err == nil || statErr == nil {
+	fixture.Fails(t, "asking", err, "nothing is run")
+	if _, err := os.Stat(root + "/ran"); err == nil {
 		t.Error("it ran")
 	}
 }
@@ -49,9 +63,8 @@ func TestAnUnreadableFileIsNoted(t *testing.T) {
 
 func TestWindowsPathsInATree(t *testing.T) {
 	h := New(Windows, fixture.Build(t, "Program Files/CUDA/Include/cuda.h").Root)
-	if got := h.Resolve(Windows.Clean(`c:\PROGRAM FILES\cuda\include\CUDA.H`)); got != "C:/Program Files/CUDA/Include/cuda.h" {
-		t.Error(got)
-	}
+	got := h.Resolve(Windows.Clean(`c:\PROGRAM FILES\cuda\include\CUDA.H`))
+	fixture.Equal(t, "the path", got, "C:/Program Files/CUDA/Include/cuda.h")
 	if h.Exists("D:/Program Files") {
 		t.Error("the tree is also drive D:")
 	}
