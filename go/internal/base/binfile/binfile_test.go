@@ -11,16 +11,34 @@ import (
 
 var sample = fixture.Library{Soname: "libcudnn.so.8", Needed: []string{"libm.so.6", "libcublas.so.11"}}
 
+var clues = Clues{Libraries: []string{"cublas"}, Function: "cudnnGetCudartVersion"}
+
 func TestReadsWhatALibrarySaysOfItself(t *testing.T) {
 	got, err := ReadELF(bytes.NewReader(sample.ELF()))
-	if diff := cmp.Diff(Shared{sample.Soname, sample.Needed, "x86_64"}, got); diff != "" || err != nil {
+	diff := cmp.Diff(Shared{sample.Soname, sample.Needed, "x86_64"}, got)
+	if diff != "" || err != nil {
 		t.Error(diff, err)
 	}
-	if major := BuiltForCUDA(bytes.NewReader(sample.ELF())); major != 11 {
-		t.Errorf("built for CUDA %d", major)
-	}
-	if got, err := ReadMachO(bytes.NewReader(fixture.Library{Soname: "libcudart.8.0.dylib"}.MachO())); got.Soname != "libcudart.8.0.dylib" {
+	const installName = "libcudart.8.0.dylib"
+	got, err = ReadMachO(bytes.NewReader(fixture.Library{Soname: installName}.MachO()))
+	if got.Soname != installName {
 		t.Error(got, err)
+	}
+}
+
+func TestWhichCudaALibraryWasBuiltFor(t *testing.T) {
+	for name, c := range map[string]struct {
+		library fixture.Library
+		want    int
+	}{
+		"by what it needs":           {sample, 11},
+		"by its banner":              {fixture.Library{Constants: "2.28.3+cuda13.0"}, 13},
+		"not by any other libraries": {fixture.Library{Needed: []string{"libcufft.so.10", "libcublasXt.so.9"}}, 0},
+	} {
+		got := BuiltForCUDA(bytes.NewReader(c.library.ELF()), clues)
+		if got != c.want {
+			t.Errorf("%s: CUDA %d, want %d", name, got, c.want)
+		}
 	}
 }
 
@@ -37,12 +55,14 @@ func FuzzFiles(f *testing.F) {
 	f.Add(sample.ELF())
 	f.Add(sample.MachO())
 	f.Add([]byte(archiveMagic + "/               0           0     0     0       14        `\n" + modulePrefix + "x"))
-	f.Add(append([]byte{0x50, 0xed, 0x55, 0xba, 1, 0, 16, 0, 64, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 1, 64}, make([]byte, 64)...))
+	fatbinStart := []byte{0x50, 0xed, 0x55, 0xba, 1, 0, 16, 0, 64, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 1, 64}
+	f.Add(append(fatbinStart, make([]byte, 64)...))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _ = ReadELF(bytes.NewReader(data))
 		_, _ = ReadMachO(bytes.NewReader(data))
 		_, _ = ReadDeviceCode(bytes.NewReader(data))
-		if major := BuiltForCUDA(bytes.NewReader(data)); major < 0 || len(fatbinImages(data))*48 > len(data) {
+		major := BuiltForCUDA(bytes.NewReader(data), clues)
+		if major < 0 || len(fatbinImages(data))*48 > len(data) {
 			t.Error("more was read than is there")
 		}
 	})

@@ -4,17 +4,27 @@ import (
 	"debug/elf"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
 var (
-	neededRuntime = regexp.MustCompile(`^lib(?:cudart|cublas|cublasLt|nvrtc)\.so\.([0-9]+)`)
-	ncclBanner    = regexp.MustCompile(`\+cuda([0-9]+)\.[0-9]`)
+	sonameParts = regexp.MustCompile(`^lib(.+)\.so\.([0-9]+)`)
+	// banner matches a version text such as 2.28.3+cuda13.0.
+	banner = regexp.MustCompile(`\+cuda([0-9]+)\.[0-9]`)
 )
 
+// Clues say where a library may show which CUDA it was built for. Many link the runtime statically, so that their
+// dependencies do not tell.
+type Clues struct {
+	// Libraries have CUDA's major in their sonames. Each is a name without "lib" and the ending.
+	Libraries []string
+	// Function, if it is not empty, returns CUDART_VERSION.
+	Function string
+}
+
 // BuiltForCUDA returns the major release of CUDA that an ELF library was built for, or 0 if it does not say.
-// cuDNN and NCCL link the runtime statically, so that their dependencies seldom tell.
-func BuiltForCUDA(r io.ReaderAt) (major int) {
+func BuiltForCUDA(r io.ReaderAt, clues Clues) (major int) {
 	var err error
 	defer guard(&err)
 	file, err := elf.NewFile(r)
@@ -23,20 +33,26 @@ func BuiltForCUDA(r io.ReaderAt) (major int) {
 	}
 	needed, _ := dynamicStrings(file, elf.DT_NEEDED)
 	for _, name := range needed {
-		if match := neededRuntime.FindStringSubmatch(name); match != nil {
-			major, _ = strconv.Atoi(match[1])
+		match := sonameParts.FindStringSubmatch(name)
+		if match != nil && slices.Contains(clues.Libraries, match[1]) {
+			major, _ = strconv.Atoi(match[2])
 			return major
 		}
 	}
 	const largestScanned = 2 << 20
-	if constants := file.Section(".rodata"); constants != nil && constants.Size <= largestScanned {
+	constants := file.Section(".rodata")
+	if constants != nil && constants.Size <= largestScanned {
 		data, _ := constants.Data()
-		if match := ncclBanner.FindSubmatch(data); match != nil {
+		match := banner.FindSubmatch(data)
+		if match != nil {
 			major, _ = strconv.Atoi(string(match[1]))
 			return major
 		}
 	}
-	return returnedVersion(file, "cudnnGetCudartVersion") / 1000
+	if clues.Function == "" {
+		return 0
+	}
+	return returnedVersion(file, clues.Function) / 1000
 }
 
 // returnedVersion finds the CUDART_VERSION constant that a function loads into its result register.
@@ -55,7 +71,8 @@ func returnedVersion(file *elf.File, function string) int {
 		}
 		for i := 0; i+4 <= len(code); i++ {
 			var constant uint32
-			switch word := file.ByteOrder.Uint32(code[i:]); {
+			word := file.ByteOrder.Uint32(code[i:])
+			switch {
 			case file.Machine == elf.EM_X86_64 && i > 0 && code[i-1] == 0xb8: // mov eax, imm32
 				constant = word
 			case file.Machine == elf.EM_AARCH64 && i%4 == 0 && word&0xffe0001f == 0x52800000: // movz w0, imm16

@@ -73,7 +73,7 @@ var readByStep = map[string]string{
 		nvvm/bin/cicc nvvm/libdevice/*`,
 	fit.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
 	deviceLink: `bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub
-		nvvm/lib64/libnvvm.so nvvm/libdevice/* lib/libcudadevrt.a`,
+		nvvm/lib64/libnvvm.so nvvm/libdevice/*`,
 }
 
 // declaredFiles returns the toolkit's files that a compiler, or the device link, reads.
@@ -83,10 +83,13 @@ func (p *planner) declaredFiles(step string) string {
 		return "[]"
 	}
 	globs := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
+	files := strings.Fields(readByStep[step])
 	if step == deviceLink {
-		globs = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/lib/libcudadevrt.a"}
+		deviceRuntime := "lib/" + p.libraryName(catalog.Named(catalog.DeviceRuntime), nil)
+		globs = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/" + deviceRuntime}
+		files = append(files, deviceRuntime)
 	}
-	for _, file := range strings.Fields(readByStep[step]) {
+	for _, file := range files {
 		globs = append(globs, "cuda/"+file)
 	}
 	return starlark.Value(starlark.Files{Globs: globs})

@@ -1,6 +1,7 @@
 package cudaplan
 
 import (
+	"fmt"
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/catalog"
@@ -26,8 +27,8 @@ const stringViewForClang = `// This header marks deduction guides __host__, whic
 #pragma pop_macro("_CCCL_HOST")
 `
 
-// curandFallback is a header that clang includes in every CUDA source, only to correct two of its declarations.
-const curandFallback = "// Stands in for cuRAND's header where cuRAND is not installed.\n"
+// fallbackHeader serves for a header that clang includes in every CUDA source, only to correct its declarations.
+const fallbackHeader = "// Stands in for %[1]s's header where %[1]s is not installed.\n"
 
 // skipAliases stops `//...` from walking the toolkit once for each alias.
 const skipAliases = "DONT_FOLLOW_SYMLINKS_WHEN_TRAVERSING_THIS_DIRECTORY_VIA_A_RECURSIVE_TARGET_PATTERN"
@@ -87,7 +88,11 @@ func (p *planner) planCompilersView() {
 	p.aliasIfHeld(view+"/cuda/bin", cudaccBin) // In place of the exported bin, except on Windows.
 	p.aliasIfHeld(view+"/"+crossRoot, "cuda/"+crossRoot)
 	p.Aliases[view+"/"+declaredRoot] = view + "/cuda"
-	p.Files[view+"/fallback/curand_mtgp32_kernel.h"] = curandFallback
+	for _, row := range catalog.Components {
+		for _, header := range row.IncludedByClang {
+			p.Files[view+"/fallback/"+header] = fmt.Sprintf(fallbackHeader, row.Title)
+		}
+	}
 	cccl := p.Components[catalog.CCCL]
 	if cccl != nil && cccl.Version.AtLeast(3, 1) {
 		p.Files[view+"/for_clang/cuda/std/string_view"] = stringViewForClang

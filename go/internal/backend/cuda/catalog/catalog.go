@@ -43,6 +43,8 @@ const (
 const (
 	// Runtime makes a directory a toolkit, and has every header that no other row claims.
 	Runtime = "cudart"
+	// DeviceRuntime is read by every device link.
+	DeviceRuntime = "cudadevrt"
 	// CCCL has a package of its own in the generated repository.
 	CCCL = "cccl"
 )
@@ -56,7 +58,8 @@ type Component struct {
 
 	// Markers are headers, any one of which proves that the component is installed.
 	Markers []string
-	// Headers are patterns for its entries of an include directory.
+	// Headers are patterns for its entries of an include directory. A directory that is too crowded to list is asked
+	// only for the names that the row spells out, and for KnownHeaders.
 	Headers []string
 	// VersionedHeaders may be installed with the major in their names, as Debian's cudnn_v8.h is.
 	VersionedHeaders bool
@@ -85,6 +88,12 @@ type Component struct {
 	LinkedByNvcc bool
 	// DLLByYear libraries have a DLL that is named by year, which no program asks for.
 	DLLByYear bool
+	// SonameTellsCuda libraries have CUDA's major in their sonames, so needing one shows what an add-on was built for.
+	SonameTellsCuda bool
+	// CudaVersionFunction is an add-on's function that returns the CUDART_VERSION that it was built with.
+	CudaVersionFunction string
+	// IncludedByClang are headers that clang includes in every CUDA source, whether or not they are installed.
+	IncludedByClang []string
 
 	// InUsr reports whether NVIDIA's Linux packages of a release put it in /usr, apart from the toolkit.
 	InUsr func(cuda version.V) bool
@@ -134,8 +143,10 @@ func (c *Component) HeaderOwner() *Component {
 
 // Named returns a row, or nil.
 func Named(name string) *Component {
-	if i := slices.IndexFunc(Components, func(c *Component) bool { return c.Name == name }); i >= 0 {
-		return Components[i]
+	for _, row := range Components {
+		if row.Name == name {
+			return row
+		}
 	}
 	return nil
 }
@@ -143,6 +154,11 @@ func Named(name string) *Component {
 // Where returns the rows that keep accepts, in the order of the table.
 func Where(keep func(*Component) bool) []*Component {
 	return slices.DeleteFunc(slices.Clone(Components), func(row *Component) bool { return !keep(row) })
+}
+
+// AddOns returns the rows of the add-ons, without their parts.
+func AddOns() []*Component {
+	return Where(func(row *Component) bool { return row.IsAddOn() && row.PartOf == "" })
 }
 
 // OwnerOf returns the row that an entry of an include directory belongs to. The runtime has what no other claims.

@@ -11,13 +11,16 @@ var systemLibraries = list("-ldl -lpthread -lrt")
 
 // Components lists every row. A row comes after the one it is part of.
 var Components = withNPP([]*Component{
-	{Name: Runtime, Title: "The CUDA runtime", Markers: list("cuda.h"), Library: "cudart", Suffix: runtimeSuffix},
+	{
+		Name: Runtime, Title: "The CUDA runtime", Markers: list("cuda.h"),
+		Library: "cudart", Suffix: runtimeSuffix, SonameTellsCuda: true,
+	},
 	{
 		Name: "cudart_static", Title: "The static CUDA runtime", PartOf: Runtime, Form: Static,
 		Library: "cudart_static", LinkedByNvcc: true, Linkopts: systemLibraries,
 	},
 	{
-		Name: "cudadevrt", Title: "The device runtime", PartOf: Runtime, Form: Static, Origin: WithCompiler,
+		Name: DeviceRuntime, Title: "The device runtime", PartOf: Runtime, Form: Static, Origin: WithCompiler,
 		Library: "cudadevrt", LinkedByNvcc: true, Relocatable: true,
 	},
 	{
@@ -44,13 +47,13 @@ var Components = withNPP([]*Component{
 		VersionHeaders: list("cublas_api.h"), VersionMacros: macros("CUBLAS_VER_"),
 		VersionSetting: settings.CublasVersion,
 		Library:        "cublas", Suffix: mathSuffix, Majors: map[int][]int{10: {10}, 11: {11}, 12: {12}, 13: {13}},
-		Needs:      list("cublaslt"),
+		Needs: list("cublaslt"), SonameTellsCuda: true,
 		InUsr:      func(cuda version.V) bool { return cuda.Major() == 10 && cuda.AtLeast(10, 1) },
 		TensorFlow: tensorFlowMath("cublas"),
 	},
 	{
 		Name: "cublaslt", Target: "cublasLt", Title: "cuBLASLt", PartOf: "cublas", Library: "cublasLt",
-		Suffix: mathSuffix,
+		Suffix: mathSuffix, SonameTellsCuda: true,
 	},
 	{
 		Name: "cublas_static", Title: "Static cuBLAS", PartOf: "cublas", Form: Static, Library: "cublas_static",
@@ -79,7 +82,7 @@ var Components = withNPP([]*Component{
 	{
 		Name: "curand", Title: "cuRAND", Archive: "libcurand", Markers: list("curand.h"), Headers: list("curand*.h"),
 		VersionHeaders: list("curand.h"), VersionMacros: macros("CURAND_VER_"), VersionSetting: settings.CurandVersion,
-		Library: "curand", Suffix: mathSuffix,
+		Library: "curand", Suffix: mathSuffix, IncludedByClang: list("curand_mtgp32_kernel.h"),
 		TensorFlow: tensorFlowMath("curand"),
 	},
 	{
@@ -115,7 +118,7 @@ var Components = withNPP([]*Component{
 	},
 	{
 		Name: "nvrtc", Title: "NVRTC", Archive: "cuda_nvrtc", Markers: list("nvrtc.h"), Headers: list("nvrtc.h"),
-		Library: "nvrtc", Suffix: nvrtcSuffix, Plugins: list("nvrtc-builtins"),
+		Library: "nvrtc", Suffix: nvrtcSuffix, Plugins: list("nvrtc-builtins"), SonameTellsCuda: true,
 	},
 	{
 		Name: "nvrtc_static", Title: "Static NVRTC", PartOf: "nvrtc", Form: Static, Library: "nvrtc_static",
@@ -171,7 +174,7 @@ var Components = withNPP([]*Component{
 		VersionHeaders:    list("cudnn_version.h cudnn.h"),
 		VersionMacros:     macros("CUDNN_", "MAJOR", "MINOR", "PATCHLEVEL"),
 		PathSettings:      []*settings.Variable{settings.CudnnPath}, VersionSetting: settings.CudnnVersion,
-		Library: "cudnn", Suffix: ownSuffix, Opens: list("cublas nvrtc"),
+		Library: "cudnn", Suffix: ownSuffix, Opens: list("cublas nvrtc"), CudaVersionFunction: "cudnnGetCudartVersion",
 		Plugins: list(`cudnn_graph cudnn_ops_infer cudnn_ops cudnn_cnn cudnn_adv cudnn_heuristic
 			cudnn_engines_precompiled cudnn_engines_runtime_compiled cudnn_engines_tensor_ir cudnn_ops_train
 			cudnn_cnn_infer cudnn_cnn_train cudnn_adv_infer cudnn_adv_train cudnn_*`),

@@ -148,7 +148,7 @@ func (f *Finder) component(row *catalog.Component, set headerSet, places []*plac
 	}
 	if row.IsAddOn() && f.host.OS == host.Linux {
 		found.Bundled = f.newerCxxRuntime(lib)
-		major := f.builtFor(found)
+		major := f.builtFor(row, found)
 		if major != 0 && major != f.cuda.Major() {
 			return nil, diag.New(diag.WrongCudaMajor, "%s %s (%s) was built for CUDA %d, but the toolkit is CUDA %s.",
 				row.Title, found.Version, lib.path, major, f.cuda).

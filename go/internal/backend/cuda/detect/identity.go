@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/host"
 )
 
@@ -28,8 +29,8 @@ func (t *Toolkit) Identity(h *host.Machine) (whole, programs string) {
 			files["include/"+entry.Name] = entry.Path
 		}
 	}
-	if runtime := t.Components["cudadevrt"]; runtime != nil {
-		files["cudadevrt"] = runtime.Library
+	if runtime, ok := t.Components[catalog.DeviceRuntime]; ok {
+		files[catalog.DeviceRuntime] = runtime.Library
 	}
 	names := slices.Sorted(maps.Keys(files))
 	summaries := make([]bytes.Buffer, len(names))

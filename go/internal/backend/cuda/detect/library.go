@@ -200,14 +200,20 @@ func (f *Finder) plugins(row *catalog.Component, of *library) []Entry {
 }
 
 // builtFor returns the CUDA major that an add-on was built for, or 0 if its files do not say.
-func (f *Finder) builtFor(found *Component) int {
+func (f *Finder) builtFor(row *catalog.Component, found *Component) int {
+	clues := binfile.Clues{Function: row.HeaderOwner().CudaVersionFunction}
+	for _, other := range catalog.Components {
+		if other.SonameTellsCuda {
+			clues.Libraries = append(clues.Libraries, other.Library)
+		}
+	}
 	witnesses := []string{found.Library}
 	if len(found.Plugins) > 0 {
 		witnesses = append(witnesses, found.Plugins[0].Path)
 	}
 	for _, witness := range witnesses {
 		if file, err := f.host.Open(witness); err == nil {
-			major := binfile.BuiltForCUDA(file)
+			major := binfile.BuiltForCUDA(file, clues)
 			file.Close()
 			if major != 0 {
 				return major

@@ -73,9 +73,14 @@ var mergedWheels = regexp.MustCompile(`^cu[0-9]+$`)
 
 // relatedPrefixes returns the other prefixes of the install that a prefix belongs to.
 func (f *Finder) relatedPrefixes(prefix string, cuda version.V) []string {
+	// The HPC SDK keeps these beside its toolkit.
+	parts := []string{"math_libs/" + cuda.String()}
+	for _, row := range catalog.AddOns() {
+		parts = append(parts, "comm_libs/"+cuda.String()+"/"+row.Name)
+	}
 	var prefixes []string
 	for _, sdk := range []string{"../..", ".."} {
-		for _, part := range []string{"math_libs/" + cuda.String(), "comm_libs/" + cuda.String() + "/nccl"} {
+		for _, part := range parts {
 			prefixes = append(prefixes, f.host.Glob(prefix, sdk+"/"+part)...)
 		}
 	}
@@ -113,7 +118,7 @@ func (f *Finder) standardToolkits() []string {
 
 // standardAddOns returns where cuDNN and the like are installed apart from any toolkit.
 func (f *Finder) standardAddOns() []string {
-	addOns := catalog.Where(func(row *catalog.Component) bool { return row.IsAddOn() && row.PartOf == "" })
+	addOns := catalog.AddOns()
 	switch f.host.OS {
 	case host.Windows:
 		var installs []string

@@ -1,0 +1,259 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/codegen"
+	"cuda_configure/go/internal/fixture"
+	"cuda_configure/go/internal/settings"
+)
+
+// These tests hold the catalog to its promise that one row supports another library.
+
+// addRow lasts until the test ends. It takes a function, because a row may define settings.
+func addRow(t *testing.T, row func() *catalog.Component) {
+	rows, variables := catalog.Components, settings.Variables
+	t.Cleanup(func() { catalog.Components, settings.Variables = rows, variables })
+	catalog.Components = append(slices.Clone(rows), row())
+}
+
+// leastRow has only what the catalog says that a row needs.
+func leastRow() *catalog.Component {
+	return &catalog.Component{
+		Name: "cutensor", Title: "cuTENSOR", Library: "cutensor",
+		Markers: []string{"cutensor.h"}, Headers: []string{"cutensor*"},
+	}
+}
+
+func addOnRow() *catalog.Component {
+	row := leastRow()
+	row.Origin = catalog.AddOn
+	return row
+}
+
+func fullRow() *catalog.Component {
+	row := addOnRow()
+	row.VersionHeaders = []string{"cutensor.h"}
+	row.VersionMacros = []string{"CUTENSOR_MAJOR", "CUTENSOR_MINOR", "CUTENSOR_PATCH"}
+	row.PathSettings = []*settings.Variable{settings.PathOf("CUTENSOR_INSTALL_PATH", "cutensor_path", row.Title)}
+	row.VersionSetting = settings.VersionOf("TF_CUTENSOR_VERSION", "cutensor_version", row.Title)
+	row.Archive, row.Product = "libcutensor", "cutensor"
+	row.PinSetting = settings.PinOf("HERMETIC_CUTENSOR_VERSION", "hermetic_cutensor_version", row.Title)
+	return row
+}
+
+const cutensorFiles = `
+include/cutensor.h: version CUTENSOR 2.3.1
+include/cutensor/types.h
+lib/libcutensor.so.2: soname needs=libcublasLt.so.12
+`
+
+const toolkitWithCublas = `
+usr/local/cuda: toolkit 12.4
+usr/local/cuda/include/cublas_api.h: version CUBLAS_VER 12.4.5
+usr/local/cuda/lib64/lib{cublas,cublasLt}.so.12: soname
+`
+
+// generatedTargets is a repository that `cudaconf generate` wrote, with the targets of its libraries.
+type generatedTargets struct {
+	*testing.T
+	dir     string
+	targets map[string]fixture.Target
+}
+
+func generateTargets(t *testing.T, environ []string, flags ...string) generatedTargets {
+	t.Helper()
+	dir := t.TempDir()
+	got := run(environ, append([]string{"generate", "--out", dir}, flags...)...)
+	if got.status != Success {
+		t.Fatal(got.stderr)
+	}
+	return generatedTargets{t, dir, fixture.Targets(t, got.lookUp("substitutions", "%{component_targets}"))}
+}
+
+// expect checks an attribute, whose strings are separated by blanks.
+func (g generatedTargets) expect(target, attribute, want string) {
+	g.Helper()
+	fixture.Equal(g, attribute+" of "+target, g.targets[target].Attributes[attribute], strings.Fields(want))
+}
+
+// expectFiles also checks that each file or pattern leads to something.
+func (g generatedTargets) expectFiles(target, attribute, want string) {
+	g.Helper()
+	g.expect(target, attribute, want)
+	for _, file := range strings.Fields(want) {
+		if _, err := os.Stat(filepath.Join(g.dir, "cuda", strings.TrimSuffix(file, "/**"))); err != nil {
+			g.Error(err)
+		}
+	}
+}
+
+func (g generatedTargets) expectWorkingCutensor(cublasLt string) {
+	g.Helper()
+	const include = "third_party/gpus/cuda/include/"
+	g.expectFiles("cutensor_own_headers", "hdrs", include+"cutensor.h "+include+"cutensor/**")
+	g.expectFiles("cutensor", "shared", "cuda/lib/libcutensor.so.2")
+	g.expect("cutensor", "deps", ":cutensor_own_headers "+cublasLt)
+	g.expect("cutensor", "tags", "")
+	g.expect("cutensor_headers", "name", "cutensor_headers")
+}
+
+func TestANewRowIsFoundWhereItIsInstalled(t *testing.T) {
+	for name, c := range map[string]struct {
+		row             func() *catalog.Component
+		prefix, further string
+		environ         []string
+	}{
+		"in the toolkit":           {row: leastRow, prefix: "usr/local/cuda"},
+		"in a listed prefix":       {row: leastRow, prefix: "x", environ: []string{"TF_CUDA_PATHS=/usr/local/cuda,/x"}},
+		"an add-on in /usr":        {row: addOnRow, prefix: "usr"},
+		"an add-on under its name": {row: addOnRow, prefix: "opt/cutensor"},
+		"among many headers":       {row: crowdedRow, prefix: "usr", further: "include: crowd 4100"},
+		"by its own settings": {
+			row: fullRow, prefix: "x", environ: []string{"CUTENSOR_INSTALL_PATH=/x/lib", "TF_CUTENSOR_VERSION=2.3"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			addRow(t, c.row)
+			root := fixture.Build(t, toolkitWithCublas+"in "+c.prefix+cutensorFiles+c.further).Root
+			generated := generateTargets(t, c.environ, "--root", root, "--os", "linux")
+			generated.expectWorkingCutensor(":cublasLt")
+			generated.expect("cudart_own_headers", "hdrs", "third_party/gpus/cuda/include/cuda.h")
+		})
+	}
+}
+
+// crowdedRow spells out its directory of headers, since a directory that is too crowded to list is asked by name.
+func crowdedRow() *catalog.Component {
+	row := addOnRow()
+	row.Headers = []string{"cutensor*.h", "cutensor"}
+	return row
+}
+
+func TestANewRowThatIsMissingBreaksOnlyItsUsers(t *testing.T) {
+	for name, row := range map[string]func() *catalog.Component{"least": leastRow, "add-on": addOnRow, "full": fullRow} {
+		t.Run(name, func(t *testing.T) {
+			addRow(t, row)
+			root := fixture.Build(t, toolkitWithCublas).Root
+			generated := generateTargets(t, nil, "--root", root, "--os", "linux")
+			generated.expect("cutensor", "tags", "manual")
+			problem := strings.Join(generated.targets["cutensor_own_headers"].Attributes["problem"], "")
+			fixture.Contains(t, "the problem", problem, "cuTENSOR was not found", "cutensor.h", "Fix: Install it")
+			fixture.Contains(t, "the doctor's report", run(nil, "doctor", "--json", "--root", root).stdout, "cuTENSOR")
+		})
+	}
+}
+
+func TestANewRowOnWindows(t *testing.T) {
+	addRow(t, addOnRow)
+	root := fixture.Build(t, `
+in cuda
+bin/{nvcc.exe,cudart64_12.dll,cutensor.dll}
+include/cuda.h: cuda 12.4
+include/cutensor.h
+lib/x64/{cudart,cutensor}.lib`).Root
+	generated := generateTargets(t, []string{`CUDA_PATH=C:\cuda`}, "--root", root, "--os", "windows")
+	generated.expectFiles("cutensor", "import_library", "cuda/lib/cutensor.lib")
+	generated.expectFiles("cutensor", "shared", "cuda/dll/cutensor/cutensor.dll")
+}
+
+func TestANewRowOfTheWrongVersionIsRefused(t *testing.T) {
+	addRow(t, fullRow)
+	root := fixture.Build(t, toolkitWithCublas+"in usr"+cutensorFiles).Root
+	got := run([]string{"TF_CUTENSOR_VERSION=1"}, "detect", "--root", root, "--os", "linux")
+	fixture.Equal(t, "the status", got.status, Misconfigured)
+	fixture.Contains(t, "the message", got.stderr, "TF_CUTENSOR_VERSION=1 asks for a cuTENSOR", "holds cuTENSOR 2.3.1")
+}
+
+// lockWithMirror pins CUDA 12.4, and whatever else the variables say, from a mirror that has cuBLAS and cuTENSOR.
+func lockWithMirror(t *testing.T, variables ...string) (file string, environ []string) {
+	t.Helper()
+	mirror := fixture.Build(t, `
+cuda/redist/{cuda_cudart,cuda_nvcc,libcublas}-archive.tar.xz
+cutensor/redist/libcutensor-archive.tar.xz`)
+	entry := func(name, release string) string {
+		const format = `%q: {"version": %q, "linux-x86_64": %s, "linux-sbsa": %[3]s}`
+		return fmt.Sprintf(format, name, release, archiveJSON(name))
+	}
+	ofCuda := []string{entry("cuda_cudart", "12.4.1"), entry("cuda_nvcc", "12.4.1"), entry("libcublas", "12.4.5.8")}
+	mirror.Write("cuda/redist/redistrib_12.4.0.json", "{"+strings.Join(ofCuda, ",")+"}")
+	mirror.Write("cutensor/redist/redistrib_2.3.1.json", "{"+entry("libcutensor", "2.3.1.0")+"}")
+	file = t.TempDir() + "/cuda.lock.json"
+	environ = append(variables, "HERMETIC_CUDA_VERSION=12.4", "CUDA_REDIST_MIRRORS=file://"+mirror.Root)
+	got := run(environ, "lock", "--out", file)
+	if got.status != Success {
+		t.Fatal(got.stderr)
+	}
+	return file, environ
+}
+
+// pinnedFlags unpacks the core of the toolkit, or one library, as the repository rules do.
+func pinnedFlags(t *testing.T, lock, archives string) []string {
+	root := fixture.Build(t, archives).Root
+	return []string{"--root", root, "--os", "linux", "--lock", lock, "--archives", "/archives"}
+}
+
+const pinnedCore = "archives/cuda_cudart: toolkit 12.4"
+
+func TestANewRowCanBePinned(t *testing.T) {
+	addRow(t, fullRow)
+	lock, environ := lockWithMirror(t, "HERMETIC_CUTENSOR_VERSION=2.3.1")
+	locked, _ := os.ReadFile(lock)
+	fixture.Contains(t, "the lock file", string(locked), `"cutensor_version": "2.3.1"`)
+
+	groups := t.TempDir()
+	got := run(environ, "pins", "--lock", lock, "--out", groups)
+	group, _ := os.ReadFile(groups + "/cutensor.json")
+	fixture.Contains(t, "its downloads", got.stderr+string(group), "/cutensor/redist/libcutensor-archive.tar.xz")
+
+	main := generateTargets(t, environ, pinnedFlags(t, lock, pinnedCore)...)
+	for _, target := range []string{"cutensor", "cutensor_headers"} {
+		main.expect(target, "actual", "@local_config_cuda_cutensor//cuda:"+target)
+	}
+
+	flags := pinnedFlags(t, lock, "in archives/libcutensor"+cutensorFiles)
+	own := generateTargets(t, nil, append(flags, "--library", "cutensor")...)
+	own.expectWorkingCutensor("@local_config_cuda//cuda:cublasLt")
+}
+
+func TestANewRowThatIsNotPinnedSaysWhatToDo(t *testing.T) {
+	for want, row := range map[string]func() *catalog.Component{
+		"Set HERMETIC_CUTENSOR_VERSION, or the attribute hermetic_cutensor_version.": fullRow,
+		"cuTENSOR cannot be pinned.":           addOnRow,
+		"cuTENSOR was not found for CUDA 12.4": leastRow,
+	} {
+		t.Run(want, func(t *testing.T) {
+			addRow(t, row)
+			lock, environ := lockWithMirror(t)
+			generated := generateTargets(t, environ, pinnedFlags(t, lock, pinnedCore)...)
+			problem := generated.targets["cutensor_own_headers"].Attributes["problem"]
+			fixture.Contains(t, "the problem", strings.Join(problem, ""), want)
+		})
+	}
+}
+
+func TestANewRowReachesTheGeneratedFiles(t *testing.T) {
+	addRow(t, fullRow)
+	files := codegen.Files()
+	for file, pieces := range map[string][]string{
+		"cuda/private/repo/generated.bzl": {`"cutensor",`, `"CUTENSOR_INSTALL_PATH",`, "hermetic_cutensor_version ="},
+		"docs/libraries.md":               {"`cutensor`", "`cutensor_headers`"},
+		"docs/settings.md":                {"CUTENSOR_INSTALL_PATH", "HERMETIC_CUTENSOR_VERSION"},
+	} {
+		fixture.Contains(t, file, files[file], pieces...)
+	}
+	var off map[string]struct{ Substitutions map[string]string }
+	if err := json.Unmarshal([]byte(files["cuda/private/repo/off.json"]), &off); err != nil {
+		t.Fatal(err)
+	}
+	targets := fixture.Targets(t, off["linux"].Substitutions["%{component_targets}"])
+	want := map[string][]string{"name": {"cutensor"}, "deps": {":cutensor_own_headers"}}
+	fixture.Equal(t, "its target with CUDA off", targets["cutensor"].Attributes, want)
+}
