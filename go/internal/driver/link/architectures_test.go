@@ -14,7 +14,11 @@ func input(file, images string) relocatable {
 	request, _ := capability.Parse(images, "")
 	var module binfile.Module
 	for _, c := range request.Listed {
-		module.Images = append(module.Images, binfile.Image{Kind: map[bool]binfile.ImageKind{true: binfile.PTX, false: binfile.MachineCode}[c.PTX], Arch: c.Number, Suffix: c.Suffix})
+		image := binfile.Image{Kind: binfile.MachineCode, Arch: c.Number, Suffix: c.Suffix}
+		if c.PTX {
+			image.Kind = binfile.PTX
+		}
+		module.Images = append(module.Images, image)
 	}
 	return relocatable{file, []binfile.Module{module}}
 }
@@ -24,11 +28,15 @@ func TestTheDeviceLinkIsForWhatEveryInputCanServe(t *testing.T) {
 		{"sm_80 sm_90", "b.a", "sm_80 sm_90", "sm_80 sm_90"},
 		{"sm_80 sm_90", "b.a", "sm_80", "sm_80"},
 		{"sm_86 sm_90a", "b.a", "compute_80", "sm_86 sm_90a"},
+		{"sm_90", "b.a", "sm_90a", "sm_90a"},
+		{"sm_35 sm_80", "b.a", "sm_35 sm_80", "sm_80"}, // The toolkit no longer has sm_35.
 		{"sm_80", "libcufft_static.a", "sm_70 sm_80 sm_86 sm_90", "sm_80"},
 		{"sm_75", "b.a", "sm_80", ""},
 	} {
-		archs, _, err := commonArchitectures([]relocatable{input("a.a", c.first), input(c.secondFile, c.second)}, capability.InRelease(version.V{12, 9}))
-		if got := strings.Join(capability.Names(archs), " "); got != c.want || (err != nil) != (c.want == "") {
+		inputs := []relocatable{input("a.a", c.first), input(c.secondFile, c.second)}
+		archs, _, err := commonArchitectures(inputs, capability.InRelease(version.V{12, 9}))
+		got := strings.Join(capability.Names(archs), " ")
+		if got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%s with %s gives %q (%v), want %q", c.first, c.second, got, err, c.want)
 		}
 	}

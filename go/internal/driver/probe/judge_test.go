@@ -1,0 +1,144 @@
+package probe
+
+import (
+	"testing"
+
+	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/fixture"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// toolsWith joins a compiler to a toolkit that accepts gcc 6 to 14, clang up to 19 and no libc++.
+func toolsWith(cuda, program string, said report.Report) *config.Toolchain {
+	tools := &config.Toolchain{}
+	tools.HostCompiler = config.Compiler{Path: program, Kind: said.Kind, Version: said.Version, Triple: said.Triple}
+	tools.Toolkit.Support.CUDA = version.OrUnknown(cuda)
+	tools.Toolkit.HostLimits = fit.Limits{
+		Compilers: map[report.Kind]fit.Range{
+			report.GCC:   {Oldest: 6, Newest: 14},
+			report.Clang: {Newest: 19},
+			report.MSVC:  {Oldest: 1910, Newest: 1949},
+		},
+		RefusesLibcxx: true,
+	}
+	return tools
+}
+
+// expectVerdict takes an empty objection for acceptance.
+func expectVerdict(t *testing.T, what string, err error, objection string) {
+	t.Helper()
+	if objection != "" {
+		fixture.Fails(t, what, err, objection, "Fix: ")
+	} else if err != nil {
+		t.Errorf("%s is refused: %v", what, err)
+	}
+}
+
+func TestNvccsLimitsBindTheToolchainsCompiler(t *testing.T) {
+	for _, c := range []struct{ compiler, objection string }{
+		{"gcc 6.1", ""},
+		{"gcc 14.3", ""},
+		{"gcc 15.1", "nvcc of CUDA 12.9 accepts gcc up to 14, but the compiler of the C++ toolchain is gcc 15.1.0"},
+		{"gcc 5.4", "accepts gcc from 6"},
+		{"clang 19.1", ""},
+		{"clang 20.1", "accepts clang up to 19"},
+	} {
+		program := fixture.Build(t, "bin/cc: "+c.compiler).Root + "/bin/cc"
+		said := describe(t, program)
+		tools := toolsWith("12.9", program, said)
+		expectVerdict(t, c.compiler, JudgeForNvcc(tools, said), c.objection)
+		tools.Toolkit.AllowUnsupported = true
+		expectVerdict(t, c.compiler+", allowed", JudgeForNvcc(tools, said), "")
+	}
+	for release, objection := range map[string]string{"19.49": "", "19.50": "accepts _MSC_VER up to 1949"} {
+		said := report.Report{Kind: report.MSVC, Version: version.OrUnknown(release)}
+		expectVerdict(t, "cl "+release, JudgeForNvcc(toolsWith("12.9", "cl.exe", said), said), objection)
+	}
+}
+
+func TestLibcxxIsRefusedOnlyWhereTheToolkitRefusesIt(t *testing.T) {
+	const libcxx, x86, arm = "-D_LIBCPP_VERSION=190000", "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
+	for name, c := range map[string]struct {
+		flags     []string
+		triple    string
+		refuses   bool
+		objection string
+	}{
+		"libc++":                {[]string{libcxx}, x86, true, "refuses libc++ on x86"},
+		"libstdc++":             {nil, x86, true, ""},
+		"on Arm":                {[]string{libcxx}, arm, true, ""},
+		"with NVIDIA's macro":   {[]string{libcxx, "-D" + fit.AllowLibcxx}, x86, true, ""},
+		"with a lenient header": {[]string{libcxx}, x86, false, ""},
+	} {
+		said := describe(t, fixture.Gxx(t), c.flags...)
+		said.Triple = c.triple
+		tools := toolsWith("12.9", "cc", said)
+		tools.Toolkit.HostLimits = fit.Limits{RefusesLibcxx: c.refuses}
+		expectVerdict(t, name, JudgeForNvcc(tools, said), c.objection)
+	}
+}
+
+// chooseClang starts from a C++ toolchain's compiler, as a fixture describes it, and the clang that cudaconf found.
+func chooseClang(t *testing.T, cuda, compiler string, found config.Clang) (*config.Toolchain, error) {
+	program := fixture.Build(t, "bin/cc: "+compiler).Root + "/bin/cc"
+	said := describe(t, program)
+	tools := toolsWith(cuda, program, said)
+	tools.Clang = found
+	return tools, ChooseClang(tools, said)
+}
+
+func TestTheToolchainsClangCompilesDeviceCode(t *testing.T) {
+	machines := config.Clang{Compiler: config.Compiler{Path: "/machine/clang"}, Problem: "No clang is installed."}
+	tools, err := chooseClang(t, "12.4", "clang 19.1 sm_35 sm_80 sm_90 ptx80 ptx84 ptx85", machines)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fixture.Equal(t, "the clang", tools.Clang, config.Clang{
+		Compiler: tools.HostCompiler,
+		Flags:    []string{"--cuda-feature=+ptx84"},
+		Support: capability.Support{
+			CUDA: version.V{12, 4}, Clang: version.V{19}, Archs: []capability.Arch{{Number: 80}, {Number: 90}},
+		},
+	})
+}
+
+func TestAnotherClangIsBorrowed(t *testing.T) {
+	found := config.Clang{Compiler: config.Compiler{Path: "/machine/clang"}}
+	named := config.Clang{Compiler: config.Compiler{Path: "/named/clang"}, Named: true}
+	for compiler, want := range map[string]config.Clang{"gcc 12.2": found, "clang 19.1 sm_80": named} {
+		tools, err := chooseClang(t, "12.4", compiler, want)
+		want.Borrowed = true
+		expectVerdict(t, compiler, err, "")
+		fixture.Equal(t, "the clang beside "+compiler, tools.Clang, want)
+	}
+	_, err := chooseClang(t, "12.4", "gcc 12.2", config.Clang{Problem: "No clang is installed."})
+	fixture.Fails(t, "gcc without any clang", err, "No clang is installed.")
+}
+
+func TestAToolchainsClangThatDoesNotFitIsExplained(t *testing.T) {
+	for _, c := range []struct{ cuda, compiler, objection string }{
+		{"12.4", "clang 19.1", "without the NVPTX back end"},
+		{"12.4", "clang 15.0 sm_80", "clang 16 and later"},
+		{"13.0", "clang 19.1 sm_80", "clang 22 and later"},
+		{"13.0", "clang 22.1 sm_80", ""},
+	} {
+		_, err := chooseClang(t, c.cuda, c.compiler, config.Clang{})
+		expectVerdict(t, c.compiler+" with CUDA "+c.cuda, err, c.objection)
+	}
+}
+
+func TestProcessorsAreNamedAsToolkitsNameThem(t *testing.T) {
+	for triple, want := range map[string]string{
+		"x86_64-conda-linux-gnu": "x86_64",
+		"amd64-unknown-freebsd":  "x86_64",
+		"arm64-apple-darwin":     "aarch64",
+		"aarch64-linux-gnu":      "aarch64",
+		"powerpc64le-linux-gnu":  "ppc64le",
+		"":                       "",
+	} {
+		fixture.Equal(t, "the processor of "+triple, CPU(triple), want)
+	}
+}

@@ -1,0 +1,74 @@
+package verbs
+
+import (
+	"strings"
+	"testing"
+
+	"cuda_configure/go/internal/fixture"
+)
+
+const headerFiles = `
+{k.cu,a.h,b.h,sub/a.h,llvm/include/stddef.h,llvm/include2/x.h,sysroot/stdio.h}
+virtual/a.h -> ../a.h
+other_name -> sysroot
+`
+
+// audit takes lists of files that are separated by blanks. It returns the headers that were not used.
+func audit(root *execRoot, read, declared string) ([]string, error) {
+	root.Write("k.d", "k.o: k.cu "+strings.ReplaceAll(read, "$ROOT", root.Root)+"\n")
+	root.Write("declared", strings.ReplaceAll(declared, " ", "\n"))
+	root.Write("of_toolchain", "llvm/include/\nsysroot/stdio.h\n")
+	step := headerAudit{
+		source:         "k.cu",
+		dependencyFile: "k.d",
+		declaredList:   "declared",
+		toolchainList:  "of_toolchain",
+		unusedList:     "unused",
+	}
+	if err := step.Do(); err != nil {
+		return nil, err
+	}
+	return strings.Fields(root.read("unused")), nil
+}
+
+func TestWhichDeclaredHeadersAreUnused(t *testing.T) {
+	root := enterExecRoot(t, headerFiles)
+	for _, c := range []struct{ read, declared, unused string }{
+		{"", "", ""},
+		{"", "a.h b.h", "a.h b.h"},
+		{"a.h", "a.h b.h sub/a.h", "b.h sub/a.h"},
+		{"./sub/../a.h", "a.h sub/a.h", "sub/a.h"},
+		{"$ROOT/a.h", "a.h b.h", "b.h"},
+		// An edit changes both names of one file.
+		{"virtual/a.h", "a.h virtual/a.h sub/a.h", "sub/a.h"},
+		// These are the system's and the C++ toolchain's.
+		{"/usr/include/a.h", "a.h", "a.h"},
+		{"llvm/include/stddef.h ./sysroot/stdio.h other_name/stdio.h", "a.h", "a.h"},
+	} {
+		unused, err := audit(root, c.read, c.declared)
+		if err != nil {
+			t.Errorf("reading %s: %v", c.read, err)
+		}
+		fixture.Equal(t, "what is unused after reading "+c.read, unused, strings.Fields(c.unused))
+	}
+}
+
+func TestAHeaderThatIsNotDeclaredIsRefused(t *testing.T) {
+	root := enterExecRoot(t, headerFiles)
+	for _, header := range []string{"b.h", "sub/a.h", "llvm/include2/x.h", "llvm/include/../../b.h", "../outside.h"} {
+		_, err := audit(root, "a.h "+header, "a.h")
+		fixture.Fails(t, "reading "+header, err, "error[undeclared-header]: k.cu includes", "\n  "+header+"\n  Fix: ")
+	}
+}
+
+func TestAHeaderWithABlankInItsNameIsUsed(t *testing.T) {
+	root := enterExecRoot(t, `
+{k.cu,a b.h,of_toolchain}
+k.d: text k.o: k.cu a\ b.h
+declared: text a b.h\nc d.h`)
+	step := headerAudit{source: "k.cu", dependencyFile: "k.d", declaredList: "declared", unusedList: "unused"}
+	if err := step.Do(); err != nil {
+		t.Fatal(err)
+	}
+	fixture.Equal(t, "the unused headers", root.read("unused"), "c d.h\n")
+}

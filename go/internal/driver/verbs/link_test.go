@@ -1,0 +1,35 @@
+package verbs
+
+import (
+	"testing"
+
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/fixture"
+)
+
+func TestADeviceLinkOfNothingIsAnObjectThatLinks(t *testing.T) {
+	root := enterExecRoot(t, "")
+	root.mustProbe(fixture.Gxx(t))
+	fixture.Compile(t, "main.o", "int main() {}")
+	root.mustRun("device-link --input=main.o --output=link.o")
+	fixture.Run(t, "g++ link.o main.o -o program")
+	fixture.Equal(t, "whether nvcc ran", config.Exists("nvcc.log"), false)
+}
+
+func TestADeviceLinkIsNvccsObject(t *testing.T) {
+	root := enterExecRoot(t, "")
+	root.mustProbe(fixture.Gxx(t))
+	fixture.Compile(t, "k.o", fixture.RelocatableModule("k", "sm_86"))
+	root.mustRun("device-link --input=k.o --device-debug --output=link.o")
+	fixture.Contains(t, "the command", root.read("nvcc.log"), " -dlink ", "code=sm_86 ", " -G ")
+	fixture.Equal(t, "the object", root.read("link.o"), "made by nvcc\n")
+}
+
+func TestTheGuardCoversEachInput(t *testing.T) {
+	root := enterExecRoot(t, "")
+	root.mustProbe(fixture.Gxx(t))
+	fixture.Compile(t, "a.o", fixture.RelocatableModule("a", "sm_80"))
+	fixture.Compile(t, "b.o", fixture.RelocatableModule("b", "sm_80"))
+	root.mustRun("link-guard --input=a.o --input=b.o --output=guard.a")
+	fixture.Contains(t, "the symbols", fixture.Run(t, "nm guard.a"), "LinkedBinary_a\n", "LinkedBinary_b\n")
+}
