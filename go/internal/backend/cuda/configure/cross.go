@@ -34,7 +34,8 @@ func CrossPlatform(s *settings.Settings) (string, *diag.Diagnostic) {
 	case "jetson", "tegra", "tegra-aarch64":
 		return redist.Jetson, nil
 	}
-	return "", diag.New(diag.BadSetting, "%s is neither sbsa nor jetson.", value).WithFix("Write sbsa for Arm servers, or jetson.")
+	return "", diag.New(diag.BadSetting, "%s is neither sbsa nor jetson.", value).
+		WithFix("Write sbsa for Arm servers, or jetson.")
 }
 
 func (c *Configuration) configureCross(checker check.Checker, pinned *Pinned) {
@@ -53,7 +54,7 @@ func (c *Configuration) configureCross(checker check.Checker, pinned *Pinned) {
 	components := finder.LibrariesFor(c.Toolkit, c.crossPrefixes(h, s, pinned))
 	c.Cross = &Cross{Components: components, Diagnostics: finder.Problems}
 	if h.Live() {
-		c.Cross.chooseHostCompiler(h, s.ForCross(), c.Toolkit)
+		c.chooseCrossCompiler(h, s.ForCross())
 	}
 }
 
@@ -69,17 +70,31 @@ func (c *Configuration) crossPrefixes(h *host.Machine, s *settings.Settings, pin
 	return prefixes
 }
 
-// chooseHostCompiler holds the cross compiler to the toolkit's limits, as a native one is held.
-func (c *Cross) chooseHostCompiler(h *host.Machine, s *settings.Settings, toolkit *detect.Toolkit) {
-	checker := check.Checker{Machine: h, Settings: s, Prober: hostcc.NewProber(h, s), Toolkit: toolkit}
-	compiler, problems := checker.HostCompiler()
-	if compiler != nil && !strings.HasPrefix(compiler.Triple, "aarch64") {
-		named := s.Get(settings.HostCompiler)
-		problems.Add(diag.New(diag.HostCompilerRejected, "%s compiles for %s, not for aarch64.", named, compiler.Triple).
-			WithFix("Name a cross compiler such as %s.", settings.DefaultCrossCompiler))
+// chooseCrossCompiler holds the cross compiler to the toolkit's limits, as a native one is held. No other compiler of
+// the machine can take its place. The settings are those of ForCross.
+func (c *Configuration) chooseCrossCompiler(h *host.Machine, s *settings.Settings) {
+	named := s.Get(settings.HostCompiler)
+	compiler, problem := hostcc.NewProber(h, s).NamedOrDefault(named, "gcc")
+	if problem == nil {
+		problem = c.judgeCrossCompiler(compiler, named)
 	}
-	c.HostCompiler = compiler
-	for _, problem := range problems {
-		c.Diagnostics.Add(problem.Only(check.Nvcc))
+	c.Cross.HostCompiler = compiler
+	if problem != nil {
+		c.Cross.Diagnostics.Add(problem.Only(check.Nvcc))
 	}
+}
+
+func (c *Configuration) judgeCrossCompiler(compiler *hostcc.Compiler, named settings.Value) *diag.Diagnostic {
+	if !strings.HasPrefix(compiler.Triple, "aarch64") {
+		return diag.New(diag.HostCompilerRejected, "%s compiles for %s, not for aarch64.", named, compiler.Triple).
+			WithFix("Name a cross compiler such as %s.", settings.DefaultCrossCompiler)
+	}
+	objection := c.HostLimits.Objection(compiler.Kind, compiler.Version)
+	if objection == "" || c.AllowUnsupported {
+		return nil
+	}
+	const format = "CUDA %s %s, but the compiler for Arm is %s."
+	return diag.New(diag.HostCompilerRejected, format, c.Version, objection, compiler.Title()).
+		WithFix("Install one that fits and name it in %s, or set %s=1 to try this one anyway.",
+			settings.CrossCompiler.Name, settings.AllowUnsupported.Name)
 }

@@ -47,23 +47,39 @@ func (f *Finder) takeFromPin(toolkit *Toolkit, row *catalog.Component) {
 			f.Problems.Add(same.Only(member.Name))
 			continue
 		}
-		deferred := &Component{Version: release, Deferred: true}
-		if member.Suffix != nil {
-			deferred.Soname = catalog.SharedName(host.Linux, member.Library, member.Suffix(f.cuda, release).String())
-		}
-		toolkit.Components[member.Name] = deferred
+		toolkit.Components[member.Name] = f.deferred(member, release)
 	}
 }
 
-// Library finds one row, and those that are part of it, in the pin's archives. The result has the pin's other
-// libraries as deferred, since the row may need them.
+// deferred describes a pinned library that is not among the archives at hand.
+func (f *Finder) deferred(row *catalog.Component, release version.V) *Component {
+	found := &Component{Version: release, Deferred: true}
+	if row.Suffix != nil {
+		found.Soname = catalog.SharedName(host.Linux, row.Library, row.Suffix(f.cuda, release).String())
+	}
+	return found
+}
+
+// Library finds one row, and those that are part of it, in the pin's archives. The result has the pin's core and
+// its other libraries as deferred, since the row may need them.
 func (f *Finder) Library(cuda version.V, row *catalog.Component) *Toolkit {
 	f.cuda = cuda
 	f.chosen = install{Install{Path: f.pin.Prefixes[0]}, f.placesFor(cuda, f.pin.Prefixes)}
-	toolkit := &Toolkit{Version: cuda, Components: map[string]*Component{}, Headers: map[string][]Entry{}}
+	toolkit := &Toolkit{
+		Version:    cuda,
+		Path:       f.chosen.Path,
+		Components: map[string]*Component{},
+		Headers:    map[string][]Entry{},
+	}
 	for _, other := range catalog.Components {
-		if other != row && other.PartOf == "" && f.leftToPin(other) {
+		switch {
+		case other == row || other.PartOf != "":
+		case f.leftToPin(other):
 			f.takeFromPin(toolkit, other)
+		default:
+			for _, ofCore := range other.Family() {
+				toolkit.Components[ofCore.Name] = f.deferred(ofCore, cuda)
+			}
 		}
 	}
 	f.family(toolkit, row)

@@ -49,7 +49,7 @@ type Component struct {
 	// Needs are the components to link with it, and Opens those that it loads at run time.
 	Needs []string `json:"needs,omitempty"`
 	Opens []string `json:"opens,omitempty"`
-	// Deferred means that it is pinned and not downloaded yet, so that only its version and soname are known.
+	// Deferred means that it is pinned and in another repository, so that only its version and soname are known.
 	Deferred bool `json:"deferred,omitempty"`
 
 	neededSonames []string

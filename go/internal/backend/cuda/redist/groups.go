@@ -5,6 +5,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/settings"
 )
 
 // Core is the group that every build needs. Each other group is one library, fetched when a target uses it.
@@ -75,7 +76,10 @@ func (l *Lock) group(names []string, platform string, mirrors []string) Group {
 
 // Groups returns every group by its name. The cross platform may be empty.
 func (l *Lock) Groups(host, cross string, mirrors []string) map[string]Group {
-	groups := map[string]Group{Core: l.group(corePackages, host, mirrors), Core + CrossSuffix: l.group(crossPackages, cross, mirrors)}
+	groups := map[string]Group{
+		Core:               l.group(corePackages, host, mirrors),
+		Core + CrossSuffix: l.group(crossPackages, cross, mirrors),
+	}
 	for _, row := range Libraries() {
 		for name, platform := range map[string]string{row.Name: host, row.Name + CrossSuffix: cross} {
 			group := l.group([]string{row.Archive}, platform, mirrors)
@@ -88,15 +92,19 @@ func (l *Lock) Groups(host, cross string, mirrors []string) map[string]Group {
 	return groups
 }
 
-// Missing explains why a library is not part of the pinned toolkit.
+// Missing explains why a library is not part of the pinned toolkit. The platform is empty for Arm without a cross
+// build.
 func (l *Lock) Missing(row *catalog.Component, platform string) *diag.Diagnostic {
 	switch {
+	case platform == "":
+		return diag.New(diag.ComponentNotFound, "%s for Arm is pinned only for cross builds.", row.Title).
+			WithFix("Set %s.", settings.CrossTarget.Name)
 	case row.Product != "" && l.AddOns[row.Product] == nil:
 		return diag.New(diag.ComponentNotFound, "CUDA is pinned and %s is not.", row.Title).
 			WithFix("Set %s, or the attribute %s.", row.PinSetting.Name, row.PinSetting.Attribute)
 	case row.Archive != "":
-		return diag.New(diag.ComponentNotFound, "The manifests have no %s for CUDA %s on %s.", row.Title, l.Cuda, platform).
-			WithFix("Pin a release that has it.")
+		const format = "The manifests have no %s for CUDA %s on %s."
+		return diag.New(diag.ComponentNotFound, format, row.Title, l.Cuda, platform).WithFix("Pin a release that has it.")
 	}
 	problem := diag.New(diag.ComponentNotFound, "%s cannot be pinned.", row.Title)
 	if len(row.PathSettings) == 0 {
