@@ -11,20 +11,30 @@ import (
 
 func TestWrongUsage(t *testing.T) {
 	for line, want := range map[string]string{
-		"": "name a command", "detcet": `"detcet" is not a command`, "detect --out x": "does not take --out", "detect x": `the argument "x"`,
-		"generate": "needs --out DIR", "find-cuda-config": "needs LIBRARY", "detect --os plan9": "not \"plan9\"", "detect --root /no/such": "is not a directory", "detect --colour": "-colour",
+		"":                       "name a command",
+		"detcet":                 `"detcet" is not a command`,
+		"detect --out x":         "does not take --out",
+		"detect x":               `the argument "x"`,
+		"generate":               "needs --out DIR",
+		"find-cuda-config":       "needs LIBRARY",
+		"detect --os plan9":      "not \"plan9\"",
+		"detect --root /no/such": "is not a directory",
+		"detect --colour":        "-colour",
 	} {
-		if got := run(nil, strings.Fields(line)...); got.status != WrongUsage || got.stdout != "" || !strings.Contains(got.stderr, want) {
+		got := run(nil, strings.Fields(line)...)
+		if got.status != WrongUsage || got.stdout != "" || !strings.Contains(got.stderr, want) {
 			t.Errorf("%q: %+v", line, got)
 		}
 	}
 }
 
 func TestVersionAndHelp(t *testing.T) {
-	if got := run(nil, "--version"); got != (result{Success, "cudaconf 1.2.3\n", ""}) {
+	got := run(nil, "--version")
+	if got != (result{Success, "cudaconf 1.2.3\n", ""}) {
 		t.Error(got)
 	}
-	if got := run(nil, "detect", "--help"); got.status != Success || !strings.Contains(got.stdout, "find-cuda-config") {
+	got = run(nil, "detect", "--help")
+	if got.status != Success || !strings.Contains(got.stdout, "find-cuda-config") {
 		t.Error(got)
 	}
 }
@@ -32,7 +42,8 @@ func TestVersionAndHelp(t *testing.T) {
 func TestAFailureWritesNothing(t *testing.T) {
 	out := t.TempDir()
 	got := run(nil, "generate", "--root", t.TempDir(), "--out", out)
-	if written, _ := os.ReadDir(out); got.status != Misconfigured || got.stdout != "" || len(written) > 0 {
+	written, _ := os.ReadDir(out)
+	if got.status != Misconfigured || got.stdout != "" || len(written) > 0 {
 		t.Errorf("%+v, and %v", got, written)
 	}
 }
@@ -40,7 +51,8 @@ func TestAFailureWritesNothing(t *testing.T) {
 func TestGeneratingAgainDropsTheOldToolkit(t *testing.T) {
 	root, out := fixture.Build(t, "old: toolkit 11.8\nnew: toolkit 12.4").Root, t.TempDir()
 	for _, toolkit := range []string{"/old", "/new"} {
-		if got := run([]string{"CUDA_TOOLKIT_PATH=" + toolkit}, "generate", "--root", root, "--out", out); got.status != Success {
+		got := run([]string{"CUDA_TOOLKIT_PATH=" + toolkit}, "generate", "--root", root, "--out", out)
+		if got.status != Success {
 			t.Fatal(got.stderr)
 		}
 	}
@@ -58,9 +70,10 @@ func TestTheDoctorUsesColourOnlyOnATerminal(t *testing.T) {
 			t.Errorf("on a terminal: %v\n%q", terminal, report.String())
 		}
 	}
-	if got := run(nil, "doctor", "--json", "--root", t.TempDir()); got.status != Misconfigured || got.lookUp("healthy") != "false" || !strings.Contains(got.lookUp("problems"), "toolkit-not-found") {
-		t.Error(got)
-	}
+	got := run(nil, "doctor", "--json", "--root", t.TempDir())
+	fixture.Equal(t, "the status", got.status, Misconfigured)
+	fixture.Equal(t, "healthy", got.lookUp("healthy"), "false")
+	fixture.Contains(t, "the problems", got.lookUp("problems"), "toolkit-not-found")
 }
 
 func TestASavedConfigurationGivesTheSameSubstitutions(t *testing.T) {

@@ -138,7 +138,11 @@ func crowdedRow() *catalog.Component {
 }
 
 func TestANewRowThatIsMissingBreaksOnlyItsUsers(t *testing.T) {
-	for name, row := range map[string]func() *catalog.Component{"least": leastRow, "add-on": addOnRow, "full": fullRow} {
+	for name, row := range map[string]func() *catalog.Component{
+		"least":  leastRow,
+		"add-on": addOnRow,
+		"full":   fullRow,
+	} {
 		t.Run(name, func(t *testing.T) {
 			addRow(t, row)
 			root := fixture.Build(t, toolkitWithCublas).Root

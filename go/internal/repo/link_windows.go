@@ -12,9 +12,11 @@ import (
 // link needs no right to create symbolic links: a directory gets a junction, and a file, which is
 // a header or an import library, is copied.
 func link(target, name string) error {
-	if info, err := os.Stat(target); err != nil {
+	info, err := os.Stat(target)
+	if err != nil {
 		return err
-	} else if info.IsDir() {
+	}
+	if info.IsDir() {
 		return alias(target, name)
 	}
 	from, err := os.Open(target)
@@ -43,7 +45,8 @@ func alias(target, name string) error {
 	if err != nil {
 		return err
 	}
-	handle, err := syscall.CreateFile(wide, syscall.GENERIC_WRITE, 0, nil, syscall.OPEN_EXISTING, syscall.FILE_FLAG_OPEN_REPARSE_POINT|syscall.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	const flags = syscall.FILE_FLAG_OPEN_REPARSE_POINT | syscall.FILE_FLAG_BACKUP_SEMANTICS
+	handle, err := syscall.CreateFile(wide, syscall.GENERIC_WRITE, 0, nil, syscall.OPEN_EXISTING, flags, 0)
 	if err == nil {
 		data := mountPoint(target)
 		var returned uint32
@@ -65,7 +68,13 @@ func mountPoint(target string) []byte {
 	const mountPointTag = 0xA0000003
 	substitute, display := utf16.Encode([]rune(`\??\`+target)), utf16.Encode([]rune(target))
 	names := append(append(append(substitute, 0), display...), 0)
-	fields := []uint16{uint16(8 + 2*len(names)), 0, 0, uint16(2 * len(substitute)), uint16(2*len(substitute) + 2), uint16(2 * len(display))}
-	data, _ := binary.Append(binary.LittleEndian.AppendUint32(nil, mountPointTag), binary.LittleEndian, append(fields, names...))
+	inBytes := func(text []uint16) uint16 { return uint16(2 * len(text)) }
+	fields := []uint16{
+		8 + inBytes(names), 0, // The length of all after these two, and a reserved field.
+		0, inBytes(substitute),
+		inBytes(substitute) + 2, inBytes(display),
+	}
+	tag := binary.LittleEndian.AppendUint32(nil, mountPointTag)
+	data, _ := binary.Append(tag, binary.LittleEndian, append(fields, names...))
 	return data
 }

@@ -27,7 +27,8 @@ func (p *Plan) Write(h *host.Machine, dir string) error {
 	made := map[string]bool{}
 	create := func(name string, write func(string) error) error {
 		file := filepath.Join(dir, filepath.FromSlash(name))
-		if parent := filepath.Dir(file); !made[parent] {
+		parent := filepath.Dir(file)
+		if !made[parent] {
 			made[parent] = true
 			if err := os.MkdirAll(parent, 0o777); err != nil {
 				return err
@@ -56,7 +57,8 @@ func (p *Plan) Write(h *host.Machine, dir string) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Aliases)) {
-		if err := create(name, func(file string) error { return alias(filepath.Join(dir, filepath.FromSlash(p.Aliases[name])), file) }); err != nil {
+		target := filepath.Join(dir, filepath.FromSlash(p.Aliases[name]))
+		if err := create(name, func(file string) error { return alias(target, file) }); err != nil {
 			return err
 		}
 	}

@@ -50,7 +50,8 @@ const (
 func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 	defer guard(&err)
 	magic := make([]byte, len(archiveMagic))
-	if _, readErr := r.ReadAt(magic, 0); readErr != nil || string(magic) != archiveMagic {
+	_, readErr := r.ReadAt(magic, 0)
+	if readErr != nil || string(magic) != archiveMagic {
 		return code, code.addObject(r)
 	}
 	for offset := int64(len(archiveMagic)); ; {
@@ -63,7 +64,8 @@ func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 			return code, errors.New("it is a damaged archive")
 		}
 		member := io.NewSectionReader(r, offset+int64(len(header)), int64(size))
-		if name := strings.TrimSpace(string(header[:16])); name == "/" || name == "/SYM64/" {
+		name := strings.TrimSpace(string(header[:16]))
+		if name == "/" || name == "/SYM64/" {
 			// The symbol index rules out an ordinary archive without a look at its members.
 			index, _ := io.ReadAll(member)
 			if !bytes.Contains(index, []byte(modulePrefix)) && !bytes.Contains(index, []byte(linkedPrefix)) {
@@ -145,7 +147,8 @@ func fatbinImages(data []byte) []Image {
 	entries = entries[:min(uint64(len(entries)), order.Uint64(data[8:]))]
 	for len(entries) >= entryHeader {
 		image := Image{Kind: ImageKind(order.Uint16(entries)), Arch: int(order.Uint32(entries[28:]))}
-		if flags := order.Uint64(entries[40:]); flags&archSpecific != 0 {
+		flags := order.Uint64(entries[40:])
+		if flags&archSpecific != 0 {
 			image.Suffix = "a"
 		} else if flags&inFamily != 0 {
 			image.Suffix = "f"

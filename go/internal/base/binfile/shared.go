@@ -21,7 +21,8 @@ type Shared struct {
 
 // guard turns a panic of the debug packages, which are not hardened against damaged files, into an error.
 func guard(err *error) {
-	if cause := recover(); cause != nil {
+	cause := recover()
+	if cause != nil {
 		*err = fmt.Errorf("it is damaged (%v)", cause)
 	}
 }
@@ -42,7 +43,8 @@ func ReadELF(r io.ReaderAt) (shared Shared, err error) {
 	if err != nil {
 		return shared, damaged("an ELF", err)
 	}
-	if shared.CPU = cpus[file.Machine]; shared.CPU == "" {
+	shared.CPU = cpus[file.Machine]
+	if shared.CPU == "" {
 		shared.CPU = strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))
 	}
 	sonames, err := dynamicStrings(file, elf.DT_SONAME)
@@ -81,21 +83,27 @@ func dynamicStrings(file *elf.File, tag elf.DynTag) ([]string, error) {
 // ReadMachO describes a macOS library, or the last slice of a universal one.
 func ReadMachO(r io.ReaderAt) (shared Shared, err error) {
 	defer guard(&err)
-	var file *macho.File
-	if fat, fatErr := macho.NewFatFile(r); fatErr == nil {
-		file = fat.Arches[len(fat.Arches)-1].File
-	} else if file, err = macho.NewFile(r); err != nil {
+	file, err := openMachO(r)
+	if err != nil {
 		return shared, damaged("a Mach-O", err)
 	}
 	shared.CPU = "x86_64"
 	const idDylib = 0xd
 	for _, load := range file.Loads {
+		raw := load.Raw()
 		if needed, ok := load.(*macho.Dylib); ok {
 			shared.Needed = append(shared.Needed, path.Base(needed.Name))
-		} else if raw := load.Raw(); file.ByteOrder.Uint32(raw) == idDylib {
+		} else if file.ByteOrder.Uint32(raw) == idDylib {
 			installName, _, _ := strings.Cut(string(raw[file.ByteOrder.Uint32(raw[8:]):]), "\x00")
 			shared.Soname = path.Base(installName)
 		}
 	}
 	return shared, nil
+}
+
+func openMachO(r io.ReaderAt) (*macho.File, error) {
+	if universal, err := macho.NewFatFile(r); err == nil {
+		return universal.Arches[len(universal.Arches)-1].File, nil
+	}
+	return macho.NewFile(r)
 }

@@ -68,7 +68,8 @@ func (d *Diagnostic) Error() string {
 		for _, place := range d.LookedIn[:min(len(d.LookedIn), placesShown)] {
 			lines = append(lines, "    "+place)
 		}
-		if more := len(d.LookedIn) - placesShown; more > 0 {
+		more := len(d.LookedIn) - placesShown
+		if more > 0 {
 			lines = append(lines, fmt.Sprintf("    and %d more, which `cudaconf doctor --json` lists", more))
 		}
 	}
@@ -87,7 +88,8 @@ type List []*Diagnostic
 // Add appends the diagnostics that are neither nil nor already listed.
 func (l *List) Add(found ...*Diagnostic) {
 	for _, d := range found {
-		if d != nil && !slices.ContainsFunc(*l, func(old *Diagnostic) bool { return old.Scope == d.Scope && old.Message == d.Message }) {
+		isSame := func(old *Diagnostic) bool { return old.Scope == d.Scope && old.Message == d.Message }
+		if d != nil && !slices.ContainsFunc(*l, isSame) {
 			*l = append(*l, d)
 		}
 	}

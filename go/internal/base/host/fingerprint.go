@@ -38,7 +38,8 @@ func fingerprint(w io.Writer, native string, buffer []byte, depth int) {
 		entries, _ := os.ReadDir(native)
 		for _, entry := range entries {
 			fmt.Fprintln(w, entry.Name())
-			if inside := filepath.Join(native, entry.Name()); entry.Type()&fs.ModeType == 0 {
+			inside := filepath.Join(native, entry.Name())
+			if entry.Type()&fs.ModeType == 0 {
 				fingerprintFile(w, inside, buffer)
 			} else {
 				fingerprint(w, inside, buffer, depth+1)

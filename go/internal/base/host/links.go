@@ -71,14 +71,16 @@ func (h *Machine) walk(name string) (string, error) {
 			at = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", syscall.ELOOP
 		}
 		target, err := os.Readlink(filepath.Join(h.root, next))
 		if err != nil {
 			return "", err
 		}
-		if target = filepath.ToSlash(target); path.IsAbs(target) {
+		target = filepath.ToSlash(target)
+		if path.IsAbs(target) {
 			at = "/"
 		}
 		rest = append(strings.Split(target, "/"), rest...)

@@ -27,9 +27,11 @@ func (h *Machine) List(dir string) Listing {
 	if seen {
 		return listing
 	}
-	if names := h.names(dir, MaxListed+1); len(names) > MaxListed {
+	names := h.names(dir, MaxListed+1)
+	if len(names) > MaxListed {
 		listing.Crowded = true
-	} else if listing.Names = names; h.IsDir(dir) {
+	} else if h.IsDir(dir) {
+		listing.Names = names
 		h.Watch(dir)
 	}
 	h.mu.Lock()
@@ -64,7 +66,8 @@ func (h *Machine) names(dir string, limit int) []string {
 func (h *Machine) Find(dir string, patterns, guesses []string) []string {
 	listing := h.List(dir)
 	if listing.Crowded {
-		return slices.DeleteFunc(slices.Clone(guesses), func(name string) bool { return !h.Exists(h.OS.Join(dir, name)) })
+		absent := func(name string) bool { return !h.Exists(h.OS.Join(dir, name)) }
+		return slices.DeleteFunc(slices.Clone(guesses), absent)
 	}
 	var found []string
 	for _, name := range listing.Names {
@@ -98,11 +101,13 @@ func (h *Machine) Glob(base, pattern string) []string {
 
 // Programs returns each place where one of the directories holds a program, in order.
 func (h *Machine) Programs(name string, dirs []string) []string {
+	// A tree that is only inspected may have lost its modes on the way here.
+	hasModes := h.Live() && h.OS != Windows
 	var found []string
 	for _, dir := range dirs {
 		program := h.OS.Join(dir, h.OS.Exe(name))
-		// A tree that is only inspected may have lost its modes on the way here.
-		if info, ok := h.Stat(program); ok && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || !h.Live() || h.OS == Windows) {
+		info, ok := h.Stat(program)
+		if ok && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || !hasModes) {
 			found = append(found, program)
 		}
 	}

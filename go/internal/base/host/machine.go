@@ -40,7 +40,13 @@ func New(system OS, root string) *Machine {
 	if root == "" && system != Running() {
 		root = "/"
 	}
-	return &Machine{OS: system, root: root, watched: map[string]bool{}, oddities: map[string]string{}, listings: map[string]Listing{}}
+	return &Machine{
+		OS:       system,
+		root:     root,
+		watched:  map[string]bool{},
+		oddities: map[string]string{},
+		listings: map[string]Listing{},
+	}
 }
 
 // Live reports whether this is the running system, whose programs can be run.
@@ -62,17 +68,20 @@ func (h *Machine) Stat(path string) (fs.FileInfo, bool) {
 	native, err := h.Native(path)
 	if err == nil {
 		var info fs.FileInfo
-		if info, err = os.Stat(native); err == nil {
+		info, err = os.Stat(native)
+		if err == nil {
 			return info, true
 		}
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		if target, isLink := h.readLink(path); isLink {
+		target, isLink := h.readLink(path)
+		if isLink {
 			h.PassOver(path, fmt.Errorf("it is a link to %s, which does not exist", target))
 		}
 	case errors.Is(err, syscall.ELOOP):
-		if _, isLink := h.readLink(path); isLink {
+		_, isLink := h.readLink(path)
+		if isLink {
 			h.PassOver(path, errors.New("its links form a loop"))
 		}
 	default:

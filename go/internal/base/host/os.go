@@ -19,7 +19,8 @@ const (
 
 // Running returns the system that this program runs on.
 func Running() OS {
-	if system := OS(runtime.GOOS); system == Darwin || system == Windows {
+	system := OS(runtime.GOOS)
+	if system == Darwin || system == Windows {
 		return system
 	}
 	return Linux

@@ -71,7 +71,8 @@ func Excerpt(output string) []string {
 	const most = 6
 	var all, errorLines []string
 	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		line = fmt.Sprintf("| %.300s", line)

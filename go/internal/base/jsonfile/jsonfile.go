@@ -12,7 +12,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 )
 
-// MaxSize is the largest stored file or manifest that is read.
+// MaxSize is the largest saved configuration, lock file or manifest that is read.
 const MaxSize = 16 << 20
 
 // ReadAll reads at most MaxSize bytes, and drops the byte order mark that an editor may have added.
@@ -49,7 +49,9 @@ func Read(name, what string, newest int, into any) *diag.Diagnostic {
 	case err == nil && header.Format < 1:
 		return diag.New(diag.BadStoredFile, "%s is not a %s: it has no format number.", name, what)
 	case header.Format > newest:
-		return diag.New(diag.BadStoredFile, "The %s %s has format %d, and this release reads up to %d.", what, name, header.Format, newest).WithFix("Upgrade cuda_configure.")
+		const format = "The %s %s has format %d, and this release reads up to %d."
+		return diag.New(diag.BadStoredFile, format, what, name, header.Format, newest).
+			WithFix("Upgrade cuda_configure.")
 	case err == nil:
 		err = json.Unmarshal(data, into)
 	}

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"bytes"
 	"os"
 	"strconv"
 	"strings"
@@ -36,7 +37,9 @@ func ownChildren() (children []int) {
 		}
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
 		// After the name in brackets come the state and the parent.
-		if fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])); len(fields) > 1 && fields[1] == self {
+		afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+		fields := strings.Fields(string(afterName))
+		if len(fields) > 1 && fields[1] == self {
 			children = append(children, pid)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// V is a release number such as 12.9.86. The nil V is unknown, and matches every other.
+// V is a release number such as 12.9.86. An empty V is unknown: it matches every other, and is at least none.
 type V []int
 
 var syntax = regexp.MustCompile(`^[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,4})$`)
@@ -37,7 +37,8 @@ func OrUnknown(text string) V {
 // Compare orders two versions on the parts that both have.
 func Compare(a, b V) int {
 	for i := range min(len(a), len(b)) {
-		if order := cmp.Compare(a[i], b[i]); order != 0 {
+		order := cmp.Compare(a[i], b[i])
+		if order != 0 {
 			return order
 		}
 	}
@@ -47,8 +48,9 @@ func Compare(a, b V) int {
 // Matches reports whether the two agree on the parts that both have.
 func (v V) Matches(other V) bool { return Compare(v, other) == 0 }
 
-// AtLeast reports whether v is the given release or a later one. An unknown version is not.
-func (v V) AtLeast(parts ...int) bool { return v != nil && Compare(v, parts) >= 0 }
+// AtLeast reports whether v is the given release or a later one, on the parts that both have. An unknown version
+// is not.
+func (v V) AtLeast(parts ...int) bool { return len(v) > 0 && Compare(v, parts) >= 0 }
 
 // Part returns the part at an index, or 0 where v is shorter.
 func (v V) Part(index int) int {

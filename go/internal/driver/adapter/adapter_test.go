@@ -18,9 +18,10 @@ func toolsFor(deviceCompiler string) *config.Toolchain {
 	compiler := config.Compiler{Path: "/bin/cc", Version: version.V{19}}
 	support := capability.Support{CUDA: cuda, Archs: capability.InRelease(cuda)}
 	capabilities := []capability.Capability{{Arch: capability.Arch{Number: 75}, PTX: true}}
+	nvccOptions := []string{"--threads", "--frandom-seed", "--dlink-time-opt"}
 	return &config.Toolchain{
 		Adapter:    config.Adapter{DeviceCompiler: deviceCompiler, HostCompiler: compiler},
-		Toolkit:    config.Toolkit{Support: support, NvccOptions: []string{"--threads", "--frandom-seed", "--dlink-time-opt"}},
+		Toolkit:    config.Toolkit{Support: support, NvccOptions: nvccOptions},
 		Kernels:    config.Kernels{Capabilities: capabilities, ForClang: capabilities},
 		Clang:      config.Clang{Compiler: compiler, Support: support},
 		Repository: "R",
@@ -75,19 +76,47 @@ func expect(t *testing.T, line string, got outcome, pieces string) {
 
 func TestKernelFlags(t *testing.T) {
 	for _, c := range []struct{ flags, nvcc, clang string }{
-		{"", "T/cuda/bin/nvcc -ccbin /bin/cc & code=sm_75 & code=compute_75 & -x cu k.cu -o k.o", "--cuda-path=T/cuda & --cuda-include-ptx=sm_75 & -x cuda k.cu -o k.o"},
-		{"-O0 -O2 -Os -mavx -Wall -fPIC", "-Xcompiler -O0,-O2,-Os,-mavx,-Wall,-fPIC,", "-O0 -O2 -Os -mavx -Wall -fPIC -Xarch_device -O3"},
+		{
+			"",
+			"T/cuda/bin/nvcc -ccbin /bin/cc & code=sm_75 & code=compute_75 & -x cu k.cu -o k.o",
+			"--cuda-path=T/cuda & --cuda-include-ptx=sm_75 & -x cuda k.cu -o k.o",
+		},
+		{
+			"-O0 -O2 -Os -mavx -Wall -fPIC",
+			"-Xcompiler -O0,-O2,-Os,-mavx,-Wall,-fPIC,",
+			"-O0 -O2 -Os -mavx -Wall -fPIC -Xarch_device -O3",
+		},
 		{"-std=c++11 -std=gnu++2a", " -std=c++20 & -std=gnu++2a & !c++11", "-std=gnu++2a"},
-		{"-include a.h -I inc -isystem sys", " -include a.h & -I,inc,-isystem,sys,-isystem,T/cuda/include", "-include a.h -I inc -isystem sys"},
-		{`-DA=1 '-DB=x, "y" $z' -UA -UC -DC`, `@{-DB=x, "y" $z} & -UA,-UC & -DC  & !-DA`, `-DA=1 -DB=x, "y" $z -UA -UC -DC`},
-		{"-Wa,--noexecstack -fsanitize=address,undefined", "@{-Wa,--noexecstack|-fsanitize=address,undefined}", "-Xarch_host -fsanitize=address,undefined"},
+		{
+			"-include a.h -I inc -isystem sys",
+			" -include a.h & -I,inc,-isystem,sys,-isystem,T/cuda/include",
+			"-include a.h -I inc -isystem sys",
+		},
+		{
+			`-DA=1 '-DB=x, "y" $z' -UA -UC -DC`,
+			`@{-DB=x, "y" $z} & -UA,-UC & -DC  & !-DA`,
+			`-DA=1 -DB=x, "y" $z -UA -UC -DC`,
+		},
+		{
+			"-Wa,--noexecstack -fsanitize=address,undefined",
+			"@{-Wa,--noexecstack|-fsanitize=address,undefined}",
+			"-Xarch_host -fsanitize=address,undefined",
+		},
 		{"--coverage -g", "--coverage,-g & !-G", "-Xarch_host --coverage -g & -Xarch_device -g0"},
 		{"-G", " -G ", "--cuda-noopt-device-debug"},
 		{"-lineinfo", " -lineinfo ", "-Xarch_device -gline-directives-only"},
-		{"-nvcc_options=relaxed-constexpr -nvcc_options ftz=true", "--expt-relaxed-constexpr --ftz=true", "-fcuda-flush-denormals-to-zero & !relaxed"},
+		{
+			"-nvcc_options=relaxed-constexpr -nvcc_options ftz=true",
+			"--expt-relaxed-constexpr --ftz=true",
+			"-fcuda-flush-denormals-to-zero & !relaxed",
+		},
 		{"-nvcc_options=restrict", " --restrict ", "error: -nvcc_options=restrict was refused"},
 		{"-nvcc_options=of-tomorrow=1", "--of-tomorrow=1", "error: -nvcc_options=of-tomorrow=1 was refused"},
-		{"-Xptxas -v,-O1 -maxrregcount 32", "--ptxas-options=-v,-O1 --maxrregcount=32", "-Xcuda-ptxas -v -Xcuda-ptxas -O1 -Xcuda-ptxas --maxrregcount=32"},
+		{
+			"-Xptxas -v,-O1 -maxrregcount 32",
+			"--ptxas-options=-v,-O1 --maxrregcount=32",
+			"-Xcuda-ptxas -v -Xcuda-ptxas -O1 -Xcuda-ptxas --maxrregcount=32",
+		},
 		{"-Xcuda-fatbinary=--compress-all", "--fatbin-options=--compress-all", "-Xcuda-fatbinary --compress-all"},
 		{"-Xcompiler=-fopenmp,-DX", " -DX  & -fopenmp", " -fopenmp -DX "},
 		{"-fcuda-short-ptr", "error: -fcuda-short-ptr was refused", " -fcuda-short-ptr "},
@@ -95,14 +124,35 @@ func TestKernelFlags(t *testing.T) {
 		{"'-Xptxas=$(id)'", "error: would hand its value to a shell", "-Xcuda-ptxas $(id)"},
 		{"-rdc=true", " -rdc=true ", " -fcuda-rdc "},
 		{"-dlto", "code=lto_75 & -rdc=true", "error: only nvcc has device link-time optimisation"},
-		{"--cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90 --cuda-gpu-arch=sm_80", "compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 & code=compute_90 & --threads=2 & !75", "arch=sm_80 --cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90"},
+		{
+			"--cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90 --cuda-gpu-arch=sm_80",
+			"compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 & " +
+				"code=compute_90 & --threads=2 & !75",
+			"arch=sm_80 --cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90",
+		},
 		{"--cuda-gpu-arch=sm_80 --cuda-gpu-arch=sm_86 --no-cuda-gpu-arch=sm_80", "sm_86 & !sm_80", "sm_86 & !sm_80"},
-		{"--cudacc-archs=sm_89 --cudacc-build-archs=sm_86 --cuda-gpu-arch=sm_80", "sm_89 & !sm_86 & !sm_80", "sm_89 & !sm_86 & !sm_80"},
-		{"-gencode arch=compute_86,code=sm_86", "--generate-code=arch=compute_86,code=sm_86 & !75", "--cuda-gpu-arch=sm_86 & !75 & !ptx=sm_86"},
+		{
+			"--cudacc-archs=sm_89 --cudacc-build-archs=sm_86 --cuda-gpu-arch=sm_80",
+			"sm_89 & !sm_86 & !sm_80",
+			"sm_89 & !sm_86 & !sm_80",
+		},
+		{
+			"-gencode arch=compute_86,code=sm_86",
+			"--generate-code=arch=compute_86,code=sm_86 & !75",
+			"--cuda-gpu-arch=sm_86 & !75 & !ptx=sm_86",
+		},
 		{"--cudacc-archs=native", "error: must not depend on the machine", "error: must not depend on the machine"},
-		{"--cudacc-archs=sm_30", "error: The last CUDA that has sm_30 is 10.2", "error: The last CUDA that has sm_30 is 10.2"},
+		{
+			"--cudacc-archs=sm_30",
+			"error: The last CUDA that has sm_30 is 10.2",
+			"error: The last CUDA that has sm_30 is 10.2",
+		},
 		{"--cudacc-emit=ptx --cudacc-archs=8.0,9.0", "--ptx & code=compute_80 & !90", "--cuda-device-only -S & !sm_90"},
-		{"--cudacc-emit=cubin --cudacc-archs=8.0,9.0", "error: a cubin holds one architecture", "error: a cubin holds one architecture"},
+		{
+			"--cudacc-emit=cubin --cudacc-archs=8.0,9.0",
+			"error: a cubin holds one architecture",
+			"error: a cubin holds one architecture",
+		},
 	} {
 		line := c.flags + " -c k.cu -o k.o"
 		expect(t, line, translateLine(toolsFor(fit.Nvcc), line), c.nvcc)
@@ -112,37 +162,51 @@ func TestKernelFlags(t *testing.T) {
 
 func TestOnlySourcesWithDeviceLambdasPayForThem(t *testing.T) {
 	root := fixture.Build(t, "with.cu: text auto f = [=] __device__ {};\nwithout.cu: text auto f = [=] {};").Root
-	for line, want := range map[string]string{"with.cu": " --expt-extended-lambda ", "without.cu": "!lambda", "with.cu --extended-lambda": "!--expt-extended"} {
+	for line, want := range map[string]string{
+		"with.cu":                   " --expt-extended-lambda ",
+		"without.cu":                "!lambda",
+		"with.cu --extended-lambda": "!--expt-extended",
+	} {
 		expect(t, line, translateLine(toolsFor(fit.Nvcc), "-o k.o -c "+root+"/"+line), want)
 	}
 }
 
 func TestWhichCompilerGetsACommand(t *testing.T) {
-	for line, want := range map[string]string{
-		"-c a.cc -o a.o -include x.cu":                     "unchanged",
-		"a.o -o a -lm":                                     "unchanged",
-		"--version":                                        "unchanged",
-		"-arch x86_64 -c a.cc":                             "unchanged",
-		"-c a.cu.cc -o a.o":                                "nvcc",
-		"-x cuda -c a.cc -o a.o":                           "nvcc",
-		"-x cuda -G -nvcc_options=x -O2 -c a.c":            "/bin/cc -O2 -c a.c ",
-		"--dlink-time-opt a.o -o a":                        "/bin/cc a.o -o a ",
-		"a.cu b.cu -o a":                                   "error: one at a time",
-		"-c 'a $b.cu' -o 'a $b.o'":                         "-x cu {#include|a $b.cu} -o cudacc- & !$b.o",
-		"a.o x/libcudart_static.a -l:libcudart.so.12 -o a": "libcudart_static.a -o a -Wl,--push-state,--as-needed -l:libcudart.so.12 -Wl,--pop-state",
-		"a.o -Ls/cuda_libraries -l:libcudnn.so.9 -lcudnn -lcurl -o a":   "-l:libcudnn.so.9 -l:libcudnn.so.9 -lcurl",
-		"a.o -o bin/p/q/a -Wl,-rpath-link,bin/_solib_k8/cuda_libraries": "-rpath -Xlinker $ORIGIN/../../_solib_k8/cuda_libraries",
+	for _, c := range []struct{ line, want string }{
+		{"-c a.cc -o a.o -include x.cu", "unchanged"},
+		{"a.o -o a -lm", "unchanged"},
+		{"--version", "unchanged"},
+		{"-arch x86_64 -c a.cc", "unchanged"},
+		{"-c a.cu.cc -o a.o", "nvcc"},
+		{"-x cuda -c a.cc -o a.o", "nvcc"},
+		{"-x cuda -G -nvcc_options=x -O2 -c a.c", "/bin/cc -O2 -c a.c "},
+		{"--dlink-time-opt a.o -o a", "/bin/cc a.o -o a "},
+		{"a.cu b.cu -o a", "error: one at a time"},
+		{"-c 'a $b.cu' -o 'a $b.o'", "-x cu {#include|a $b.cu} -o cudacc- & !$b.o"},
+		{
+			"a.o x/libcudart_static.a -l:libcudart.so.12 -o a",
+			"libcudart_static.a -o a -Wl,--push-state,--as-needed -l:libcudart.so.12 -Wl,--pop-state",
+		},
+		{"a.o -Ls/cuda_libraries -l:libcudnn.so.9 -lcudnn -lcurl -o a", "-l:libcudnn.so.9 -l:libcudnn.so.9 -lcurl"},
+		{
+			"a.o -o bin/p/q/a -Wl,-rpath-link,bin/_solib_k8/cuda_libraries",
+			"-rpath -Xlinker $ORIGIN/../../_solib_k8/cuda_libraries",
+		},
 	} {
-		expect(t, line, translateLine(toolsFor(fit.Nvcc), line), want)
+		expect(t, c.line, translateLine(toolsFor(fit.Nvcc), c.line), c.want)
 	}
 }
 
 func TestResponseFilesAreReadAndWritten(t *testing.T) {
-	root := fixture.Build(t, `outer: text -c k.cu @$ROOT/inner`+"\n"+`inner: text "-DA=b c"`+"\nloop: text @$ROOT/loop").Root
+	root := fixture.Build(t, `
+outer: text -c k.cu @$ROOT/inner
+inner: text "-DA=b c"
+loop: text @$ROOT/loop`).Root
 	expect(t, "outer", translateLine(toolsFor(fit.Clang), "@"+root+"/outer"), " -DA=b c ")
 	expect(t, "loop", translateLine(toolsFor(fit.Clang), "@"+root+"/loop"), "error: in a loop")
 	for _, device := range []string{fit.Nvcc, fit.Clang} {
-		jobs, err := Jobs(toolsFor(device), argv.GccWords(strings.Repeat("-Isome/long/directory ", 10_000)+"-c k.cu -o k.o"))
+		line := strings.Repeat("-Isome/long/directory ", 10_000) + "-c k.cu -o k.o"
+		jobs, err := Jobs(toolsFor(device), argv.GccWords(line))
 		if err != nil || argv.TotalLength(jobs[0].Args) > 1000 {
 			t.Errorf("%s: a long command stays long (%v)", device, err)
 		}
@@ -156,7 +220,8 @@ func FuzzCommandLine(f *testing.F) {
 		if !slices.Equal(argv.Flatten(argv.Split(args...)), args) {
 			t.Errorf("splitting %q loses something", args)
 		}
-		if words := argv.WindowsWords(line); !slices.Equal(argv.Flatten(argv.SplitCl(words...)), words) {
+		words := argv.WindowsWords(line)
+		if !slices.Equal(argv.Flatten(argv.SplitCl(words...)), words) {
 			t.Errorf("splitting %q as cl.exe would loses something", words)
 		}
 		for _, device := range []string{fit.Nvcc, fit.Clang} {

@@ -12,7 +12,8 @@ import (
 func TestAnyArgumentsSurviveAResponseFile(t *testing.T) {
 	fixture.Property(t, func(t *rapid.T) {
 		args := rapid.SliceOf(rapid.OneOf(rapid.String(), rapid.StringMatching(`["'\\ a\n]*`))).Draw(t, "args")
-		if got := GccWords(GccResponse(args)); !slices.Equal(got, args) {
+		got := GccWords(GccResponse(args))
+		if !slices.Equal(got, args) {
 			t.Fatalf("%q became %q", args, got)
 		}
 	})
@@ -21,11 +22,13 @@ func TestAnyArgumentsSurviveAResponseFile(t *testing.T) {
 func TestAnyArgumentsSurviveAWindowsResponseFile(t *testing.T) {
 	fixture.Property(t, func(t *rapid.T) {
 		args := rapid.SliceOf(rapid.StringMatching(`["'\\ aé]*`)).Draw(t, "args")
-		if got := WindowsWords(ClResponse(args)); !slices.Equal(got, args) {
+		got := WindowsWords(ClResponse(args))
+		if !slices.Equal(got, args) {
 			t.Fatalf("%q became %q", args, got)
 		}
 	})
-	if got := WindowsWords("/DA=\\\"b\\ c\\\"\nC:\\dir\\x"); !slices.Equal(got, []string{`/DA="b c"`, `C:\dir\x`}) {
+	got := WindowsWords("/DA=\\\"b\\ c\\\"\nC:\\dir\\x")
+	if !slices.Equal(got, []string{`/DA="b c"`, `C:\dir\x`}) {
 		t.Errorf("Bazel 4's quoting gives %q", got)
 	}
 }

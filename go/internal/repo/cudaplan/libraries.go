@@ -22,8 +22,7 @@ const (
 func (p *planner) library(row *catalog.Component) build.Expr {
 	name, headers := libraryTarget(row), []string{":" + ownHeaders(row)}
 	if p.empty() || p.headersMissing(row) {
-		return starlark.Rule(componentRule, name, manual(p.missing(row)),
-			attribute("deps", headers))
+		return starlark.Rule(componentRule, name, manual(p.missing(row)), attribute("deps", headers))
 	}
 	attrs := p.libraryAttrs(row, p.Components[row.Name], p.Diagnostics, "cuda")
 	if p.Cross != nil {
@@ -38,7 +37,9 @@ func (p *planner) library(row *catalog.Component) build.Expr {
 }
 
 // libraryAttrs returns the same attributes in the same order, found or not.
-func (p *planner) libraryAttrs(row *catalog.Component, found *detect.Component, problems diag.List, root string) []attr {
+func (p *planner) libraryAttrs(
+	row *catalog.Component, found *detect.Component, problems diag.List, root string,
+) []attr {
 	var shared, static, stub, importLibrary, linkopts []string
 	problem, deps := "", []string{":" + ownHeaders(row)}
 	file := root + "/lib/" + p.libraryName(row, found)

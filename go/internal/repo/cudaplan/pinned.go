@@ -57,7 +57,8 @@ func (p *planner) deferredTargets(row *catalog.Component) []build.Expr {
 		repository := "@" + p.repository + "_" + row.HeaderOwner().Name
 		var actual any = repository + "//cuda:" + name
 		if p.Cross != nil {
-			actual = starlark.Select{crossCondition: repository + redist.CrossSuffix + "//cuda:" + name, defaultCondition: actual}
+			forArm := repository + redist.CrossSuffix + "//cuda:" + name
+			actual = starlark.Select{crossCondition: forArm, defaultCondition: actual}
 		}
 		rules = append(rules, starlark.Rule("alias", name, attribute("actual", actual), manual(true)))
 	}

@@ -118,13 +118,16 @@ func (p planned) write() string {
 // inTemplate are the targets that BUILD.tpl has, and that the planned ones may name.
 var inTemplate = []string{"cuda_headers", catalog.Runtime}
 
+// withoutLabels are the attributes that name no file and no target.
+var withoutLabels = []string{"name", "tags", "includes", "linkopts", "problem", "library_problem"}
+
 // expectWhole checks that every file and target of the package that a target names is there.
 func (p planned) expectWhole() {
 	dir := p.write()
 	targets := fixture.Targets(p, p.Substitutions["%{component_targets}"]+p.Substitutions["%{file_groups}"])
 	for name, target := range targets {
 		for attribute, values := range target.Attributes {
-			if slices.Contains([]string{"name", "tags", "includes", "linkopts", "problem", "library_problem"}, attribute) {
+			if slices.Contains(withoutLabels, attribute) {
 				continue
 			}
 			for _, value := range values {

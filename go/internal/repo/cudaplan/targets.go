@@ -116,7 +116,8 @@ func (p *planner) ownHeaderAttrs(row *catalog.Component) []attr {
 	case p.headersMissing(row):
 		return []attr{attribute("problem", p.problem(row)), manual(true)}
 	case row == runtime:
-		return []attr{hdrs, includes, attribute("deps", []string{"//:cccl", "//toolkit:for_compiling", "//device:for_adapter"})}
+		deps := []string{"//:cccl", "//toolkit:for_compiling", "//device:for_adapter"}
+		return []attr{hdrs, includes, attribute("deps", deps)}
 	case p.only != nil:
 		return []attr{hdrs, attribute("deps", []string{runtimeHeaders}), includes}
 	}

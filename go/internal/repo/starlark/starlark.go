@@ -38,7 +38,7 @@ func Rule(kind, name string, attrs ...Attr) build.Expr {
 	call := &build.CallExpr{X: &build.Ident{Name: kind}, ForceMultiLine: true}
 	for _, attr := range append([]Attr{{"name", name}}, attrs...) {
 		if !isEmpty(attr.Value) {
-			call.List = append(call.List, &build.AssignExpr{LHS: &build.Ident{Name: attr.Name}, Op: "=", RHS: expression(attr.Value)})
+			call.List = append(call.List, keyword(attr.Name, attr.Value))
 		}
 	}
 	return call
@@ -59,6 +59,10 @@ func isEmpty(value any) bool {
 		return len(v.Labels)+len(v.Globs) == 0
 	}
 	return value == nil
+}
+
+func keyword(name string, value any) build.Expr {
+	return &build.AssignExpr{LHS: &build.Ident{Name: name}, Op: "=", RHS: expression(value)}
 }
 
 func call(function string, args ...build.Expr) build.Expr {
@@ -91,7 +95,7 @@ func expression(value any) build.Expr {
 		if len(v.Globs) == 0 {
 			return expression(v.Labels)
 		}
-		allowEmpty := &build.AssignExpr{LHS: &build.Ident{Name: "allow_empty"}, Op: "=", RHS: expression(true)}
+		allowEmpty := keyword("allow_empty", true)
 		glob := &build.CallExpr{X: &build.Ident{Name: "glob"}, List: []build.Expr{expression(v.Globs), allowEmpty}}
 		if len(v.Labels) == 0 {
 			return glob

@@ -20,7 +20,9 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestRulesKeepTheirOrderAndLeaveOutWhatIsEmpty(t *testing.T) {
-	got := Rules([]build.Expr{Rule("r", "n", Attr{"deps", []string{":b", ":a"}}, Attr{"empty", ""}, Attr{"hdrs", Files{[]string{"a.h"}, []string{"d/**"}}})})
+	hdrs := Files{Labels: []string{"a.h"}, Globs: []string{"d/**"}}
+	rule := Rule("r", "n", Attr{"deps", []string{":b", ":a"}}, Attr{"empty", ""}, Attr{"hdrs", hdrs})
+	got := Rules([]build.Expr{rule})
 	const want = `r(
     name = "n",
     deps = [

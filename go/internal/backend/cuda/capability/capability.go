@@ -78,7 +78,8 @@ func Names[T fmt.Stringer](list []T) []string {
 func Merge(list []Capability) []Capability {
 	var merged []Capability
 	for _, c := range list {
-		if i := slices.IndexFunc(merged, func(old Capability) bool { return old.Arch == c.Arch }); i >= 0 {
+		i := slices.IndexFunc(merged, func(old Capability) bool { return old.Arch == c.Arch })
+		if i >= 0 {
 			merged[i].PTX = merged[i].PTX || c.PTX
 		} else {
 			merged = append(merged, c)

@@ -39,7 +39,8 @@ func TestParse(t *testing.T) {
 		"8.10":                     "bad-capability",
 		"sm_90b":                   "bad-capability",
 	} {
-		if got := normal(text); got != want {
+		got := normal(text)
+		if got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -47,7 +48,8 @@ func TestParse(t *testing.T) {
 
 func TestSeparatorsQuotesAndCaseDoNotMatter(t *testing.T) {
 	fixture.Property(t, func(t *rapid.T) {
-		items := rapid.SliceOf(rapid.StringMatching(`(sm_|compute_)[1-9][0-9]{1,2}[af]?|[1-9][0-9]?\.[0-9](\+ptx)?|all`)).Draw(t, "items")
+		const syntax = `(sm_|compute_)[1-9][0-9]{1,2}[af]?|[1-9][0-9]?\.[0-9](\+ptx)?|all`
+		items := rapid.SliceOf(rapid.StringMatching(syntax)).Draw(t, "items")
 		var messy strings.Builder
 		for _, item := range items {
 			if rapid.Bool().Draw(t, "upper") {
@@ -56,14 +58,23 @@ func TestSeparatorsQuotesAndCaseDoNotMatter(t *testing.T) {
 			quote := rapid.SampledFrom([]string{"", `"`, "'"}).Draw(t, "quote")
 			messy.WriteString(quote + item + quote + rapid.StringMatching("[,; \t\r\n]{1,3}").Draw(t, "separator"))
 		}
-		if clean := normal(strings.Join(items, ",")); normal(messy.String()) != clean || clean == "bad-capability" {
+		clean := normal(strings.Join(items, ","))
+		if normal(messy.String()) != clean || clean == "bad-capability" {
 			t.Fatalf("%q gives %q, want %q", messy.String(), normal(messy.String()), clean)
 		}
 	})
 }
 
 func TestRunsOn(t *testing.T) {
-	for text, want := range map[string]bool{"sm_90": false, "compute_90": true, "compute_90a": false, "sm_100": true, "sm_100a": false, "sm_100f": true, "compute_120": false} {
+	for text, want := range map[string]bool{
+		"sm_90":       false,
+		"compute_90":  true,
+		"compute_90a": false,
+		"sm_100":      true,
+		"sm_100a":     false,
+		"sm_100f":     true,
+		"compute_120": false,
+	} {
 		var c Capability
 		if err := c.UnmarshalText([]byte(text)); err != nil || c.RunsOn(Arch{Number: 103}) != want {
 			t.Errorf("%s on sm_103: want %v (%v)", text, want, err)
@@ -72,7 +83,8 @@ func TestRunsOn(t *testing.T) {
 }
 
 func TestARenamedArchitectureIsExplained(t *testing.T) {
-	problems := Support{CUDA: version.V{13, 0}, Archs: InRelease(version.V{13, 0})}.Check([]Capability{{Arch: Arch{Number: 101}}, {Arch: Arch{Number: 90}}}, "x")
+	support := Support{CUDA: version.V{13, 0}, Archs: InRelease(version.V{13, 0})}
+	problems := support.Check([]Capability{{Arch: Arch{Number: 101}}, {Arch: Arch{Number: 90}}}, "x")
 	if len(problems) != 1 || !strings.Contains(problems[0].Fix, "sm_110") {
 		t.Error(problems)
 	}

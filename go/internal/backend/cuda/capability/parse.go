@@ -39,8 +39,9 @@ func parseItem(text string) (item, bool) {
 	}
 	prefix, tail := match[1], match[5]
 	number, _ := strconv.Atoi(match[2] + match[3])
+	withPTX := prefix == "compute" || tail == "+ptx" || tail == "-virtual"
 	return item{
-		Capability: Capability{Arch{number, match[4]}, prefix == "compute" || tail == "+ptx" || tail == "-virtual"},
+		Capability: Capability{Arch{number, match[4]}, withPTX},
 		bare:       prefix == "" && tail == "",
 		marked:     tail != "",
 	}, true
@@ -62,7 +63,8 @@ func Parse(text, source string) (Request, *diag.Diagnostic) {
 		default:
 			parsed, ok := parseItem(word)
 			if !ok {
-				return Request{}, diag.New(diag.BadCapability, "%s has the entry %.80q, which is not a compute capability.", source, word).
+				const format = "%s has the entry %.80q, which is not a compute capability."
+				return Request{}, diag.New(diag.BadCapability, format, source, word).
 					WithFix("Write entries such as %s, separated by commas.", Forms)
 			}
 			items = append(items, parsed)

@@ -112,7 +112,8 @@ func (s Support) explain(c Capability, source string) *diag.Diagnostic {
 	if s.Clang != nil {
 		compiler = fmt.Sprintf("clang %s with %s", s.Clang, compiler)
 	}
-	problem := diag.New(diag.UnsupportedCapability, "%s asks for %s (%s), which %s cannot compile for.", source, c, c.Dotted(), compiler)
+	const format = "%s asks for %s (%s), which %s cannot compile for."
+	problem := diag.New(diag.UnsupportedCapability, format, source, c, c.Dotted(), compiler)
 	supported := s.Known()
 	fallback := Capability{supported[0], true}
 	for _, arch := range supported {
@@ -120,7 +121,8 @@ func (s Support) explain(c Capability, source string) *diag.Diagnostic {
 			fallback.Arch = arch
 		}
 	}
-	switch known, ok := spanOf(c.Arch); {
+	known, ok := spanOf(c.Arch)
+	switch {
 	case ok && !s.CUDA.AtLeast(known.first...):
 		problem.Because(fmt.Sprintf("The first CUDA that has %s is %s.", c.Arch, known.first)).
 			WithFix("Install CUDA %s or later, or ask for %s, whose PTX newer GPUs can run.", known.first, fallback)
@@ -132,7 +134,8 @@ func (s Support) explain(c Capability, source string) *diag.Diagnostic {
 		}
 	case ok && s.Clang != nil && s.Clang.Major() < known.firstClang:
 		problem.Because(fmt.Sprintf("The first clang that has %s is %d.", c.Arch, known.firstClang)).
-			WithFix("Use clang %d or later, build with %s, or ask for %s.", known.firstClang, bazelrc.WithNvcc, fallback)
+			WithFix("Use clang %d or later, build with %s, or ask for %s.",
+				known.firstClang, bazelrc.WithNvcc, fallback)
 	default:
 		problem.WithFix("Choose a supported one; `nvidia-smi --query-gpu=compute_cap --format=csv` prints your GPU's.")
 	}

@@ -18,8 +18,8 @@ func (f *Finder) LibrariesFor(toolkit *Toolkit, prefixes []string) map[string]*C
 		set := headerSet{place: &place{}, dir: own.IncludeDir, version: own.Version}
 		found, problem := f.component(row, set, f.chosen.places)
 		if problem != nil {
-			problem.WithFix("Install it for aarch64 (NVIDIA's cuda-cross packages), or add the prefix that has it to %s.",
-				settings.CrossPaths.Name)
+			const fix = "Install it for aarch64 (NVIDIA's cuda-cross packages), or add the prefix that has it to %s."
+			problem.WithFix(fix, settings.CrossPaths.Name)
 			f.Problems.Add(problem.Only(row.Name))
 		} else {
 			target.Components[row.Name] = found

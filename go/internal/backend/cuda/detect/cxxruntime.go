@@ -15,32 +15,42 @@ func (f *Finder) newerCxxRuntime(of *library) []Entry {
 	var bundled []Entry
 	dependants := []string{of.path}
 	for _, soname := range cxxRuntime {
-		beside, system := f.join(f.host.OS.Parent(of.path), soname), ""
-		for _, dir := range slices.Backward(f.appendExisting(nil, "/", "usr/lib/{triple} lib/{triple} usr/lib64 usr/lib")) {
-			if file := f.join(dir, soname); f.host.IsFile(file) {
-				system = file
-			}
-		}
+		beside := f.join(f.host.OS.Parent(of.path), soname)
+		system := f.systemLibrary(soname)
 		if system == "" || !f.host.IsFile(beside) || f.host.Resolve(beside) == f.host.Resolve(system) {
 			continue
 		}
 		defined := f.symbolVersions(system).Defined
+		isUndefined := func(name string) bool { return !slices.Contains(defined, name) }
 		lacking := func(dependant string) bool {
-			return slices.ContainsFunc(f.symbolVersions(dependant).Needed[soname], func(name string) bool { return !slices.Contains(defined, name) })
+			return slices.ContainsFunc(f.symbolVersions(dependant).Needed[soname], isUndefined)
 		}
 		if slices.ContainsFunc(dependants, lacking) {
-			bundled, dependants = append(bundled, Entry{Name: soname, Path: f.host.Resolve(beside)}), append(dependants, beside)
+			bundled = append(bundled, Entry{Name: soname, Path: f.host.Resolve(beside)})
+			dependants = append(dependants, beside)
 		}
 	}
 	return bundled
 }
 
-func (f *Finder) symbolVersions(name string) binfile.SymbolVersions {
-	if _, read := f.symbols[name]; !read {
-		if file, err := f.host.Open(name); err == nil {
-			f.symbols[name] = binfile.ReadSymbolVersions(file)
-			file.Close()
+// systemLibrary returns the file that the system has for a soname, or "".
+func (f *Finder) systemLibrary(soname string) string {
+	for _, dir := range f.appendExisting(nil, "/", "usr/lib/{triple} lib/{triple} usr/lib64 usr/lib") {
+		file := f.join(dir, soname)
+		if f.host.IsFile(file) {
+			return file
 		}
+	}
+	return ""
+}
+
+func (f *Finder) symbolVersions(name string) binfile.SymbolVersions {
+	if known, ok := f.symbols[name]; ok {
+		return known
+	}
+	if file, err := f.host.Open(name); err == nil {
+		f.symbols[name] = binfile.ReadSymbolVersions(file)
+		file.Close()
 	}
 	return f.symbols[name]
 }

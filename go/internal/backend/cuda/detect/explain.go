@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
@@ -22,7 +23,8 @@ func (f *Finder) reportPassedOver(earlier []origin, incomplete []install) {
 	}
 	for _, o := range earlier {
 		if (o.source == settings.CudaHome.Name || o.source == settings.CudaPath.Name) && len(f.installs(o)) == 0 {
-			f.Problems.Add(diag.New(diag.IgnoredSetting, "Passed over %s=%s: it holds no CUDA toolkit.", o.source, f.settings.Raw(o.source)))
+			const format = "Passed over %s=%s: it holds no CUDA toolkit."
+			f.Problems.Add(diag.New(diag.IgnoredSetting, format, o.source, f.settings.Raw(o.source)))
 		}
 	}
 }
@@ -30,12 +32,14 @@ func (f *Finder) reportPassedOver(earlier []origin, incomplete []install) {
 func (f *Finder) explainOtherVersions(wanted settings.Value, seen []install, explicit bool) *diag.Diagnostic {
 	problem := diag.New(diag.VersionMismatch, "%s asks for a CUDA that was not found.", wanted)
 	for _, other := range seen {
-		problem.Details = appendNew(problem.Details, fmt.Sprintf("%s holds CUDA %s (from %s).", other.Path, other.Version, other.FoundBy))
+		detail := fmt.Sprintf("%s holds CUDA %s (from %s).", other.Path, other.Version, other.FoundBy)
+		problem.Details = appendNew(problem.Details, detail)
 	}
 	if explicit {
 		problem.Because(f.describeOthers()...)
 	}
-	return problem.WithFix("Set %s to %s, or point CUDA_TOOLKIT_PATH at CUDA %s.", wanted.Source, seen[0].Version, wanted.Version)
+	return problem.WithFix("Set %s to %s, or point CUDA_TOOLKIT_PATH at CUDA %s.",
+		wanted.Source, seen[0].Version, wanted.Version)
 }
 
 func (f *Finder) explainAbsence(searched []origin, explicit bool) *diag.Diagnostic {
@@ -51,15 +55,17 @@ func (f *Finder) explainAbsence(searched []origin, explicit bool) *diag.Diagnost
 		}
 	}
 	if explicit {
-		source := searched[0].source
-		return diag.New(diag.ToolkitNotFound, "%s names %s, which holds no CUDA toolkit.", source, searched[0].prefixes[0]).
-			Looked(toolkitParts, searched[0].prefixes).Because(f.describeOthers()...).
+		source, prefixes := searched[0].source, searched[0].prefixes
+		return diag.New(diag.ToolkitNotFound, "%s names %s, which holds no CUDA toolkit.", source, prefixes[0]).
+			Looked(toolkitParts, prefixes).
+			Because(f.describeOthers()...).
 			WithFix("Point %s at the directory that holds bin/nvcc, or unset it to search the standard places.", source)
 	}
 	if f.host.OS == host.Darwin {
 		return diag.New(diag.UnsupportedSystem, "There is no CUDA for this Mac: "+
 			"NVIDIA's last release for macOS was 10.2, for macOS 10.13 on Intel, and none is installed.").
-			Looked(toolkitParts, looked).WithFix("Build without --config=cuda and with TF_NEED_CUDA unset, or build on Linux or Windows.")
+			Looked(toolkitParts, looked).
+			WithFix("Build without --config=cuda and with TF_NEED_CUDA unset, or build on Linux or Windows.")
 	}
 	return diag.New(diag.ToolkitNotFound, "No CUDA toolkit was found.").Looked(toolkitParts, looked).
 		Because("CUDA_TOOLKIT_PATH is not set, and no nvcc on PATH leads to one.").
@@ -85,11 +91,38 @@ func (f *Finder) explainPartial(o origin, prefix string) *diag.Diagnostic {
 	default:
 		return nil
 	}
-	return diag.New(diag.ToolkitIncomplete, "%s (from %s) has %s, but %s.", prefix, o.source, has, strings.Join(lacks, " and ")).
+	const format = "%s (from %s) has %s, but %s."
+	return diag.New(diag.ToolkitIncomplete, format, prefix, o.source, has, strings.Join(lacks, " and ")).
 		Looked("cuda.h", here[0].include).Because(f.describeOthers()...).
 		WithFix("Install the development packages there " +
 			"(conda: cuda-nvcc and cuda-cudart-dev; Debian: nvidia-cuda-toolkit), " +
 			"or list the prefix that has the rest beside it in CUDA_TOOLKIT_PATH.")
+}
+
+// explainNoNvcc stops every build, since clang runs the ptxas and fatbinary that come with nvcc.
+func (f *Finder) explainNoNvcc(toolkit *Toolkit, others []string) *diag.Diagnostic {
+	const fix = "Install nvcc %s (conda: cuda-nvcc; apt: cuda-nvcc-%s), " +
+		"then put it on PATH or add its prefix to CUDA_TOOLKIT_PATH."
+	return diag.New(diag.NvccNotFound, "CUDA %s in %s (from %s) has no nvcc.", f.cuda, toolkit.Path, toolkit.ChosenBy).
+		Looked("nvcc", append(f.prefixesOf(f.chosen.places, "bin"), "PATH and the standard places")).
+		Because(others...).
+		WithFix(fix, f.cuda, strings.ReplaceAll(f.cuda.String(), ".", "-"))
+}
+
+func explainBrokenNvcc(toolkit *Toolkit, nvcc string, answer nvccAnswer) *diag.Diagnostic {
+	const fix = "Repair the toolkit in %s (from %s), or choose another with CUDA_TOOLKIT_PATH."
+	return diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, answer.err).
+		Because(host.Excerpt(answer.output)...).
+		WithFix(fix, toolkit.Path, toolkit.ChosenBy).
+		Only(fit.Nvcc)
+}
+
+func explainOtherNvcc(toolkit *Toolkit, nvcc string, release version.V) *diag.Diagnostic {
+	const format = "%s is of CUDA %s, but the cuda.h in %s (from %s) is of CUDA %s."
+	const fix = "Install nvcc and the headers of one release (conda: pin cuda-version), or correct %s."
+	source := toolkit.ChosenBy
+	return diag.New(diag.MixedVersions, format, nvcc, release.First(2), toolkit.Path, source, toolkit.Version).
+		WithFix(fix, source)
 }
 
 func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {
@@ -114,17 +147,21 @@ func (f *Finder) explainNoHeaders(row *catalog.Component, places []*place) *diag
 	for _, dir := range dirs {
 		f.host.List(dir) // Watched, so that installing it is noticed.
 	}
-	problem := diag.New(diag.ComponentNotFound, "%s was not found for CUDA %s in %s.", row.Title, f.cuda, f.chosen.Path).Looked(row.Markers[0], dirs)
+	const format = "%s was not found for CUDA %s in %s."
+	problem := diag.New(diag.ComponentNotFound, format, row.Title, f.cuda, f.chosen.Path).Looked(row.Markers[0], dirs)
 	if row.Form == catalog.Shared {
 		lib, _ := f.library(row, places, f.cuda, nil)
 		if lib != nil {
-			return problem.Because(lib.path+" is there, without its headers.").WithFix("Install the development package of %s.", row.Title)
+			return problem.Because(lib.path+" is there, without its headers.").
+				WithFix("Install the development package of %s.", row.Title)
 		}
 	}
 	return problem.WithFix("Install it%s.", whereToPut(row))
 }
 
-func (f *Finder) explainNoLibrary(row *catalog.Component, found *Component, places []*place, rejected []string) *diag.Diagnostic {
+func (f *Finder) explainNoLibrary(
+	row *catalog.Component, found *Component, places []*place, rejected []string,
+) *diag.Diagnostic {
 	file := catalog.SharedName(f.host.OS, row.Stem(f.host.OS), "*")
 	if row.Form == catalog.Static {
 		file = catalog.StaticName(f.host.OS, row.Library)
@@ -136,6 +173,9 @@ func (f *Finder) explainNoLibrary(row *catalog.Component, found *Component, plac
 	} else if row.Name == catalog.Runtime {
 		name = diag.ToolkitIncomplete
 	}
-	return diag.New(name, "%s has headers (version %s) in %s, but no library to go with them.", row.Title, cmp.Or(found.Version.String(), "unknown"), found.IncludeDir).
-		Looked(file, f.libraryDirs(row, places)).Because(rejected...).WithFix("Install it%s.", whereToPut(row))
+	const format = "%s has headers (version %s) in %s, but no library to go with them."
+	return diag.New(name, format, row.Title, cmp.Or(found.Version.String(), "unknown"), found.IncludeDir).
+		Looked(file, f.libraryDirs(row, places)).
+		Because(rejected...).
+		WithFix("Install it%s.", whereToPut(row))
 }

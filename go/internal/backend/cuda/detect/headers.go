@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,7 +24,7 @@ type headerSet struct {
 func withVariant(name, variant string) string { return strings.Replace(name, ".h", variant+".h", 1) }
 
 // headerSets yields each copy of a row's headers, in the order of the places.
-func (f *Finder) headerSets(row *catalog.Component, places []*place) func(func(headerSet) bool) {
+func (f *Finder) headerSets(row *catalog.Component, places []*place) iter.Seq[headerSet] {
 	variants := []string{""}
 	if row.VersionedHeaders {
 		for major := 12; major >= 5; major-- {
@@ -34,23 +35,29 @@ func (f *Finder) headerSets(row *catalog.Component, places []*place) func(func(h
 		for _, p := range places {
 			for _, variant := range variants {
 				for _, dir := range p.include {
-					present := func(marker string) bool { return f.host.IsFile(f.join(dir, withVariant(marker, variant))) }
-					if !slices.ContainsFunc(row.Markers, present) {
-						continue
-					}
-					set := headerSet{place: p, dir: dir, variant: variant}
-					for _, header := range row.VersionHeaders {
-						if set.version == nil {
-							set.version = f.readVersion(f.join(dir, withVariant(header, variant)), row.VersionMacros)
-						}
-					}
-					if !yield(set) {
+					set, ok := f.headerSetIn(row, p, dir, variant)
+					if ok && !yield(set) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+// headerSetIn returns the copy of a row's headers in one directory, if there is one.
+func (f *Finder) headerSetIn(row *catalog.Component, p *place, dir, variant string) (headerSet, bool) {
+	present := func(marker string) bool { return f.host.IsFile(f.join(dir, withVariant(marker, variant))) }
+	if !slices.ContainsFunc(row.Markers, present) {
+		return headerSet{}, false
+	}
+	set := headerSet{place: p, dir: dir, variant: variant}
+	for _, header := range row.VersionHeaders {
+		if set.version == nil {
+			set.version = f.readVersion(f.join(dir, withVariant(header, variant)), row.VersionMacros)
+		}
+	}
+	return set, true
 }
 
 var variantSuffix = regexp.MustCompile(`^(.*)_v[0-9]+\.h$`)
@@ -113,7 +120,8 @@ func (f *Finder) coreNames(p *place, dir string) []string {
 		return !isKnown && !slices.ContainsFunc(catalog.CorePatterns, matches)
 	})
 	sharedPrefix := p.prefix == "/usr" || p.prefix == "/usr/local" || f.host.IsDir(f.join(p.prefix, "conda-meta"))
-	shared := dir == p.prefix || sharedPrefix && dir == f.join(p.prefix, "include") || 4*len(known) < 3*len(listing.Names)
+	manyStrangers := 4*len(known) < 3*len(listing.Names)
+	shared := dir == p.prefix || sharedPrefix && dir == f.join(p.prefix, "include") || manyStrangers
 	if shared || !slices.Contains(known, "cuda.h") {
 		return known
 	}

@@ -18,22 +18,71 @@ type layout struct {
 
 var layouts = []layout{
 	// First, because Debian's /usr/bin/nvcc only forwards here.
-	{name: "Debian", only: host.Linux, bin: "lib/nvidia-cuda-toolkit/bin", libdevice: "lib/nvidia-cuda-toolkit/libdevice"},
 	{
-		name: "NVIDIA's packages, conda, Jetson", only: host.Linux,
-		include: "targets/{target}/include targets/{target}/include/cccl", lib: "targets/{target}/lib targets/{target}/lib64",
+		name:      "Debian",
+		only:      host.Linux,
+		bin:       "lib/nvidia-cuda-toolkit/bin",
+		libdevice: "lib/nvidia-cuda-toolkit/libdevice",
 	},
-	{name: "cuDNN 9's installer", only: host.Windows, include: "include/{cuda}", lib: "lib/{cuda}/x64", bin: "bin/{cuda}/x64 bin/{cuda}"},
-	{name: "Windows", only: host.Windows, lib: "lib/x64 extras/CUPTI/libx64", bin: "bin/x64 extras/CUPTI/lib64 extras/CUPTI/libx64"},
-	{name: "runfile, archives, wheels, Nix", include: "include include/cccl", lib: "lib64 lib", bin: "bin nvvm/bin", libdevice: "nvvm/libdevice"},
-	{name: "CUPTI apart", include: "extras/CUPTI/include", lib: "extras/CUPTI/lib64 extras/CUPTI/lib"},
-	{name: "multiarch", only: host.Linux, include: "include/{triple}", lib: "lib/{triple}"},
 	{
-		name: "Fedora", only: host.Linux, include: "include/cuda include/cuda/cccl include/cuda/CUPTI",
-		bin: "libexec/cuda", libdevice: "share/cuda share/cuda/libdevice",
+		name:    "NVIDIA's packages, conda, Jetson",
+		only:    host.Linux,
+		include: "targets/{target}/include targets/{target}/include/cccl",
+		lib:     "targets/{target}/lib targets/{target}/lib64",
 	},
-	{name: "conda on Windows", only: host.Windows, include: "Library/include", lib: "Library/lib/x64 Library/lib", bin: "Library/bin", libdevice: "Library/nvvm/libdevice"},
-	{name: "everything in one directory", include: ".", lib: ".", bin: ".", libdevice: "lib"},
+	{
+		name:    "cuDNN 9's installer",
+		only:    host.Windows,
+		include: "include/{cuda}",
+		lib:     "lib/{cuda}/x64",
+		bin:     "bin/{cuda}/x64 bin/{cuda}",
+	},
+	{
+		name: "Windows",
+		only: host.Windows,
+		lib:  "lib/x64 extras/CUPTI/libx64",
+		bin:  "bin/x64 extras/CUPTI/lib64 extras/CUPTI/libx64",
+	},
+	{
+		name:      "runfile, archives, wheels, Nix",
+		include:   "include include/cccl",
+		lib:       "lib64 lib",
+		bin:       "bin nvvm/bin",
+		libdevice: "nvvm/libdevice",
+	},
+	{
+		name:    "CUPTI apart",
+		include: "extras/CUPTI/include",
+		lib:     "extras/CUPTI/lib64 extras/CUPTI/lib",
+	},
+	{
+		name:    "multiarch",
+		only:    host.Linux,
+		include: "include/{triple}",
+		lib:     "lib/{triple}",
+	},
+	{
+		name:      "Fedora",
+		only:      host.Linux,
+		include:   "include/cuda include/cuda/cccl include/cuda/CUPTI",
+		bin:       "libexec/cuda",
+		libdevice: "share/cuda share/cuda/libdevice",
+	},
+	{
+		name:      "conda on Windows",
+		only:      host.Windows,
+		include:   "Library/include",
+		lib:       "Library/lib/x64 Library/lib",
+		bin:       "Library/bin",
+		libdevice: "Library/nvvm/libdevice",
+	},
+	{
+		name:      "everything in one directory",
+		include:   ".",
+		lib:       ".",
+		bin:       ".",
+		libdevice: "lib",
+	},
 }
 
 // processor holds the directory names of one CPU.
@@ -97,7 +146,8 @@ func (f *Finder) spellOut(prefix, pattern string) []string {
 	var dirs []string
 	for _, p := range f.processors {
 		for _, target := range p.targets {
-			dirs = append(dirs, f.join(prefix, strings.ReplaceAll(strings.ReplaceAll(pattern, "{target}", target), "{triple}", p.triple)))
+			dir := strings.ReplaceAll(pattern, "{target}", target)
+			dirs = append(dirs, f.join(prefix, strings.ReplaceAll(dir, "{triple}", p.triple)))
 		}
 	}
 	return slices.Compact(dirs)

@@ -28,7 +28,14 @@ type library struct {
 func (l *library) describe(h *host.Machine) string { return path.Base(h.Resolve(l.path)) }
 
 // driverDirs hold the real driver, which serves for linking where a toolkit has no stub.
-var driverDirs = []string{"/usr/lib/wsl/lib", "/usr/lib/{triple}", "/usr/lib/{triple}/tegra", "/usr/lib/{triple}/nvidia", "/usr/lib64", "/run/opengl-driver/lib"}
+var driverDirs = []string{
+	"/usr/lib/wsl/lib",
+	"/usr/lib/{triple}",
+	"/usr/lib/{triple}/tegra",
+	"/usr/lib/{triple}/nvidia",
+	"/usr/lib64",
+	"/run/opengl-driver/lib",
+}
 
 func (f *Finder) libraryDirs(row *catalog.Component, places []*place) []string {
 	var dirs []string
@@ -63,7 +70,8 @@ func (f *Finder) library(row *catalog.Component, places []*place, cuda, own vers
 			if row.IsAddOn() && system == host.Windows && !f.host.IsFile(f.join(dir, name)) {
 				name = stem + "_" + expected.String() + ".lib" // TensorRT 10.
 			}
-			if file := f.join(dir, name); f.host.IsFile(file) {
+			file := f.join(dir, name)
+			if f.host.IsFile(file) {
 				found := &library{path: file}
 				if row.Form != catalog.Static {
 					f.attachDLL(found, stem, expected, places)
@@ -101,13 +109,15 @@ func mismatch(row *catalog.Component, actual, expected, cuda version.V) error {
 	return nil
 }
 
-// sharedNames returns a directory's files for a library: the expected one, the one a linker would take, then the newest.
+// sharedNames returns a directory's files for a library: the expected one, the one a linker would take, then
+// the newest.
 func (f *Finder) sharedNames(dir, stem string, expected version.V) []string {
 	name := func(suffix string) string { return catalog.SharedName(f.host.OS, stem, suffix) }
 	preferred := []string{name(expected.String()), name("")}
 	guesses := slices.Clone(preferred)
 	if f.host.List(dir).Crowded {
-		for _, suffix := range []string{f.cuda.String(), f.cuda.First(1).String(), strconv.Itoa(f.cuda.Major() - 1), "10", "1", "0"} {
+		major := f.cuda.Major()
+		for _, suffix := range []string{f.cuda.String(), strconv.Itoa(major), strconv.Itoa(major - 1), "10", "1", "0"} {
 			guesses = appendNew(guesses, name(suffix))
 		}
 		guesses = slices.DeleteFunc(guesses, catalog.IsPattern)
@@ -132,12 +142,14 @@ func (f *Finder) readShared(file string) (*library, error) {
 		return nil, err
 	}
 	defer opened.Close()
-	var shared binfile.Shared
+	read := binfile.ReadELF
 	if f.host.OS == host.Darwin {
-		if shared, err = binfile.ReadMachO(opened); err != nil {
-			f.host.PassOver(file, fmt.Errorf("%w; its file name stands in for its install name", err))
-		}
-	} else if shared, err = binfile.ReadELF(opened); err != nil {
+		read = binfile.ReadMachO
+	}
+	shared, err := read(opened)
+	if err != nil && f.host.OS == host.Darwin {
+		f.host.PassOver(file, fmt.Errorf("%w; its file name stands in for its install name", err))
+	} else if err != nil {
 		f.host.PassOver(file, err)
 		return nil, err
 	}
@@ -155,10 +167,11 @@ func (f *Finder) readShared(file string) (*library, error) {
 
 // attachDLL finds the DLL of an import library: cudart64_12.dll, nvJitLink_120_0.dll or nvinfer.dll.
 func (f *Finder) attachDLL(found *library, stem string, expected version.V, places []*place) {
-	for _, pattern := range []string{stem + catalog.WindowsSuffix(expected) + "*.dll", stem + "64_*.dll", stem + "_[0-9]*.dll", stem + ".dll"} {
+	for _, ending := range []string{catalog.WindowsSuffix(expected) + "*.dll", "64_*.dll", "_[0-9]*.dll", ".dll"} {
 		for _, p := range places {
 			for _, dir := range slices.Concat(p.bin, p.lib) {
-				if names := f.host.Find(dir, []string{pattern}, nil); len(names) > 0 {
+				names := f.host.Find(dir, []string{stem + ending}, nil)
+				if len(names) > 0 {
 					found.soname, found.dll = names[0], f.join(dir, names[0])
 					return
 				}
@@ -187,10 +200,12 @@ func (f *Finder) plugins(row *catalog.Component, of *library) []Entry {
 		for _, dir := range appendNew(nil, f.host.OS.Parent(of.path), f.host.OS.Parent(f.host.Resolve(of.path))) {
 			for _, name := range f.sharedNames(dir, stem, suffix) {
 				file := f.join(dir, name)
-				if real := f.host.Resolve(file); slices.ContainsFunc(entries, func(e Entry) bool { return e.Path == real }) {
+				resolved := f.host.Resolve(file)
+				if slices.ContainsFunc(entries, func(e Entry) bool { return e.Path == resolved }) {
 					continue
 				}
-				if plugin, err := f.readShared(file); err == nil && (row.Suffix == nil || catalog.SuffixOf(plugin.soname).First(1).Matches(suffix)) {
+				plugin, err := f.readShared(file)
+				if err == nil && (row.Suffix == nil || catalog.SuffixOf(plugin.soname).First(1).Matches(suffix)) {
 					add(plugin.soname, file)
 				}
 			}

@@ -67,7 +67,8 @@ func macroValue(text, name string) string {
 		}
 		start := from + strings.LastIndexAny(text[from:from+at], "\r\n") + 1
 		from += at
-		if length := strings.IndexAny(text[from:], "\r\n"); length >= 0 {
+		length := strings.IndexAny(text[from:], "\r\n")
+		if length >= 0 {
 			from += length
 		} else {
 			from = len(text)

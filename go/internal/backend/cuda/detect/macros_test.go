@@ -16,24 +16,29 @@ func TestTheFirstDefinitionCountsHoweverItIsSpaced(t *testing.T) {
 		blank := func(pattern string) string { return rapid.StringMatching(pattern).Draw(t, "blank") }
 		want := version.V{rapid.IntRange(1, 99).Draw(t, "major"), rapid.IntRange(0, 99).Draw(t, "minor")}
 		end := rapid.SampledFrom([]string{"\n", "\r\n", " // X_MINOR 7\n", "/* note */\r"}).Draw(t, "line end")
-		text := rapid.SampledFrom([]string{"", "\ufeff", "// #define X_MAJOR 1\n", "#define X_MAJOR_OLD 1\n#if X_MAJOR > 3\n"}).Draw(t, "start")
+		starts := []string{"", "\ufeff", "// #define X_MAJOR 1\n", "#define X_MAJOR_OLD 1\n#if X_MAJOR > 3\n"}
+		text := rapid.SampledFrom(starts).Draw(t, "start")
 		for i, name := range []string{"X_MAJOR", "X_MINOR"} {
-			text += fmt.Sprintf("%s#%sdefine%s%s%s%d%s", blank("[ \t]*"), blank("[ \t]*"), blank("[ \t]+"), name, blank("[ \t]+"), want[i], end)
+			text += blank("[ \t]*") + "#" + blank("[ \t]*") + "define" + blank("[ \t]+")
+			text += name + blank("[ \t]+") + fmt.Sprint(want[i]) + end
 		}
-		if got := macroVersion(text+"#define X_MAJOR 100\n", []string{"X_MAJOR", "X_MINOR", "X_PATCH"}); !slices.Equal(got, want) {
+		got := macroVersion(text+"#define X_MAJOR 100\n", []string{"X_MAJOR", "X_MINOR", "X_PATCH"})
+		if !slices.Equal(got, want) {
 			t.Fatalf("%q gives %v", text, got)
 		}
 	})
 }
 
 func TestMacrosThatNameEachOtherHaveNoVersion(t *testing.T) {
-	if got := macroVersion("#define A B\n#define B A\n", []string{"A"}); got != nil {
+	got := macroVersion("#define A B\n#define B A\n", []string{"A"})
+	if got != nil {
 		t.Error(got)
 	}
 }
 
 func TestNvccVersion(t *testing.T) {
-	if got := parseNvccVersion("Cuda compilation tools, release 12.9, V12.9.86\r\nBuild cuda_12.9.r12.9/compiler.1_0"); got.String() != "12.9.86" {
+	got := parseNvccVersion("Cuda compilation tools, release 12.9, V12.9.86\r\nBuild cuda_12.9.r12.9/compiler.1_0")
+	if got.String() != "12.9.86" {
 		t.Error(got)
 	}
 }
@@ -41,10 +46,12 @@ func TestNvccVersion(t *testing.T) {
 func FuzzVersions(f *testing.F) {
 	f.Add("# define CUDA_VERSION 12090\nrelease 12.9, V12.9.86")
 	f.Fuzz(func(t *testing.T, text string) {
-		if cuda := macroVersion(text, []string{"CUDA_VERSION"}); cuda != nil && (len(cuda) != 2 || cuda[0] < 0) {
+		cuda := macroVersion(text, []string{"CUDA_VERSION"})
+		if cuda != nil && (len(cuda) != 2 || cuda[0] < 0) {
 			t.Errorf("%q gives %v", text, cuda)
 		}
-		if nvcc := parseNvccVersion(text); len(nvcc) == 1 {
+		nvcc := parseNvccVersion(text)
+		if len(nvcc) == 1 {
 			t.Errorf("%q gives %v", text, nvcc)
 		}
 	})

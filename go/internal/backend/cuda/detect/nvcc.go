@@ -2,6 +2,7 @@ package detect
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"regexp"
@@ -9,13 +10,14 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/base/diag"
-	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
 )
 
 // Programs are linked into the virtual root's bin, where they are installed.
-var Programs = []string{"nvcc", "cudafe++", "cudafe", "ptxas", "fatbinary", "nvlink", "bin2c", "nvprune", "cuobjdump", "nvdisasm", "__nvcc_device_query"}
+var Programs = []string{
+	"nvcc", "cudafe++", "cudafe", "ptxas", "fatbinary", "nvlink",
+	"bin2c", "nvprune", "cuobjdump", "nvdisasm", "__nvcc_device_query",
+}
 
 // optionsOfInterest are the options that cudacc uses only where nvcc has them.
 var optionsOfInterest = []string{
@@ -39,7 +41,8 @@ func parseNvccVersion(output string) version.V {
 	if match == nil {
 		return nil
 	}
-	if full := version.OrUnknown(match[2]); full != nil {
+	full := version.OrUnknown(match[2])
+	if full != nil {
 		return full
 	}
 	return version.OrUnknown(match[1])
@@ -49,7 +52,8 @@ func (f *Finder) askVersion(nvcc string) nvccAnswer {
 	answer, asked := f.nvccs[nvcc]
 	if !asked {
 		answer.output, answer.err = f.host.Ask(nvcc, "--version")
-		if answer.version = parseNvccVersion(answer.output); answer.err == nil && answer.version == nil {
+		answer.version = parseNvccVersion(answer.output)
+		if answer.err == nil && answer.version == nil {
 			answer.err = errors.New("it printed no release number")
 		}
 		f.nvccs[nvcc] = answer
@@ -73,8 +77,10 @@ func (f *Finder) behindWrapper(nvcc string) string {
 	isWrapper := f.isScript(nvcc) || !f.host.OS.Match("nvcc*", path.Base(resolved))
 	if isWrapper && f.host.Live() && f.askVersion(nvcc).err == nil {
 		output, _ := f.host.Ask(nvcc, "--dryrun", "-E", "-x", "cu", "probe.cu")
-		if home := nvccHome.FindStringSubmatch(output); home != nil {
-			if found := f.host.Programs("nvcc", []string{f.host.OS.Clean(home[1])}); len(found) > 0 {
+		home := nvccHome.FindStringSubmatch(output)
+		if home != nil {
+			found := f.host.Programs("nvcc", []string{f.host.OS.Clean(home[1])})
+			if len(found) > 0 {
 				return f.host.Resolve(found[0])
 			}
 		}
@@ -84,7 +90,8 @@ func (f *Finder) behindWrapper(nvcc string) string {
 
 func (f *Finder) nvccIn(places []*place) string {
 	for _, p := range places {
-		if found := f.host.Programs("nvcc", p.bin); len(found) > 0 {
+		found := f.host.Programs("nvcc", p.bin)
+		if len(found) > 0 {
 			return found[0]
 		}
 	}
@@ -96,7 +103,8 @@ func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 	for o := range f.defaultOrigins {
 		for _, prefix := range o.prefixes {
 			p := f.place(prefix)
-			if nvcc = f.nvccIn([]*place{p}); nvcc == "" {
+			nvcc = f.nvccIn([]*place{p})
+			if nvcc == "" {
 				continue
 			}
 			release := f.versionAt(p)
@@ -107,7 +115,8 @@ func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 				return nvcc, nil
 			}
 			if release != nil {
-				others = appendNew(others, nvcc+" is of CUDA "+release.First(2).String()+", and cannot be mixed with it.")
+				reason := fmt.Sprintf("%s is of CUDA %s, and cannot be mixed with it.", nvcc, release.First(2))
+				others = appendNew(others, reason)
 			}
 		}
 	}
@@ -116,35 +125,30 @@ func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 
 func (f *Finder) findCompiler(toolkit *Toolkit) {
 	nvcc := f.nvccIn(f.chosen.places)
+	var others []string
 	if nvcc == "" {
-		var others []string
-		if nvcc, others = f.nvccElsewhere(f.cuda); nvcc == "" {
-			f.watchFor(f.chosen.places[0].prefix)
-			// clang runs the ptxas and fatbinary that come with nvcc.
-			f.Problems.Add(diag.New(diag.NvccNotFound, "CUDA %s in %s (from %s) has no nvcc.", f.cuda, toolkit.Path, toolkit.ChosenBy).
-				Looked("nvcc", append(f.prefixesOf(f.chosen.places, "bin"), "PATH and the standard places")).Because(others...).
-				WithFix("Install nvcc %s (conda: cuda-nvcc; apt: cuda-nvcc-%s), then put it on PATH or add its prefix to CUDA_TOOLKIT_PATH.",
-					f.cuda, strings.ReplaceAll(f.cuda.String(), ".", "-")))
-			return
-		}
+		nvcc, others = f.nvccElsewhere(f.cuda)
+	}
+	if nvcc == "" {
+		f.watchFor(f.chosen.places[0].prefix)
+		f.Problems.Add(f.explainNoNvcc(toolkit, others))
+		return
 	}
 	f.host.Watch(f.witnessOf(nvcc))
-	real := f.behindWrapper(nvcc)
-	toolkit.Nvcc = &Nvcc{Path: real}
-	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(real))}
-	toolkit.Tools = f.tools(real, slices.Concat(f.compilerPlaces, f.chosen.places))
+	unwrapped := f.behindWrapper(nvcc)
+	toolkit.Nvcc = &Nvcc{Path: unwrapped}
+	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(unwrapped))}
+	toolkit.Tools = f.tools(unwrapped, slices.Concat(f.compilerPlaces, f.chosen.places))
 	if !f.host.Live() {
 		return
 	}
 	answer := f.askVersion(nvcc)
-	switch toolkit.Nvcc.Version = answer.version; {
+	toolkit.Nvcc.Version = answer.version
+	switch {
 	case answer.err != nil:
-		f.Problems.Add(diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, answer.err).Because(host.Excerpt(answer.output)...).
-			WithFix("Repair the toolkit in %s (from %s), or choose another with CUDA_TOOLKIT_PATH.", toolkit.Path, toolkit.ChosenBy).Only("nvcc"))
+		f.Problems.Add(explainBrokenNvcc(toolkit, nvcc, answer))
 	case !answer.version.Matches(f.cuda):
-		f.Problems.Add(diag.New(diag.MixedVersions, "%s is of CUDA %s, but the cuda.h in %s (from %s) is of CUDA %s.",
-			nvcc, answer.version.First(2), toolkit.Path, toolkit.ChosenBy, f.cuda).
-			WithFix("Install nvcc and the headers of one release (conda: pin cuda-version), or correct %s.", toolkit.ChosenBy))
+		f.Problems.Add(explainOtherNvcc(toolkit, nvcc, answer.version))
 	default:
 		f.askAbilities(toolkit.Nvcc, nvcc)
 	}
@@ -155,7 +159,8 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 func (f *Finder) witnessOf(nvcc string) string {
 	system := f.host.OS
 	bin2c := f.join(system.Parent(nvcc), system.Exe("bin2c"))
-	if f.host.IsFile(bin2c) && !f.isScript(nvcc) && system.Parent(f.host.Resolve(bin2c)) == system.Parent(f.host.Resolve(nvcc)) {
+	installedIn := func(program string) string { return system.Parent(f.host.Resolve(program)) }
+	if f.host.IsFile(bin2c) && !f.isScript(nvcc) && installedIn(bin2c) == installedIn(nvcc) {
 		return bin2c
 	}
 	return nvcc
@@ -169,7 +174,8 @@ func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 		values, _, _ := strings.Cut(paragraph, ".")
 		allowed.WriteString(values)
 	}
-	if nvcc.Archs = capability.Mentioned(allowed.String()); len(nvcc.Archs) == 0 {
+	nvcc.Archs = capability.Mentioned(allowed.String())
+	if len(nvcc.Archs) == 0 {
 		code, _ := f.host.Ask(program, "--list-gpu-code")
 		virtual, _ := f.host.Ask(program, "--list-gpu-arch")
 		nvcc.Archs = capability.Mentioned(code + virtual)
@@ -202,7 +208,8 @@ func (f *Finder) tools(nvcc string, places []*place) map[string]string {
 	first("nvvm/bin/"+f.host.OS.Exe("cicc"), f.host.Programs("cicc", bins))
 	first("nvvm/lib64", slices.DeleteFunc(nvvmLibs, func(dir string) bool { return !f.host.IsDir(dir) }))
 	for _, dir := range slices.Backward(bins) {
-		if stub := f.join(dir, "crt/link.stub"); f.host.IsFile(stub) {
+		stub := f.join(dir, "crt/link.stub")
+		if f.host.IsFile(stub) {
 			first("bin/crt/link.stub", []string{stub})
 		}
 	}

@@ -41,7 +41,8 @@ func (f *Finder) userPaths(variable *settings.Variable, lookedFor string) []stri
 			f.Problems.Add(diag.New(diag.IgnoredSetting, "%s lists %s, which does not exist.", value.Source, given))
 			continue
 		}
-		problem := diag.New(diag.PathNotFound, "%s names %s, which does not exist.", value.Source, given).Looked(lookedFor, []string{given})
+		problem := diag.New(diag.PathNotFound, "%s names %s, which does not exist.", value.Source, given).
+			Looked(lookedFor, []string{given})
 		if variable == settings.ToolkitPath || variable == settings.CudaPaths {
 			problem.Because(f.describeOthers()...)
 		}
@@ -66,7 +67,11 @@ func (f *Finder) userOrigin() (origin, bool) {
 
 // hints returns the variables that usually point at a toolkit, in order.
 func (f *Finder) hints() []settings.Value {
-	hints := []settings.Value{f.settings.Get(settings.CudaHome), f.settings.Get(settings.CudaPath), f.settings.Get(settings.CondaPrefix)}
+	hints := []settings.Value{
+		f.settings.Get(settings.CudaHome),
+		f.settings.Get(settings.CudaPath),
+		f.settings.Get(settings.CondaPrefix),
+	}
 	for _, name := range settings.ToolkitHints {
 		hints = append(hints, f.settings.Hint(name))
 	}
@@ -94,7 +99,8 @@ func (f *Finder) defaultOrigins(yield func(origin) bool) {
 		prefixes = appendNew(prefixes, f.settings.Hint(name).Paths...)
 	}
 	for _, prefix := range prefixes {
-		if parent := f.host.OS.Parent(prefix); parent != "/" && f.host.IsDir(parent) {
+		parent := f.host.OS.Parent(prefix)
+		if parent != "/" && f.host.IsDir(parent) {
 			f.host.List(parent) // Watched, so that a newly installed toolkit is noticed.
 		}
 	}
@@ -111,14 +117,16 @@ type install struct {
 func (f *Finder) installs(o origin) []install {
 	var anchors []*place
 	for _, prefix := range o.prefixes {
-		if p := f.place(prefix); f.versionAt(p) != nil {
+		p := f.place(prefix)
+		if f.versionAt(p) != nil {
 			anchors = append(anchors, p)
 		}
 	}
 	if len(anchors) == 0 && !o.unranked {
 		for _, prefix := range o.prefixes {
 			for _, inner := range f.inner(prefix, o.source != settings.CondaPrefix.Name) {
-				if p := f.place(inner); f.versionAt(p) != nil {
+				p := f.place(inner)
+				if f.versionAt(p) != nil {
 					anchors = append(anchors, p)
 				}
 			}
@@ -144,7 +152,8 @@ func (f *Finder) installs(o origin) []install {
 func (f *Finder) placesFor(cuda version.V, prefixes []string) []*place {
 	var places []*place
 	for _, prefix := range prefixes {
-		if p := f.place(prefix); f.versionAt(p).Matches(cuda) && !slices.Contains(places, p) {
+		p := f.place(prefix)
+		if f.versionAt(p).Matches(cuda) && !slices.Contains(places, p) {
 			places = append(places, p)
 		}
 	}
@@ -156,7 +165,8 @@ func (f *Finder) newestFirst(a, b *place) int { return slices.Compare(f.versionA
 // versionAt returns the release of the cuda.h in a place, or nil.
 func (f *Finder) versionAt(p *place) version.V {
 	for _, dir := range p.include {
-		if cuda := f.readVersion(f.join(dir, "cuda.h"), []string{"CUDA_VERSION"}); cuda != nil {
+		cuda := f.readVersion(f.join(dir, "cuda.h"), []string{"CUDA_VERSION"})
+		if cuda != nil {
 			return cuda
 		}
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 // insidePrefix matches the end of a path that points into an install rather than at it.
-var insidePrefix = regexp.MustCompile(`(?i)(/targets/[^/]+|/lib/(cuda|nvidia-cuda-toolkit)|/(lib|include|bin)/[0-9]+\.[0-9]+|` +
-	`/include/cuda|/(bin|include|lib|lib64|x64|stubs|nvcc|nvcc\.exe|[a-z0-9_]+-linux-gnu))$`)
+var insidePrefix = regexp.MustCompile(`(?i)(/targets/[^/]+|/lib/(cuda|nvidia-cuda-toolkit)|` +
+	`/(lib|include|bin)/[0-9]+\.[0-9]+|/include/cuda|` +
+	`/(bin|include|lib|lib64|x64|stubs|nvcc|nvcc\.exe|[a-z0-9_]+-linux-gnu))$`)
 
 // climb returns the prefix of a path that a user pointed at its bin, lib or the like.
 func (f *Finder) climb(given string) string {
@@ -48,7 +49,11 @@ var nested = []string{
 	"nvidia/*", // pip's wheels.
 }
 
-var sitePackages = []string{"lib/python3*/site-packages/nvidia/*", "lib/python3*/dist-packages/nvidia/*", "Lib/site-packages/nvidia/*"}
+var sitePackages = []string{
+	"lib/python3*/site-packages/nvidia/*",
+	"lib/python3*/dist-packages/nvidia/*",
+	"Lib/site-packages/nvidia/*",
+}
 
 // inner returns the prefixes that a directory contains.
 func (f *Finder) inner(dir string, intoPython bool) []string {
@@ -84,7 +89,8 @@ func (f *Finder) relatedPrefixes(prefix string, cuda version.V) []string {
 			prefixes = append(prefixes, f.host.Glob(prefix, sdk+"/"+part)...)
 		}
 	}
-	if wheels := f.host.OS.Parent(prefix); path.Base(wheels) == "nvidia" && f.isWheel(prefix) {
+	wheels := f.host.OS.Parent(prefix)
+	if path.Base(wheels) == "nvidia" && f.isWheel(prefix) {
 		f.host.Watch(wheels)
 		merged := mergedWheels.MatchString(path.Base(prefix))
 		for _, sibling := range f.host.Glob(wheels, "*") {
@@ -112,7 +118,8 @@ func (f *Finder) standardToolkits() []string {
 	case host.Darwin:
 		return f.standard("/usr/local/cuda", "/Developer/NVIDIA/CUDA-*")
 	}
-	prefixes := f.standard("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*", "/opt/nvidia/cuda*", "/usr", "/usr/local", "/run/current-system/sw")
+	prefixes := f.standard("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*", "/opt/nvidia/cuda*",
+		"/usr", "/usr/local", "/run/current-system/sw")
 	return append(prefixes, f.inner("/opt/nvidia/hpc_sdk", false)...)
 }
 
@@ -147,7 +154,8 @@ func (f *Finder) standardAddOns() []string {
 }
 
 func (f *Finder) programFiles(below string) string {
-	if dir := f.settings.Raw("ProgramFiles"); dir != "" {
+	dir := f.settings.Raw("ProgramFiles")
+	if dir != "" {
 		return f.join(dir, below)
 	}
 	return "C:/Program Files/" + below

@@ -32,15 +32,19 @@ const guards = `
 
 func TestOnlyGuardsOfErrorsAreLimits(t *testing.T) {
 	want := map[report.Kind]Range{report.GCC: {0, 14}, report.Clang: {3, 19}, report.MSVC: {1910, 1949}}
-	if diff := cmp.Diff(want, ParseLimits(guards, "").Compilers); diff != "" {
+	diff := cmp.Diff(want, ParseLimits(guards, "").Compilers)
+	if diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestThePTXLevelIsOneThatBothSidesHave(t *testing.T) {
 	clang := []int{50, 65, 78, 83, 85, 87, 88, 90}
-	for cuda, want := range map[string]int{"8.0": 50, "10.2": 65, "11.8": 78, "12.4": 83, "12.6": 85, "12.9": 88, "13.2": 90, "15.0": 90} {
-		if got := commonPTX(clang, version.OrUnknown(cuda)); got != want {
+	for cuda, want := range map[string]int{
+		"8.0": 50, "10.2": 65, "11.8": 78, "12.4": 83, "12.6": 85, "12.9": 88, "13.2": 90, "15.0": 90,
+	} {
+		got := commonPTX(clang, version.OrUnknown(cuda))
+		if got != want {
 			t.Errorf("CUDA %s gets ptx%d, want %d", cuda, got, want)
 		}
 	}
@@ -49,7 +53,8 @@ func TestThePTXLevelIsOneThatBothSidesHave(t *testing.T) {
 func FuzzLimits(f *testing.F) {
 	f.Add(guards)
 	f.Fuzz(func(t *testing.T, header string) {
-		if _, unknown := ParseLimits(header, "").Compilers[""]; unknown {
+		_, unknown := ParseLimits(header, "").Compilers[""]
+		if unknown {
 			t.Error("a limit has no compiler")
 		}
 	})

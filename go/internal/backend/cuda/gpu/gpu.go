@@ -29,24 +29,39 @@ func Query(h *host.Machine, searchPath []string, deviceQuery string) Machine {
 	if !h.Live() {
 		return Machine{Why: "nothing is run in a tree that is only inspected"}
 	}
-	machine := Machine{Why: "nvidia-smi is not installed"}
-	dirs := append(slices.Clone(searchPath), "/usr/bin", "/usr/lib/wsl/lib", "/usr/local/nvidia/bin", "C:/Windows/System32")
-	if smi := h.Programs("nvidia-smi", dirs); len(smi) > 0 {
-		output, err := h.Ask(smi[0], "--query-gpu=name,compute_cap,driver_version", "--format=csv,noheader")
-		if machine = parseList(output); len(machine.GPUs) == 0 {
-			machine.Why = smi[0] + " lists none"
-			if err != nil {
-				machine.Why = smi[0] + " failed: " + err.Error() + " " + strings.Join(host.Excerpt(output), " ")
-			}
-		}
+	machine := askSmi(h, searchPath)
+	if len(machine.GPUs) > 0 || deviceQuery == "" {
+		return machine
 	}
-	if len(machine.GPUs) == 0 && deviceQuery != "" {
-		if output, err := h.Ask(deviceQuery); err == nil {
-			request, _ := capability.Parse(output, "")
-			for _, c := range request.Listed {
-				machine.GPUs, machine.Why = append(machine.GPUs, GPU{"GPU", c.Arch}), ""
-			}
-		}
+	output, err := h.Ask(deviceQuery)
+	if err != nil {
+		return machine
+	}
+	request, _ := capability.Parse(output, "")
+	for _, c := range request.Listed {
+		machine.GPUs = append(machine.GPUs, GPU{"GPU", c.Arch})
+		machine.Why = ""
+	}
+	return machine
+}
+
+// smiDirs are where drivers put nvidia-smi.
+var smiDirs = []string{"/usr/bin", "/usr/lib/wsl/lib", "/usr/local/nvidia/bin", "C:/Windows/System32"}
+
+func askSmi(h *host.Machine, searchPath []string) Machine {
+	found := h.Programs("nvidia-smi", slices.Concat(searchPath, smiDirs))
+	if len(found) == 0 {
+		return Machine{Why: "nvidia-smi is not installed"}
+	}
+	smi := found[0]
+	output, err := h.Ask(smi, "--query-gpu=name,compute_cap,driver_version", "--format=csv,noheader")
+	machine := parseList(output)
+	switch {
+	case len(machine.GPUs) > 0:
+	case err != nil:
+		machine.Why = smi + " failed: " + err.Error() + " " + strings.Join(host.Excerpt(output), " ")
+	default:
+		machine.Why = smi + " lists none"
 	}
 	return machine
 }

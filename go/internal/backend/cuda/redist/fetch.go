@@ -23,7 +23,11 @@ type Client struct{ transport *http.Transport }
 
 // NewClient returns a client for http, https and file URLs.
 func NewClient() Client {
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ResponseHeaderTimeout: AnswerTime, TLSHandshakeTimeout: AnswerTime}
+	transport := &http.Transport{
+		Proxy:                 http.ProxyFromEnvironment,
+		ResponseHeaderTimeout: AnswerTime,
+		TLSHandshakeTimeout:   AnswerTime,
+	}
 	transport.RegisterProtocol("file", http.NewFileTransport(http.Dir("/")))
 	return Client{transport}
 }
@@ -78,8 +82,9 @@ func (c Client) Downloaded(dir string) func(Manifest) ([]byte, string, *diag.Dia
 		if problem == nil && len(data) > 0 {
 			return data, strings.Join(m.URLs, " or "), nil
 		}
+		isForBazel := func(url string) bool { return !strings.HasPrefix(url, "http://") }
 		plain := m
-		plain.URLs = slices.DeleteFunc(slices.Clone(m.URLs), func(url string) bool { return !strings.HasPrefix(url, "http://") })
+		plain.URLs = slices.DeleteFunc(slices.Clone(m.URLs), isForBazel)
 		data, source, problem := c.Manifest(plain)
 		if problem == nil && source != "" {
 			return data, source, nil
@@ -104,9 +109,12 @@ func (c Client) Check(d Download, download bool) *diag.Diagnostic {
 	})
 	switch {
 	case failures != nil:
-		return diag.New(diag.ArchiveNotFound, "The manifest names an archive of %s that no mirror has.", d.Directory).Looked("it", failures).WithFix("Add it to the mirror, or name another in CUDA_REDIST_MIRRORS.")
+		return diag.New(diag.ArchiveNotFound, "The manifest names an archive of %s that no mirror has.", d.Directory).
+			Looked("it", failures).
+			WithFix("Add it to the mirror, or name another in CUDA_REDIST_MIRRORS.")
 	case actual != d.SHA256:
-		return diag.New(diag.WrongChecksum, "%s has the sha256 %s, but the manifest says %s.", url, actual, d.SHA256).WithFix("Repair the mirror, or name another in CUDA_REDIST_MIRRORS.")
+		const format = "%s has the sha256 %s, but the manifest says %s."
+		return diag.New(diag.WrongChecksum, format, url, actual, d.SHA256).WithFix(repairMirror)
 	}
 	return nil
 }

@@ -75,13 +75,13 @@ func (l *Lock) group(names []string, platform string, mirrors []string) Group {
 }
 
 // Groups returns every group by its name. The cross platform may be empty.
-func (l *Lock) Groups(host, cross string, mirrors []string) map[string]Group {
+func (l *Lock) Groups(native, cross string, mirrors []string) map[string]Group {
 	groups := map[string]Group{
-		Core:               l.group(corePackages, host, mirrors),
+		Core:               l.group(corePackages, native, mirrors),
 		Core + CrossSuffix: l.group(crossPackages, cross, mirrors),
 	}
 	for _, row := range Libraries() {
-		for name, platform := range map[string]string{row.Name: host, row.Name + CrossSuffix: cross} {
+		for name, platform := range map[string]string{row.Name: native, row.Name + CrossSuffix: cross} {
 			group := l.group([]string{row.Archive}, platform, mirrors)
 			if len(group.Downloads) == 0 {
 				group.Problem = l.Missing(row, platform).Error()
@@ -104,7 +104,8 @@ func (l *Lock) Missing(row *catalog.Component, platform string) *diag.Diagnostic
 			WithFix("Set %s, or the attribute %s.", row.PinSetting.Name, row.PinSetting.Attribute)
 	case row.Archive != "":
 		const format = "The manifests have no %s for CUDA %s on %s."
-		return diag.New(diag.ComponentNotFound, format, row.Title, l.Cuda, platform).WithFix("Pin a release that has it.")
+		return diag.New(diag.ComponentNotFound, format, row.Title, l.Cuda, platform).
+			WithFix("Pin a release that has it.")
 	}
 	problem := diag.New(diag.ComponentNotFound, "%s cannot be pinned.", row.Title)
 	if len(row.PathSettings) == 0 {

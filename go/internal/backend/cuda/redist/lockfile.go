@@ -64,7 +64,8 @@ func (l *Lock) UnmarshalJSON(data []byte) error {
 func ReadLock(file string) (*Lock, *diag.Diagnostic) {
 	const again = "Restore it, or write it again with `cudaconf lock --out FILE`."
 	lock := &Lock{}
-	if problem := jsonfile.Read(file, "lock file", lockFormat, lock); problem != nil {
+	problem := jsonfile.Read(file, "lock file", lockFormat, lock)
+	if problem != nil {
 		if problem.Fix == "" {
 			problem.Fix = again
 		}
@@ -72,12 +73,14 @@ func ReadLock(file string) (*Lock, *diag.Diagnostic) {
 	}
 	_, incomplete := firstLacking(lock.Packages, requiredOfCuda)
 	if lock.Cuda == nil || incomplete {
-		return nil, diag.New(diag.BadStoredFile, "The lock file %s lacks CUDA's version, runtime or compiler.", file).WithFix(again)
+		return nil, diag.New(diag.BadStoredFile, "The lock file %s lacks CUDA's version, runtime or compiler.", file).
+			WithFix(again)
 	}
 	for name, pinned := range lock.Packages {
 		for _, archive := range pinned.Archives {
 			if err := archive.check(); err != nil {
-				return nil, diag.New(diag.BadStoredFile, "The lock file %s is damaged at %s: %v.", file, name, err).WithFix(again)
+				return nil, diag.New(diag.BadStoredFile, "The lock file %s is damaged at %s: %v.", file, name, err).
+					WithFix(again)
 			}
 		}
 	}

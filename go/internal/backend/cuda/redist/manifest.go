@@ -16,6 +16,8 @@ import (
 // DefaultMirror holds <product>/redist/redistrib_<version>.json, and the archives beside it.
 const DefaultMirror = "https://developer.download.nvidia.com/compute"
 
+const repairMirror = "Repair the mirror, or name another in CUDA_REDIST_MIRRORS."
+
 // The platforms that a toolkit can be pinned for, as manifests name them.
 const (
 	X86    = "linux-x86_64"
@@ -67,7 +69,8 @@ type manifestArchive struct {
 // takes the given one's.
 func ParseManifest(data []byte, source string, cudaMajor int) (map[string]Package, *diag.Diagnostic) {
 	malformed := func(format string, args ...any) *diag.Diagnostic {
-		return diag.New(diag.BadStoredFile, "The manifest %s is malformed: %s.", source, fmt.Sprintf(format, args...)).WithFix("Repair the mirror, or name another in CUDA_REDIST_MIRRORS.")
+		return diag.New(diag.BadStoredFile, "The manifest %s is malformed: %s.", source, fmt.Sprintf(format, args...)).
+			WithFix(repairMirror)
 	}
 	var manifest map[string]json.RawMessage
 	if err := json.Unmarshal(data, &manifest); err != nil {

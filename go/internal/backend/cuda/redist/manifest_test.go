@@ -3,16 +3,23 @@ package redist
 import (
 	"strings"
 	"testing"
+
+	"cuda_configure/go/internal/fixture"
 )
 
-var sample = `{"cccl": {"version": "13.3.1", "linux-sbsa": {"cuda13": {"relative_path": "c/cccl-archive.tar.xz", "sha256": "` + strings.Repeat("a", 64) + `"}}}}`
+var sample = `{"cccl": {"version": "13.3.1", "linux-sbsa": {"cuda13": ` + archiveEntry("cccl-archive") + `}}}`
 
 func TestARenamedPackageAndAJetsonWithoutItsOwnArchives(t *testing.T) {
 	packages, problem := ParseManifest([]byte(sample), "m", 13)
-	downloads := (&Lock{Packages: packages}).Groups(Jetson, "", []string{"http://a", "http://b"})[Core].Downloads
-	if problem != nil || len(downloads) != 1 || downloads[0].StripPrefix != "cccl-archive" || downloads[0].URLs[1] != "http://b/cuda/redist/c/cccl-archive.tar.xz" {
-		t.Error(downloads, problem)
-	}
+	downloads := (&Lock{Packages: packages}).Groups(Jetson, "", []string{"file:///a", "file:///b"})[Core].Downloads
+	fixture.Equal(t, "the problem", problem, nil)
+	const file = "/cuda/redist/x/cccl-archive.tar.xz"
+	fixture.Equal(t, "the downloads", downloads, []Download{{
+		Directory:   "cuda_cccl",
+		URLs:        []string{"file:///a" + file, "file:///b" + file},
+		SHA256:      someChecksum,
+		StripPrefix: "cccl-archive",
+	}})
 }
 
 func FuzzManifest(f *testing.F) {
