@@ -12,14 +12,15 @@ const (
 	lists         = " --declared-headers=declared --toolchain-files=of_toolchain --unused-headers=unused "
 	compileKernel = "compile --source=k.cu --output=k.o" + lists
 	// A host source is named in the flags too, as the C++ toolchain's command line has it.
-	compileC = "compile --host-only --source=a.c --output=a.o" + lists +
-		"--flag=-x --flag=c --flag=-c --flag=a.c --flag=-o --flag=a.o "
+	compileC = "compile --host-program=tools/cc --source=a.c --output=a.o" + lists +
+		"--flag=-c --flag=a.c --flag=-o --flag=a.o "
 )
 
 const sources = `
 {k.cu,used.h,other.h,of_toolchain}
-a.c: text #include <stdio.h>\n#include "used.h"\nint a;
+a.c: text #include <stdio.h>\n#include "used.h"\nint a, class; /* Only C allows that name. */
 declared: text used.h\nother.h
+tools/cc: script exec gcc "$@"
 `
 
 func TestTypedArgumentsReachNvcc(t *testing.T) {
@@ -72,6 +73,9 @@ func TestTheRealCompilersHeadersAreAudited(t *testing.T) {
 	fixture.Contains(t, "the object", fixture.Run(t, "nm a.o"), " a\n")
 	fixture.Equal(t, "the unused headers", root.read("unused"), "other.h\n")
 
+	root.mustRun(compileC + "--also-reads=other.h")
+	fixture.Equal(t, "what is unused beside a further input", root.read("unused"), "flags.rsp\n")
+
 	root.Write("declared", "other.h\n")
 	_, err := root.run(compileC)
 	fixture.Fails(t, "an undeclared header", err, "a.c includes files that its target does not declare", "used.h")
@@ -80,6 +84,7 @@ func TestTheRealCompilersHeadersAreAudited(t *testing.T) {
 func TestAssemblyUsesNoHeader(t *testing.T) {
 	root := enterExecRoot(t, sources+"a.s: text .text")
 	root.mustProbe(fixture.Gxx(t))
-	root.mustRun("compile --host-only --source=a.s --output=a.o" + lists + "--flag=-c --flag=a.s --flag=-oa.o")
+	root.mustRun("compile --host-program=tools/cc --source=a.s --output=a.o" + lists +
+		"--flag=-c --flag=a.s --flag=-oa.o")
 	fixture.Equal(t, "the unused headers", root.read("unused"), "used.h\nother.h\n")
 }
