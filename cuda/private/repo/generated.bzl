@@ -255,6 +255,14 @@ PINNED_LIBRARIES = [
     "cudnn",
 ]
 
+PIN_SETTINGS = {
+    "cross_compiler": "CUDA_CROSS_COMPILER_PATH",
+    "cross_target": "CUDA_CROSS_TARGET",
+    "hermetic_cuda_version": "HERMETIC_CUDA_VERSION",
+    "hermetic_cudnn_version": "HERMETIC_CUDNN_VERSION",
+    "mirrors": "CUDA_REDIST_MIRRORS",
+}
+
 LIST_ATTRIBUTES = [
     "toolkit_path",
     "search_paths",

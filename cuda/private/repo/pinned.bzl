@@ -6,24 +6,14 @@ so that nothing is unpacked twice.
 """
 
 load(":generate.bzl", "SETTINGS_FILE", "generate", "write_settings")
-load(":generated.bzl", "CUDA_ATTRIBUTES", "PINNED_LIBRARIES")
+load(":generated.bzl", "CUDA_ATTRIBUTES", "PINNED_LIBRARIES", "PIN_SETTINGS")
 load(":helper.bzl", "helper_program")
 load(":machine.bzl", "host_os", "tracked", "variable")
 load(":templates.bzl", "read_templates", "write", "write_templates")
 
-PIN_ATTRIBUTES = {
-    name: CUDA_ATTRIBUTES[name]
-    for name in ["cross_compiler", "cross_target", "hermetic_cuda_version", "hermetic_cudnn_version", "mirrors"]
-}
+PIN_ATTRIBUTES = {name: CUDA_ATTRIBUTES[name] for name in PIN_SETTINGS}
 
-_PIN_VARIABLES = [
-    "CUDA_CROSS_COMPILER_PATH",
-    "CUDA_CROSS_TARGET",
-    "CUDA_REDIST_MIRRORS",
-    "HERMETIC_CUDA_VERSION",
-    "HERMETIC_CUDNN_VERSION",
-    "HOME",
-]
+_PIN_VARIABLES = PIN_SETTINGS.values() + ["HOME"]
 
 _CROSS = "_aarch64"
 

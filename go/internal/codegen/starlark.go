@@ -46,10 +46,26 @@ func generatedBzl() string {
 		switchWords[word] = on
 	}
 	define("PINNED_LIBRARIES", starlark.Value(libraries))
+	define("PIN_SETTINGS", starlark.Value(pinSettings()))
 	define("LIST_ATTRIBUTES", starlark.Value(lists))
 	define("SWITCH_WORDS", starlark.Value(switchWords))
 	define("BYTE_ORDER_MARK", "\"\ufeff\"")
 	return text
+}
+
+// pinSettings returns the variable of each attribute that decides what a pinned toolkit downloads.
+func pinSettings() starlark.Dict {
+	variables := []*settings.Variable{settings.PinnedCuda, settings.Mirrors, settings.CrossTarget, settings.CrossCompiler}
+	for _, row := range redist.Libraries() {
+		if row.PinSetting != nil {
+			variables = append(variables, row.PinSetting)
+		}
+	}
+	byAttribute := starlark.Dict{}
+	for _, variable := range variables {
+		byAttribute[variable.Attribute] = variable.Name
+	}
+	return byAttribute
 }
 
 func attributes(variables []*settings.Variable) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
 
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -25,6 +26,9 @@ func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.
 			return nil, err
 		}
 		for _, module := range code.Modules {
+			if slices.Contains(symbols, module.Registration()) {
+				continue
+			}
 			symbols = append(symbols, module.Registration())
 			source += fmt.Sprintf("extern \"C\" __attribute__((weak)) void %s() { %s(); }\n",
 				module.Registration(), missingLink)

@@ -39,7 +39,8 @@ func (l *list) Set(value string) error {
 	return nil
 }
 
-var errUsage = errors.New("Bazel runs this program, with one of the verbs probe, compile, device-link and link-guard, " +
+var errUsage = errors.New("this program is for Bazel to run, " +
+	"with one of the verbs probe, compile, device-link and link-guard, " +
 	"or as a compiler from a directory that has " + config.AdapterFile)
 
 // Run serves one command line, and returns the exit status.

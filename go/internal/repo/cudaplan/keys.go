@@ -106,9 +106,9 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 		return starlark.Value(p.installedLibraries())
 	}},
 	{"cccl_files", "The files of Thrust, CUB and libcu++.",
-		func(p *planner) string { return starlark.Value(p.headerFiles("cccl", declaredRoot+"/include")) }},
+		func(p *planner) string { return starlark.Value(p.headerFiles(catalog.CCCL, declaredRoot+"/include")) }},
 	{"cccl_problem", "A string: why CCCL is missing, or empty.",
-		func(p *planner) string { return starlark.Value(p.problem(catalog.Named("cccl"))) }},
+		func(p *planner) string { return starlark.Value(p.problem(catalog.Named(catalog.CCCL))) }},
 	{"cudaconf", "A string: the label of the helper, or `None`. The repository rule fills it in.", constant("None")},
 	{"cuda_configure", "The start of this project's labels: `@cuda_configure`. The repository rule fills it in.",
 		constant("@cuda_configure")},

@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/hostcc"
 )
@@ -26,7 +27,7 @@ func (k Checker) readLimits() limits {
 // readRuntimeHeader looks in crt, and then outside it, where these headers are before CUDA 9.
 func (k Checker) readRuntimeHeader(name string) (file, text string) {
 	for _, entryName := range []string{"crt", name} {
-		for _, entry := range k.Toolkit.Headers["cudart"] {
+		for _, entry := range k.Toolkit.Headers[catalog.Runtime] {
 			if entry.Name != entryName {
 				continue
 			}
