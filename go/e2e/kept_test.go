@@ -94,7 +94,7 @@ func TestKeptTensorFlowsMacrosForward(t *testing.T) {
 		w.bazel("run", "//smoke:small").has("kernels by " + compiler)
 		w.bazel("test", "//flags:arrive", "//linking:as_ptx", "//headers:all")
 		w.bazel("aquery", "//smoke:cpu").lacks("cudacc")
-		w.bazelFails("build", "//flags:by_hand").has("use cuda_library, and set keep_cc_toolchain")
+		w.bazelFails("build", "//flags:with_default_copts").has("use cuda_library, and set keep_cc_toolchain")
 	})
 }
 
