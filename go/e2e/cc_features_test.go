@@ -68,7 +68,7 @@ func (w *workspace) plainActions(flags ...string) map[string]plainAction {
 }
 
 var (
-	outputDirectory = regexp.MustCompile(`bazel-out/[^/]+/bin/`)
+	outputDirectory = regexp.MustCompile(`bazel-out/[^/]+/bin/?`)
 	linkerPath      = regexp.MustCompile(`^-fuse-ld=.*/ld\.`)
 	// Each toolchain has its own way to find its tools and built-in headers.
 	findsOwnFiles = regexp.MustCompile(`^(-B/|-no-canonical-prefixes$|-fmodule-map-file=.*\.modulemap$|(-Wl,)?@)`)
