@@ -43,6 +43,11 @@ func (o Option) ChecksLayering() bool {
 	return o.Begins("-fmodule-name=", "-fmodule-map-file=", "-fmodules-strict-decluse")
 }
 
+// AsksForThinLinkBitcode reports whether the option names the second output of a compile under Bazel's thin_lto.
+func (o Option) AsksForThinLinkBitcode() bool {
+	return o.Is("-Xclang") && strings.HasPrefix(o.Value, "-fthin-link-bitcode=")
+}
+
 // DescribesTarget reports whether the option says which machine code is for, or where its headers and tools are.
 // That is all that a compile of generated glue code needs.
 func (o Option) DescribesTarget() bool {

@@ -99,8 +99,11 @@ func architectureFlags(archs []capability.Capability, c *request.Compile) []stri
 
 func hostFlags(tools *config.Toolchain, c *request.Compile) []string {
 	var flags []string
+	// clang makes no bitcode for -flto behind -Xarch_host, and Bazel's thin_lto waits for some.
+	needsBitcode := slices.ContainsFunc(c.HostFlags, argv.Option.AsksForThinLinkBitcode)
 	for _, option := range c.HostFlags {
-		if option.IsHostOnly() && tools.Clang.Version.AtLeast(11) {
+		isGlobal := needsBitcode && option.Begins("-flto")
+		if option.IsHostOnly() && !isGlobal && tools.Clang.Version.AtLeast(11) {
 			flags = append(flags, onlyFor("host", option.Words...)...)
 		} else {
 			flags = append(flags, option.Words...)

@@ -32,7 +32,8 @@ func Device(tools *config.Toolchain, r *request.Request, files []string) (*run.J
 	if err != nil || len(inputs) == 0 {
 		return nil, err
 	}
-	archs, lto, err := commonArchitectures(inputs, tools.Support().Known())
+	// nvcc links the code, whichever compiler made it.
+	archs, lto, err := commonArchitectures(inputs, tools.Toolkit.Support.Known())
 	if err != nil {
 		return nil, err
 	}
