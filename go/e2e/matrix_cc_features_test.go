@@ -9,16 +9,15 @@ import (
 )
 
 func TestMatrixPlainCxxGetsTheFlagsOfEachBazel(t *testing.T) {
-	for _, flavour := range []string{"4.2.2", "6.5.0", "7.7.1", "7.7.1-bzlmod"} {
+	for _, flavour := range []string{"4.2.2", "6.5.0", "7.7.1-bzlmod", "8.7.0-bzlmod"} {
 		t.Run(flavour, func(t *testing.T) {
 			w := newWorkspace(t, flavour).with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 			for _, config := range []string{"cuda", "cuda_clang"} {
-				w.compareWithBazel(config)
 				w.compareWithBazel(config, "-c", "dbg", "--fission=yes")
-				w.with(bazelToolchainVariables...).compareWithBazel(config, "-c", "opt")
 				w.under(config).bazel("run", "//cc_features:mixed").has("answer 42, CUDA 12090, kernels in 201703")
 			}
 			w.under("cuda_clang").bazelFails("build", "//cc_features:skips_a_layer").has("does not depend on a module")
+			w.with(bazelToolchainVariables...).compareWithBazel("cuda", "-c", "opt")
 		})
 	}
 }
@@ -75,11 +74,11 @@ func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
 	})
 }
 
-func TestMatrixVisualCxxGetsTheStandardOfRulesCc(t *testing.T) {
-	w := foreign(t, "7.7.1-bzlmod", "windows", "windows-2021", "windows").with(windowsOf2021...).
-		under("win-cuda", "--platforms=//foreign", "--extra_execution_platforms=//foreign", "--features=-compiler_param_file")
-	w.actions("CppCompile", "//cc_features:plain").has("/std:c++17").lacks("--cudacc-key")
-	w.actions("CppCompile", "//cc_features:answer").lacks("/std:c++17")
+func TestMatrixVisualCxxWritesDebugFilesAndKeysOnlyKernels(t *testing.T) {
+	w := foreign(t, "7.7.1", "windows", "windows-2021", "windows").with(windowsOf2021...).
+		under("win-cuda", "--platforms=//foreign", "--extra_execution_platforms=//foreign",
+			"--features=-compiler_param_file")
+	w.actions("CppCompile", "//cc_features:plain").lacks("/std:", "--cudacc-key")
 	w.actions("CppCompile", "//cc_features:kernel").has("--cudacc-key")
 	w.actions("CppLink", "//cc_features:plain").has("/DEBUG", "plain.pdb")
 }

@@ -21,8 +21,8 @@ def _default_standard(repository_ctx):
     return "c++14" if bazel_major() >= 6 else "c++0x"
 
 def _support_impl(repository_ctx):
-    cc_rules = Label(":cc_from_rules_cc.bzl") if bazel_major() >= 8 else Label(":cc_native.bzl")
-    write(repository_ctx, "cc.bzl", repository_ctx.read(cc_rules))
+    cc_rules = "cc_from_rules_cc.bzl" if bazel_major() >= 8 else "cc_native.bzl"
+    write(repository_ctx, "cc.bzl", repository_ctx.read(Label("//cuda/private/repo:" + cc_rules)))
     bazel = _BAZEL.format(major = bazel_major(), standard = _default_standard(repository_ctx))
     write(repository_ctx, "bazel.bzl", bazel)
     write(repository_ctx, "go_sdk.txt", repository_ctx.attr.go_sdk)
