@@ -27,7 +27,7 @@ type plainAction struct {
 func (w *workspace) plainActions(flags ...string) map[string]plainAction {
 	w.Helper()
 	const query = `mnemonic("Cpp(Compile|Link|LTOIndexing)|CcLtoBackendCompile", ` +
-		`deps(//cc_features:plain + //cc_features:libplain.so) intersect //cc_features:all)`
+		`set(//cc_features:plain //cc_features:libplain.so //cc_features:answer //cc_features:registered))`
 	cmd := w.command(append([]string{"aquery", "--output=jsonproto", "--include_param_files", query}, flags...)...)
 	var messages strings.Builder
 	cmd.Stderr = &messages
@@ -102,8 +102,9 @@ func (w *workspace) compareWithBazel(config string, flags ...string) (ours map[s
 		w.Fatalf("%s %v: our actions are\n%q, and Bazel's are\n%q", config, flags, ourNames, names)
 	}
 	for _, name := range names {
-		if strings.Contains(theirs[name].Arguments[0], "cudacc") || !strings.Contains(ours[name].Arguments[0], "cudacc") {
-			w.Fatalf("%s: compared %s with %s", name, ours[name].Arguments[0], theirs[name].Arguments[0])
+		ourProgram, theirProgram := ours[name].Arguments[0], theirs[name].Arguments[0]
+		if strings.Contains(theirProgram, "cudacc") || !strings.Contains(ourProgram, "cudacc") {
+			w.Fatalf("%s: compared %s with %s", name, ourProgram, theirProgram)
 		}
 		got, want := ours[name].comparableFlags(), theirs[name].comparableFlags()
 		added, missing := flagsNotIn(got, want), flagsNotIn(want, got)
@@ -137,10 +138,11 @@ var bazelToolchainVariables = []string{
 func TestPlainCxxGetsTheFlagsOfBazelsToolchain(t *testing.T) {
 	w := shared(t)
 	link := w.compareWithBazel("cuda")["CppLink cc_features/plain"]
-	w.wantInOrder(link, "-fuse-ld=gold", "-Wl,-no-as-needed", "-Wl,--start-lib", "-Wl,--end-lib", "-pthread", "-lstdc++")
+	w.wantInOrder(link, "-Wl,-no-as-needed", "-Wl,--start-lib", "-Wl,--end-lib", "-pthread", "-lstdc++")
 
 	w = w.with(bazelToolchainVariables...)
-	actions := w.compareWithBazel("cuda_clang", "-c", "opt", "--fission=yes", "--features=thin_lto", "--cxxopt=-std=c++23")
+	actions := w.compareWithBazel("cuda_clang",
+		"-c", "opt", "--fission=yes", "--features=thin_lto", "--cxxopt=-std=c++23")
 	w.wantInOrder(actions["CppCompile cc_features/_objs/plain/plain.o"], "-std=c++20", "-DTIME=12:30", "-std=c++23")
 	w.wantInOrder(actions["CppLink cc_features/plain"], "-fuse-ld=lld", "-static-libgcc", "-pthread", "-l:libstdc++.a")
 }

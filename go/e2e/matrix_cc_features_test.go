@@ -69,7 +69,7 @@ func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
 		w.check(os.Symlink(part(t, "cuda-12.9")+file, nccl+file))
 	}
 	w.eachConfig(func(w *workspace, _ string) {
-		w.bazel("build", "--subcommands", "//cc_features:mixed", "//cc_features:plain", "@local_config_cuda//cuda:nccl").
+		w.bazel("build", "-s", "//cc_features:mixed", "//cc_features:plain", "@local_config_cuda//cuda:nccl").
 			lacks("Compiling cc_features/mixed.cc", "Compiling cc_features/plain.cc", "Compiling cc_features/answer.c")
 	})
 }

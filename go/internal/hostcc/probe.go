@@ -34,8 +34,9 @@ type answer struct {
 
 func (p *Prober) ask(program string, args ...string) (string, error) {
 	once, _ := p.answers.LoadOrStore(program+"\x00"+strings.Join(args, "\x00"), sync.OnceValue(func() answer {
-		// Build actions do not see these variables, so the probe must not either. Nor may the answer name the workspace.
-		output, err := p.host.Run(host.Command{Program: program, Args: args, Dir: "/", Env: []string{"CPATH=", "CPLUS_INCLUDE_PATH="}})
+		// Build actions do not see these variables, so the probe must not. Nor may the answer name the workspace.
+		unset := []string{"CPATH=", "CPLUS_INCLUDE_PATH="}
+		output, err := p.host.Run(host.Command{Program: program, Args: args, Dir: "/", Env: unset})
 		return answer{output, err}
 	}))
 	got := once.(func() answer)()
@@ -58,7 +59,8 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		if strings.Contains(output, "cc1plus") && strings.Contains(output, "exec") {
 			fix = "Install the g++ that goes with it, or name another compiler."
 		}
-		return nil, diag.New(diag.ProgramFailed, "The compiler %s (from %s) cannot compile C++: %v.", found, source, err).
+		const format = "The compiler %s (from %s) cannot compile C++: %v."
+		return nil, diag.New(diag.ProgramFailed, format, found, source, err).
 			Because(host.Excerpt(output)...).WithFix("%s", fix)
 	}
 	c.Kind, c.Version, c.Triple = said.Kind, said.Version, said.Triple
@@ -116,7 +118,9 @@ func (p *Prober) SearchDirs() []string {
 }
 
 // Binutils are the programs that a C++ toolchain needs besides the compiler.
-var Binutils = []string{"ar", "as", "dwp", "gcov", "ld", "llvm-cov", "llvm-profdata", "nm", "objcopy", "objdump", "strip"}
+var Binutils = []string{
+	"ar", "as", "dwp", "gcov", "ld", "llvm-cov", "llvm-profdata", "nm", "objcopy", "objdump", "strip",
+}
 
 func (p *Prober) findTools(c *Compiler, programDirs []string) {
 	if prefix := p.settings.Get(settings.BinutilsPath); prefix.IsSet() {
