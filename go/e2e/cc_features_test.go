@@ -57,8 +57,9 @@ func (w *workspace) plainActions(flags ...string) map[string]plainAction {
 	}
 	actions := map[string]plainAction{}
 	for _, action := range graph.Actions {
-		if !strings.HasSuffix(outputs[action.PrimaryOutputID], ".a") { // Old releases call archiving CppLink.
-			actions[action.Mnemonic+" "+outputs[action.PrimaryOutputID]] = action
+		file := outputs[action.PrimaryOutputID]
+		if !slices.Contains([]string{".a", ".lo"}, path.Ext(file)) { // Old releases call archiving CppLink.
+			actions[action.Mnemonic+" "+file] = action
 		}
 	}
 	if len(actions) == 0 {
@@ -70,6 +71,8 @@ func (w *workspace) plainActions(flags ...string) map[string]plainAction {
 var (
 	outputDirectory = regexp.MustCompile(`bazel-out/[^/]+/bin/?`)
 	linkerPath      = regexp.MustCompile(`^-fuse-ld=.*/ld\.`)
+	// Old releases put these flags around objects too, where they have no effect.
+	wholeObjects = regexp.MustCompile(`-Wl,-whole-archive\n((?:.*\.o\n)+)-Wl,-no-whole-archive\n`)
 	// Each toolchain has its own way to find its tools and built-in headers.
 	findsOwnFiles = regexp.MustCompile(`^(-B/|-no-canonical-prefixes$|-fmodule-map-file=.*\.modulemap$|(-Wl,)?@)`)
 )
@@ -80,6 +83,7 @@ func (a plainAction) comparableFlags() []string {
 	for _, file := range a.ParamFiles {
 		words = append(words, file.Arguments...)
 	}
+	words = strings.Split(wholeObjects.ReplaceAllString(strings.Join(words, "\n"), "$1"), "\n")
 	var flags []string
 	for _, word := range slices.DeleteFunc(words, findsOwnFiles.MatchString) {
 		flags = append(flags, linkerPath.ReplaceAllString(outputDirectory.ReplaceAllString(word, ""), "-fuse-ld="))

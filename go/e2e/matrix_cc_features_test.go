@@ -13,7 +13,8 @@ func TestMatrixPlainCxxGetsTheFlagsOfEachBazel(t *testing.T) {
 		t.Run(flavour, func(t *testing.T) {
 			w := newWorkspace(t, flavour).with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 			for _, config := range []string{"cuda", "cuda_clang"} {
-				w.compareWithBazel(config, "-c", "dbg", "--fission=yes")
+				// Bazel 4 splits debug information only if the feature is asked for as well.
+				w.compareWithBazel(config, "-c", "dbg", "--fission=yes", "--features=per_object_debug_info")
 				w.under(config).bazel("run", "//cc_features:mixed").has("answer 42, CUDA 12090, kernels in 201703")
 			}
 			w.under("cuda_clang").bazelFails("build", "//cc_features:skips_a_layer").has("does not depend on a module")
