@@ -95,6 +95,12 @@ func flagsNotIn(flags, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return slices.Contains(others, flag) })
 }
 
+// newerThanBazel has the flags that differ because ours does on every release what Bazel's learnt later.
+var newerThanBazel = map[string][]string{
+	"4.2.2": {"-Xclang", "-fno-cxx-modules", "-std=c11", "-fuse-ld=lld", "-fuse-ld=gold"},
+	"6.5.0": {"-Xclang", "-fno-cxx-modules", "-std=c11"},
+}
+
 // compareWithBazel checks that plain C++ has the same actions and flags under our toolchain as under Bazel's.
 func (w *workspace) compareWithBazel(config string, flags ...string) (ours map[string]plainAction) {
 	w.Helper()
@@ -112,7 +118,7 @@ func (w *workspace) compareWithBazel(config string, flags ...string) (ours map[s
 		}
 		got, want := ours[name].comparableFlags(), theirs[name].comparableFlags()
 		added, missing := flagsNotIn(got, want), flagsNotIn(want, got)
-		if len(added)+len(missing) > 0 {
+		if len(flagsNotIn(slices.Concat(added, missing), newerThanBazel[w.flavour])) > 0 {
 			w.Errorf("%s %v, %s: we add %q and lack %q", config, flags, name, added, missing)
 		}
 	}

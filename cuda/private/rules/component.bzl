@@ -1,5 +1,6 @@
 """The rule of every library and set of headers in //cuda."""
 
+load("@cuda_configure_support//:bazel.bzl", "BAZEL_MAJOR")
 load("@cuda_configure_support//:cc.bzl", "cc")
 load(
     "//cuda/private:cc_toolchain.bzl",
@@ -55,13 +56,16 @@ def _with_module_map(ctx, context):
     features = configure_features(ctx, toolchain, unsupported = ["header_modules", "parse_headers"])
     if not has_feature(features, "module_maps"):
         return context
+    headers = context.headers.to_list()
+    if BAZEL_MAJOR < 6:  # These refuse other endings.
+        headers = [file for file in headers if file.extension in ["h", "hpp", "inl"]]
     mapped, _ = cc.common.compile(
         name = ctx.label.name,
         actions = ctx.actions,
         cc_toolchain = toolchain,
         compilation_contexts = [context],
         feature_configuration = features,
-        public_hdrs = context.headers.to_list(),
+        public_hdrs = headers,
     )
     return mapped
 
