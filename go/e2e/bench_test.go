@@ -83,12 +83,15 @@ func BenchmarkEverything(b *testing.B) {
 	compare("The repository rule, refetched", "0.15", 2**rounds, m.refetch, m.cmake)
 	empty := m.clean(m.plain, "//bench:empty")
 	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.ours, "//bench:one"), sum(empty, m.nvcc(1)))
-	compare("The same with cuBLAS and cuDNN", "1.6", *rounds, m.clean(m.ours, "//bench:libraries"), sum(empty, m.nvcc(1)))
-	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.ours), sum(m.build(m.ours, "//bench:one"), m.nvcc(1)))
+	compare("The same with cuBLAS and cuDNN", "1.6", *rounds, m.clean(m.ours, "//bench:libraries"),
+		sum(empty, m.nvcc(1)))
+	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.ours),
+		sum(m.build(m.ours, "//bench:one"), m.nvcc(1)))
 	compare("500 plain C++ files", "1.03", long, m.clean(m.ours, "//bench:plain"), m.clean(m.plain, "//bench:plain"))
 	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10))
 	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
-	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"), m.bare("heavy.cu", fourArchitectures...))
+	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"),
+		m.bare("heavy.cu", fourArchitectures...))
 	// By now one server has run far more, and its JVM is the faster for it.
 	m.ours.bazel("shutdown")
 	m.plain.bazel("shutdown")
@@ -115,21 +118,26 @@ cuda_library(name = "hundred", srcs = glob(["k*.cu"]), hdrs = ["edit.h"], copts 
 cuda_library(name = "four", srcs = ["heavy.cu"], hdrs = ["edit.h"], copts = ["-include bench/edit.h"], linkstatic = True, archs = ["sm_75", "sm_80", "sm_86", "sm_90"])
 `
 
-var fourArchitectures = strings.Fields("-gencode=arch=compute_75,code=sm_75 -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_86,code=sm_86 -gencode=arch=compute_90,code=sm_90")
+var fourArchitectures = strings.Fields("-gencode=arch=compute_75,code=sm_75 -gencode=arch=compute_80,code=sm_80 " +
+	"-gencode=arch=compute_86,code=sm_86 -gencode=arch=compute_90,code=sm_90")
 
 func kernelSource(name, value int) string {
-	return fmt.Sprintf("__global__ void K%[1]d(float* x) { x[threadIdx.x] *= %[2]d; }\nvoid L%[1]d(float* x) { K%[1]d<<<1, 32>>>(x); }\n", name, value)
+	return fmt.Sprintf("__global__ void K%[1]d(float* x) { x[threadIdx.x] *= %[2]d; }\nvoid L%[1]d(float* x) { "+
+		"K%[1]d<<<1, 32>>>(x); }\n", name, value)
 }
 
 func newBench(b *testing.B) *bench {
-	m := &bench{ours: newWorkspace(b, "7.7.1").with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").under("cuda"), plain: newWorkspace(b, "7.7.1"), toolkit: part(b, "cuda-12.9")}
-	m.ours.write("WORKSPACE", fmt.Sprintf(pinCheckout, checkout)+"\n"+`load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")`+"\n"+`cuda_configure(name = "local_config_cuda")`)
+	m := &bench{ours: newWorkspace(b, "7.7.1").with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
+		under("cuda"), plain: newWorkspace(b, "7.7.1"), toolkit: part(b, "cuda-12.9")}
+	m.ours.write("WORKSPACE", fmt.Sprintf(pinCheckout,
+		checkout)+"\n"+`load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")`+"\n"+`cuda_configure(name = "local_config_cuda")`)
 	m.plain.write("WORKSPACE", "")
 	for w, build := range map[*workspace]string{m.ours: benchBuild + benchKernels, m.plain: benchBuild} {
 		w.write("bench/BUILD", build)
 		w.write("bench/empty.cc", "int main() {}\n")
 		for i := range 500 {
-			w.write(fmt.Sprintf("bench/plain%d.cc", i), fmt.Sprintf("#include <vector>\nvoid F%d(std::vector<int>& v) { v.clear(); }\n", i))
+			w.write(fmt.Sprintf("bench/plain%d.cc", i),
+				fmt.Sprintf("#include <vector>\nvoid F%d(std::vector<int>& v) { v.clear(); }\n", i))
 		}
 	}
 	for i := range 100 {
@@ -137,7 +145,8 @@ func newBench(b *testing.B) *bench {
 	}
 	m.ours.write("bench/edit.h", "")
 	m.ours.write("bench/heavy.cu", strings.Replace(m.ours.read("runtime/slow.cu"), "Grow<15>", "Grow<6>", 1))
-	m.ours.write("bench/CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(bench CXX)\nfind_package(CUDAToolkit REQUIRED)\n")
+	m.ours.write("bench/CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(bench "+
+		"CXX)\nfind_package(CUDAToolkit REQUIRED)\n")
 	return m
 }
 
@@ -150,13 +159,15 @@ func (m *bench) generateCommand() *exec.Cmd {
 func (m *bench) generate() time.Duration { return m.run(m.generateCommand()) }
 
 func (m *bench) cmake() time.Duration {
-	return m.run(exec.Command(part(m.ours.TB, "cmake")+"/bin/cmake", "-S", m.ours.path("bench"), "-B", tempDir(m.ours.TB), "-DCUDAToolkit_ROOT="+m.toolkit+"/targets/x86_64-linux"))
+	return m.run(exec.Command(part(m.ours.TB, "cmake")+"/bin/cmake", "-S", m.ours.path("bench"), "-B",
+		tempDir(m.ours.TB), "-DCUDAToolkit_ROOT="+m.toolkit+"/targets/x86_64-linux"))
 }
 
 // refetch changes a variable, and reads the rule's time from Bazel's profile.
 func (m *bench) refetch() (total time.Duration) {
 	m.edits++
-	m.ours.with("CUDA_ROOT=/"+strconv.Itoa(m.edits)).bazel("build", "--nobuild", "--profile="+m.ours.path("../profile.json"), "//bench:one")
+	m.ours.with("CUDA_ROOT=/"+strconv.Itoa(m.edits)).
+		bazel("build", "--nobuild", "--profile="+m.ours.path("../profile.json"), "//bench:one")
 	var profile struct {
 		TraceEvents []struct {
 			Cat, Name string
@@ -205,7 +216,9 @@ func (m *bench) recompile(target string) timer {
 
 func (m *bench) bare(source string, flags ...string) timer {
 	return func() time.Duration {
-		return m.run(exec.Command(m.toolkit+"/bin/nvcc", slices.Concat(flags, []string{"-c", m.ours.path("bench/" + source), "-o", m.ours.path("../" + source + ".o")})...))
+		return m.run(exec.Command(m.toolkit+"/bin/nvcc",
+			slices.Concat(flags, []string{"-c", m.ours.path("bench/" + source), "-o",
+				m.ours.path("../" + source + ".o")})...))
 	}
 }
 
@@ -265,11 +278,15 @@ func (m *bench) footprint() {
 			return err
 		}))
 	}
-	compile := exec.Command("local_config_cuda/crosstool/nvcc/cudacc", "-c", w.path("bench/k0.cu"), "-o", w.path("../k.o"))
+	compile := exec.Command("local_config_cuda/crosstool/nvcc/cudacc", "-c", w.path("bench/k0.cu"), "-o",
+		w.path("../k.o"))
 	compile.Dir = w.outputBase + "/external"
 	fromSource := exec.Command("go", "build", "-trimpath", "-o", tempDir(w.TB), "../cmd/cudacc", "../cmd/cudaconf")
 	fromSource.Env = append(os.Environ(), "CGO_ENABLED=0", "GOCACHE="+tempDir(w.TB))
-	fmt.Printf("\n| Measure | Value | Target |\n|---|---|---|\n| Bytes written by the one-kernel build | %.1f MB | 10 MB |\n| Its actions | %s | 25 |\n", float64(bytes)/1e6, actions)
-	fmt.Printf("| Peak memory of `cudaconf` | %.0f MB | 30 MB |\n| Peak memory of `cudacc` | %.0f MB | 10 MB |\n", peakMemory(w, m.generateCommand()), peakMemory(w, compile))
-	fmt.Printf("| Compiling the helper from source, once, with an empty Go cache | %.0f s | |\n", m.run(fromSource).Seconds())
+	fmt.Printf("\n| Measure | Value | Target |\n|---|---|---|\n| Bytes written by the one-kernel build | %.1f MB | "+
+		"10 MB |\n| Its actions | %s | 25 |\n", float64(bytes)/1e6, actions)
+	fmt.Printf("| Peak memory of `cudaconf` | %.0f MB | 30 MB |\n| Peak memory of `cudacc` | %.0f MB | 10 MB |\n",
+		peakMemory(w, m.generateCommand()), peakMemory(w, compile))
+	fmt.Printf("| Compiling the helper from source, once, with an empty Go cache | %.0f s | |\n",
+		m.run(fromSource).Seconds())
 }

@@ -49,19 +49,22 @@ func TestNothingIsCopiedAndPlainActionsStageNoToolkit(t *testing.T) {
 	w := shared(t).under("cuda")
 	w.bazel("build", "//smoke:versions")
 	var size int64
-	w.check(filepath.WalkDir(w.outputBase+"/external/local_config_cuda", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			size += must(entry.Info()).Size()
-			if strings.Contains(name, "/include/") && strings.HasSuffix(name, ".h") || strings.Contains(name, "/lib/") {
-				t.Errorf("%s is a copy", name)
+	w.check(filepath.WalkDir(w.outputBase+"/external/local_config_cuda",
+		func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				size += must(entry.Info()).Size()
+				if strings.Contains(name, "/include/") && strings.HasSuffix(name, ".h") ||
+					strings.Contains(name, "/lib/") {
+					t.Errorf("%s is a copy", name)
+				}
 			}
-		}
-		return err
-	}))
+			return err
+		}))
 	if size > 1<<20 {
 		t.Errorf("the repository's own files have %d bytes", size)
 	}
-	w.bazel("aquery", "//smoke:cpu").has("crosstool/nvcc/cudacc").lacks("local_config_cuda/cuda/", "local_config_cuda/toolkit/")
+	w.bazel("aquery", "//smoke:cpu").has("crosstool/nvcc/cudacc").
+		lacks("local_config_cuda/cuda/", "local_config_cuda/toolkit/")
 	w.bazel("aquery", "deps(//smoke:small)").lacks("libcublas", "libcudnn", "thrust/")
 }
 
@@ -73,7 +76,8 @@ func TestFlagsOfTensorFlow2SwitchItOn(t *testing.T) {
 	w = w.with("TF_CUDA_CLANG=1")
 	w.bazel("run", enable, "//smoke:small").has("kernels by clang")
 	w.bazel("run", "--config=cuda", "//smoke:small").has("kernels by nvcc")
-	w.bazel("run", "--config=cuda", "--@local_config_cuda//:cuda_compiler=clang", "//smoke:small").has("kernels by clang")
+	w.bazel("run", "--config=cuda", "--@local_config_cuda//:cuda_compiler=clang", "//smoke:small").
+		has("kernels by clang")
 }
 
 func TestNvccWithAClangHost(t *testing.T) {

@@ -16,7 +16,8 @@ import (
 func TestNoFlagIsLost(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, compiler string) {
 		w.bazel("test", "//flags/...").lacks("extended-lambda")
-		w.bazelFails("build", "//flags:for_the_other_compiler").has("error[flag-refused]", map[string]string{"nvcc": "-fcuda-short-ptr", "clang": "-Xcudafe"}[compiler])
+		w.bazelFails("build", "//flags:for_the_other_compiler").
+			has("error[flag-refused]", map[string]string{"nvcc": "-fcuda-short-ptr", "clang": "-Xcudafe"}[compiler])
 		w.bazelFails("run", "//flags:overflow").has("heap-buffer-overflow", "overflow")
 		w.inspect("flags/static", "readelf", "-d").has("no dynamic section")
 	})
@@ -24,7 +25,8 @@ func TestNoFlagIsLost(t *testing.T) {
 
 func TestCoverageOfACudaSource(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, _ string) {
-		w.bazel("build", "--collect_code_coverage", "--instrumentation_filter=//smoke", "--coverage_output_generator=//smoke:cpu", "//smoke:small")
+		w.bazel("build", "--collect_code_coverage", "--instrumentation_filter=//smoke",
+			"--coverage_output_generator=//smoke:cpu", "//smoke:small")
 		counts := tempDir(w.TB)
 		w.runBare("smoke/small", "GCOV_PREFIX="+counts)
 		w.read("bazel-bin/smoke/_objs/kernel/kernel.pic.gcno")
@@ -56,7 +58,8 @@ func TestOneDeviceLinkAtTheFinalTarget(t *testing.T) {
 		for _, file := range []string{"linking/with_prebuilt", "linking/libkernels.so"} {
 			w.cuobjdump(file, "--dump-sass").has("sm_80", "sm_90", "Caller", "Callee")
 		}
-		w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90").bazelFails("build", "//linking:nothing_in_common").has("error[device-link-failed]", "sm_75", "libcaller")
+		w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90").bazelFails("build", "//linking:nothing_in_common").
+			has("error[device-link-failed]", "sm_75", "libcaller")
 		if compiler == "clang" {
 			w.bazelFails("build", "//linking:with_lto").has("only nvcc has device link-time optimisation")
 			return
@@ -73,16 +76,21 @@ func TestArchitecturesByTargetAndByFlag(t *testing.T) {
 		w.cuobjdump("linking/as_cubin.cubin", "--dump-sass").has("sm_86", "Standalone")
 		w.wantImages("linking/as_fatbin.fatbin", "sm_80.cubin sm_90.cubin sm_90.ptx")
 
-		fetched := func() time.Time { return must(os.Stat(w.outputBase + "/external/local_config_cuda/BUILD")).ModTime() }
+		fetched := func() time.Time {
+			return must(os.Stat(w.outputBase +
+				"/external/local_config_cuda/BUILD")).ModTime()
+		}
 		before := fetched()
-		w.bazel("build", "--@local_config_cuda//:archs=SM_86; compute_89", "//smoke:kernel", "//smoke:plain", "//linking:own_archs")
+		w.bazel("build", "--@local_config_cuda//:archs=SM_86; compute_89", "//smoke:kernel", "//smoke:plain",
+			"//linking:own_archs")
 		w.wantImages("smoke/libkernel.a", "sm_86.cubin sm_89.cubin sm_89.ptx")
 		w.wantImages("smoke/libplain.a", "sm_86.cubin sm_89.cubin sm_89.ptx")
 		w.wantImages("linking/libown_archs.a", "sm_75.cubin sm_90a.cubin sm_90a.ptx")
 		if !fetched().Equal(before) {
 			w.Error("the flag refetched the repository")
 		}
-		w.bazelFails("build", "--@local_config_cuda//:archs=sm_35", "//smoke:kernel").has("The last CUDA that has sm_35 is 11.8")
+		w.bazelFails("build", "--@local_config_cuda//:archs=sm_35", "//smoke:kernel").
+			has("The last CUDA that has sm_35 is 11.8")
 	})
 }
 
@@ -96,7 +104,8 @@ func TestRuntimeLibraries(t *testing.T) {
 		w.runBare("runtime/asks_for_static").has("cudaSuccess")
 
 		w.inspect("runtime/needs_driver", "readelf", "-d").has("[libcuda.so.1]").lacks("stubs")
-		succeeds(w.TB, exec.Command("find", "-L", w.path("bazel-bin/runtime/needs_driver.runfiles"))).lacks("libcuda.so")
+		succeeds(w.TB, exec.Command("find", "-L", w.path("bazel-bin/runtime/needs_driver.runfiles"))).
+			lacks("libcuda.so")
 
 		w.bazel("run", "--@local_config_cuda//:runtime=static", "//smoke:small").has("cudaSuccess")
 		w.inspect("smoke/small", "readelf", "-d").lacks("libcudart")
@@ -109,7 +118,8 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 		compilers := func() (found []string) {
 			for _, process := range must(filepath.Glob("/proc/[0-9]*")) {
 				words, _ := os.ReadFile(process + "/cmdline")
-				if dir, _ := os.Readlink(process + "/cwd"); strings.HasPrefix(dir, w.outputBase) && strings.Contains(string(words), "slow") {
+				if dir, _ := os.Readlink(process + "/cwd"); strings.HasPrefix(dir, w.outputBase) &&
+					strings.Contains(string(words), "slow") {
 					found = append(found, string(words))
 				}
 			}

@@ -11,14 +11,18 @@ import (
 )
 
 func TestAMistypedPathGivesOneMessageAndTheDoctorStillRuns(t *testing.T) {
-	w := shared(t).with("CUDA_TOOLKIT_PATH=/usr/lcoal/cuda", "TF_CUDA_COMPUTE_CAPABILITY=8.0", "TF_CUDNN_VERSION=nine").under("cuda")
+	w := shared(t).with("CUDA_TOOLKIT_PATH=/usr/lcoal/cuda", "TF_CUDA_COMPUTE_CAPABILITY=8.0", "TF_CUDNN_VERSION=nine").
+		under("cuda")
 	w.with("TF_CUDNN_VERSION=").bazelFails("build", "//smoke:versions", "//kernel").
-		hasOnce("CUDA_TOOLKIT_PATH names /usr/lcoal/cuda, which does not exist").has("include/cuda.h", "Did you mean TF_CUDA_COMPUTE_CAPABILITIES?")
-	w.bazelFails("run", "@local_config_cuda//:doctor").has("error[path-not-found]", "error[bad-setting]", "warning[misspelt-setting]", "For .bazelrc:").lacks("\x1b[")
+		hasOnce("CUDA_TOOLKIT_PATH names /usr/lcoal/cuda, which does not exist").
+		has("include/cuda.h", "Did you mean TF_CUDA_COMPUTE_CAPABILITIES?")
+	w.bazelFails("run", "@local_config_cuda//:doctor").
+		has("error[path-not-found]", "error[bad-setting]", "warning[misspelt-setting]", "For .bazelrc:").lacks("\x1b[")
 }
 
 func TestTheDoctorTriesBothCompilers(t *testing.T) {
-	report := shared(t).under("cuda").bazel("run", "@local_config_cuda//:doctor").has("CUDA 12.9 in", "cuDNN 9.", "sm_80, compute_90", "No problems found")
+	report := shared(t).under("cuda").bazel("run", "@local_config_cuda//:doctor").
+		has("CUDA 12.9 in", "cuDNN 9.", "sm_80, compute_90", "No problems found")
 	if passed := strings.Count(report.text, "trial compile passed"); passed != 2 {
 		t.Errorf("%d trials passed:\n%s", passed, report.text)
 	}
@@ -26,16 +30,19 @@ func TestTheDoctorTriesBothCompilers(t *testing.T) {
 
 func TestAProblemBreaksOnlyTheBuildsThatMeetIt(t *testing.T) {
 	w := shared(t).with("CLANG_CUDA_COMPILER_PATH=gcc")
-	w.under("cuda_clang").bazelFails("build", "//smoke:small").hasOnce("error[clang-unusable]").has("CLANG_CUDA_COMPILER_PATH", "it is not clang")
+	w.under("cuda_clang").bazelFails("build", "//smoke:small").hasOnce("error[clang-unusable]").
+		has("CLANG_CUDA_COMPILER_PATH", "it is not clang")
 	w = w.under("cuda")
 	w.bazel("build", "//smoke:small")
 	w.bazel("cquery", "deps(//runtime:needs_tensorrt)")
-	w.bazelFails("build", "//runtime:needs_tensorrt").has("TensorRT was not found", "NvInfer.h", "TENSORRT_INSTALL_PATH")
+	w.bazelFails("build", "//runtime:needs_tensorrt").
+		has("TensorRT was not found", "NvInfer.h", "TENSORRT_INSTALL_PATH")
 }
 
 func TestAnUnsupportedCapabilityStopsBeforeAnyCompile(t *testing.T) {
 	w := shared(t)
-	w.with("TF_CUDA_COMPUTE_CAPABILITIES=3.5").under("cuda").bazelFails("build", "--nobuild", "//smoke:small").has("The last CUDA that has sm_35 is 11.8")
+	w.with("TF_CUDA_COMPUTE_CAPABILITIES=3.5").under("cuda").bazelFails("build", "--nobuild", "//smoke:small").
+		has("The last CUDA that has sm_35 is 11.8")
 	w = w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_120")
 	w.under("cuda_clang").bazelFails("build", "--nobuild", "//smoke:small").has("The first clang that has sm_120 is 20")
 	w.under("cuda").bazel("build", "--nobuild", "//smoke:small")
@@ -56,8 +63,10 @@ func pathWithoutGo(t *testing.T) string {
 }
 
 func (w *workspace) targets() []string {
-	lines := strings.Split(w.bazel("query", "--output=label_kind", "@local_config_cuda//... + @local_config_nccl//... + @local_config_tensorrt//...").text, "\n")
-	return slices.Sorted(slices.Values(slices.DeleteFunc(lines, func(line string) bool { return !strings.Contains(line, " rule @") })))
+	lines := strings.Split(w.bazel("query", "--output=label_kind",
+		"@local_config_cuda//... + @local_config_nccl//... + @local_config_tensorrt//...").text, "\n")
+	return slices.Sorted(slices.Values(slices.DeleteFunc(lines,
+		func(line string) bool { return !strings.Contains(line, " rule @") })))
 }
 
 func TestWithCudaOffThereIsNoNeedOfGoOrAToolkit(t *testing.T) {
@@ -67,9 +76,11 @@ func TestWithCudaOffThereIsNoNeedOfGoOrAToolkit(t *testing.T) {
 		t.Errorf("the targets differ.\nOn: %v\nOff: %v", on, off)
 	}
 	w.bazel("query", "deps(@local_config_cuda//cuda:cuda + @local_config_cuda//:doctor)")
-	w.bazel("build", "@local_config_cuda//...", "@local_config_nccl//:nccl", "@local_config_tensorrt//...", "//surface:files", "//surface:macros",
+	w.bazel("build", "@local_config_cuda//...", "@local_config_nccl//:nccl", "@local_config_tensorrt//...",
+		"//surface:files", "//surface:macros",
 		"@local_config_cuda//cuda:cupti_dsos", "@local_config_cuda//cuda:cuda_runtime")
-	output{t, w.read("bazel-bin/surface/macros.txt")}.has("configured=False,False archs= no_cuda newer=n,n,n,n", " off by_neither :is_cuda_disabled :is_cuda_compiler_nvcc flag=False")
+	output{t, w.read("bazel-bin/surface/macros.txt")}.has("configured=False,False archs= no_cuda newer=n,n,n,n",
+		" off by_neither :is_cuda_disabled :is_cuda_compiler_nvcc flag=False")
 	w.bazel("run", "//surface:config").has("[] [] []")
 	w.bazel("test", "//smoke:versions", "//surface:config", "--skip_incompatible_explicit_targets").has("SKIPPED")
 

@@ -19,7 +19,8 @@ func TestMatrixBazelReleases(t *testing.T) {
 			w.runBare("surface/config").has("[] [] []")
 			w.bazelFails("build", "//smoke:small").has("build:cuda --repo_env=TF_NEED_CUDA=1")
 			w.eachConfig(func(w *workspace, compiler string) {
-				w.bazel("test", "//smoke:all", "//headers:all", "//linking:all", "//surface:libraries", "//surface:macros", "//runtime:opens_cupti", "//runtime:names_its_library", "//flags:arrive", "//flags:dynamic")
+				w.bazel("test", "//smoke:all", "//headers:all", "//linking:all", "//surface:libraries",
+					"//surface:macros", "//runtime:opens_cupti", "//runtime:names_its_library", "//flags:arrive", "//flags:dynamic")
 				w.runBare("smoke/versions").has("kernels by " + compiler)
 				w.bazel("build", "--@local_config_cuda//:archs=sm_86", "//smoke:plain")
 				w.wantImages("smoke/libplain.a", "sm_86.cubin")
@@ -87,7 +88,8 @@ func TestMatrixPinnedByReleaseArchiveWithoutGo(t *testing.T) {
 			w := newWorkspace(t, flavour).with(pathWithoutGo(t))
 			content := strings.TrimPrefix(pin[1], "starlark")
 			if flavour != "4.2.2" {
-				content += `bazel_dep(name = "rules_cc", version = "0.0.17")` + "\n" + `bazel_dep(name = "platforms", version = "0.0.10")`
+				content += `bazel_dep(name = "rules_cc", version = "0.0.17")` + "\n" +
+					`bazel_dep(name = "platforms", version = "0.0.10")`
 			}
 			w.write(pin[0], content)
 			w.under("cuda").bazel("run", "//smoke:small").has("kernels by nvcc")

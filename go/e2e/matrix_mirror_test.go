@@ -19,7 +19,8 @@ import (
 
 // repacking names, for each archive of NVIDIA's, the conda packages that hold the same files.
 var repacking = map[string]map[string]string{
-	"12.9": {"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-(nvcc|nvvm|crt)", "cuda_cccl": "cuda-cccl", "libcurand": "libcurand"},
+	"12.9": {"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-(nvcc|nvvm|crt)", "cuda_cccl": "cuda-cccl",
+		"libcurand": "libcurand"},
 	"13.2": {
 		"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-nvcc", "cuda_crt": "cuda-crt", "libnvvm": "cuda-nvvm", "cuda_cccl": "cuda-cccl",
 		"libcurand": "libcurand", "libcublas": "libcublas", "cudnn": "libcudnn",
@@ -42,13 +43,15 @@ func mirrorOf(t *testing.T, release string) *mirror {
 	m := &mirror{dir: must(os.MkdirTemp(scratch, "mirror-"))}
 	manifests := map[string]map[string]any{"cuda": {"release_date": "2026-01-01"}, "cudnn": {}}
 	// Listed and never served, unless it is repacked below.
-	manifests["cuda"]["libcublas"] = entry("libcublas", "12.9.1.4", "libcublas/linux-x86_64/libcublas-linux-x86_64-12.9.1.4-archive.tar.xz", strings.Repeat("0", 64))
+	manifests["cuda"]["libcublas"] = entry("libcublas", "12.9.1.4",
+		"libcublas/linux-x86_64/libcublas-linux-x86_64-12.9.1.4-archive.tar.xz", strings.Repeat("0", 64))
 	for name, packages := range repacking[release] {
 		product := map[bool]string{true: "cudnn", false: "cuda"}[name == "cudnn"]
 		manifests[product][name] = m.repack(t, part(t, "cuda-"+release), product, name, packages)
 	}
 	for product, label := range map[string]string{"cuda": release + ".0", "cudnn": m.cudnn} {
-		_ = os.WriteFile(m.dir+"/"+product+"/redist/redistrib_"+label+".json", must(json.Marshal(manifests[product])), 0o666)
+		_ = os.WriteFile(m.dir+"/"+product+"/redist/redistrib_"+label+".json", must(json.Marshal(manifests[product])),
+			0o666)
 	}
 	files := http.FileServer(http.Dir(m.dir))
 	m.url = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -10,11 +10,13 @@ import (
 
 func pinnedWorkspace(t *testing.T, flavour string, m *mirror) *workspace {
 	// A private cache of downloads, so that the mirror sees each one.
-	w := newWorkspace(t, flavour).with("CUDA_TOOLKIT_PATH=/nowhere", "CUDA_REDIST_MIRRORS="+m.url, "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
+	w := newWorkspace(t, flavour).with("CUDA_TOOLKIT_PATH=/nowhere", "CUDA_REDIST_MIRRORS="+m.url,
+		"TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 	w.write(".bazelrc", w.read(".bazelrc")+"\ncommon --repository_cache="+w.path("../downloads")+"\n")
 	w.write("random/BUILD", `load("@local_config_cuda//cuda:build_defs.bzl", "cuda_test")
 cuda_test(name = "random", srcs = ["random.cu"], deps = ["@local_config_cuda//cuda:curand"])`)
-	w.write("random/random.cu", "#include <curand_kernel.h>\nint main() { int v = 0; return curandGetVersion(&v) || v != CURAND_VERSION; }\n")
+	w.write("random/random.cu", "#include <curand_kernel.h>\nint main() { int v = 0; return curandGetVersion(&v) || "+
+		"v != CURAND_VERSION; }\n")
 	return w
 }
 
@@ -31,15 +33,18 @@ func TestMatrixPinned12(t *testing.T) {
 	m.asked(t).has("libcurand").lacks("cuda_nvcc")
 	w.bazel("run", "@local_config_cuda//:doctor").has("from the pinned CUDA 12.9", "trial compile passed")
 
-	w.bazelFails("build", "@local_config_cuda//cuda:cublas").has("error[archive-not-found]", "libcublas-linux-x86_64-12.9.1.4-archive.tar.xz")
+	w.bazelFails("build", "@local_config_cuda//cuda:cublas").
+		has("error[archive-not-found]", "libcublas-linux-x86_64-12.9.1.4-archive.tar.xz")
 	w.bazelFails("build", "@local_config_cuda//cuda:cudnn").has("CUDA is pinned and cuDNN is not")
-	w.with("HERMETIC_CUDA_VERSION=12.7").bazelFails("build", "//smoke:small").has("error[unknown-release]: HERMETIC_CUDA_VERSION=12.7")
+	w.with("HERMETIC_CUDA_VERSION=12.7").bazelFails("build", "//smoke:small").
+		has("error[unknown-release]: HERMETIC_CUDA_VERSION=12.7")
 }
 
 func TestMatrixPinned13ByLockFile(t *testing.T) {
 	m := mirrorOf(t, "13.2")
 	w := pinnedWorkspace(t, "7.7.1-bzlmod", m).under("cuda")
-	succeeds(t, cudaconf("CUDA_REDIST_MIRRORS="+m.url, "HERMETIC_CUDA_VERSION=13.2.0", "HERMETIC_CUDNN_VERSION="+m.cudnn, "lock", "--out", w.path("pins/cuda.lock.json")))
+	succeeds(t, cudaconf("CUDA_REDIST_MIRRORS="+m.url, "HERMETIC_CUDA_VERSION=13.2.0",
+		"HERMETIC_CUDNN_VERSION="+m.cudnn, "lock", "--out", w.path("pins/cuda.lock.json")))
 	w.write("pins/BUILD", "")
 	w.configure(`lock_file = "//pins:cuda.lock.json"`)
 	m.asked(t)

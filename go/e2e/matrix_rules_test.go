@@ -76,7 +76,8 @@ func TestMatrixADeviceLinkOfTensorFlowsLibrariesServesOptimisedPrograms(t *testi
 }
 
 func TestMatrixRulesExecuteRemotely(t *testing.T) {
-	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached", "--remote_download_all"}
+	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached",
+		"--remote_download_all"}
 	w := newWorkspace(t, "7.7.1").keeping().with("CUDA_DECLARE_TOOLKIT=1")
 	w.eachCompiler(func(w *workspace, _ string) {
 		w.wantAllRemote(w.bazel(append([]string{"build", "//rules_linking:automatic"}, remote...)...))

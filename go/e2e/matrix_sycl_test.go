@@ -30,14 +30,16 @@ func TestMatrixSyclAsIn2017(t *testing.T) {
 			w.runBare(program, vendors).has("without doubles")
 			w.under("sycl_asan").bazel("build", target)
 			w.runBare(program, vendors, "ASAN_OPTIONS=detect_leaks=0").has("the device says 80")
-			fails(t, &exec.Cmd{Path: w.path("bazel-bin/" + program), Args: []string{program, "overflow"}, Env: []string{vendors}}).has("heap-buffer-overflow", "WRITE of size 4")
+			fails(t, &exec.Cmd{Path: w.path("bazel-bin/" + program), Args: []string{program, "overflow"},
+				Env: []string{vendors}}).has("heap-buffer-overflow", "WRITE of size 4")
 		})
 	}
 }
 
 func TestMatrixSyclInTheSandboxWithGcc(t *testing.T) {
 	prefix := part(t, "sycl")
-	w := newWorkspace(t, "7.7.1-bzlmod").with("CUDA_TOOLKIT_PATH=", "CONDA_PREFIX="+prefix, "OCL_ICD_VENDORS="+prefix+"/etc/OpenCL/vendors", "SYCL_TARGETS=spir64_x86_64, spir64").under("sycl")
+	w := newWorkspace(t, "7.7.1-bzlmod").with("CUDA_TOOLKIT_PATH=", "CONDA_PREFIX="+prefix,
+		"OCL_ICD_VENDORS="+prefix+"/etc/OpenCL/vendors", "SYCL_TARGETS=spir64_x86_64, spir64").under("sycl")
 	w.bazel("test", "--test_output=all", "//sycl").has("The device's result is correct")
 	w.inspect("sycl/_objs/square/square.pic.o", "readelf", "-SW").has("sycl-spir64_x86_64")
 	w.bazel("run", "@local_config_cuda//:doctor").has("SYCL          dpcpp", "[opencl:cpu]", "No problems found")

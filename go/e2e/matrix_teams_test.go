@@ -51,7 +51,8 @@ func httpCache(t *testing.T) string {
 	}
 	config += "server { listen " + address + "; root " + dir + "/cache; dav_methods PUT; create_full_put_path on; } }"
 	_ = os.WriteFile(dir+"/nginx.conf", []byte(config), 0o666)
-	serve(t, address, exec.Command(part(t, "nginx")+"/usr/sbin/nginx", "-p", dir, "-e", "stderr", "-c", dir+"/nginx.conf"))
+	serve(t, address, exec.Command(part(t, "nginx")+"/usr/sbin/nginx", "-p", dir, "-e", "stderr", "-c",
+		dir+"/nginx.conf"))
 	return "http://" + address
 }
 
@@ -75,7 +76,8 @@ func TestMatrixSharedCaches(t *testing.T) {
 	caches := []string{"--disk_cache=" + dir + "/cache", "--remote_cache=" + httpCache(t)}
 	build := func(w *workspace, config, cache string) string {
 		w.bazel("clean")
-		return processes(w.under(config, cache).bazel("build", "//smoke:small", "//smoke:plain", "//smoke:cpu", "//device_link"))
+		return processes(w.under(config, cache).
+			bazel("build", "//smoke:small", "//smoke:plain", "//smoke:cpu", "//device_link"))
 	}
 	allHits := regexp.MustCompile(`^\d+ (disk|remote) cache hit$`)
 	for i, config := range []string{"cuda", "cuda_clang", "cuda"} {
@@ -94,7 +96,9 @@ func TestMatrixSharedCaches(t *testing.T) {
 		change.apply()
 		for _, cache := range caches {
 			second.bazel("clean")
-			if got := processes(second.under("cuda", cache).bazel("build", "--output_groups=compilation_outputs", "//smoke:kernel", "//smoke:plain")); strings.Contains(got, "hit") {
+			if got := processes(second.under("cuda", cache).
+				bazel("build", "--output_groups=compilation_outputs", "//smoke:kernel",
+					"//smoke:plain")); strings.Contains(got, "hit") {
 				t.Errorf("another %s at the same path, with %s: %s", change.name, cache, got)
 			}
 		}
@@ -107,10 +111,13 @@ func remoteExecutor(t *testing.T) string {
 	state := must(os.MkdirTemp(cache, "executor-"))
 	t.Cleanup(func() { removeTree(state) })
 	// Its packages are of a newer Debian, so that they run on their own C library.
-	run := fmt.Sprintf("exec %[1]s/ld-linux-x86-64.so.2 --library-path %[1]s %[2]s/usr/bin/", root+"/usr/lib/x86_64-linux-gnu", root)
+	run := fmt.Sprintf("exec %[1]s/ld-linux-x86-64.so.2 --library-path %[1]s %[2]s/usr/bin/",
+		root+"/usr/lib/x86_64-linux-gnu", root)
 	_ = os.WriteFile(state+"/runner", []byte("#!/bin/sh\n"+run+"buildbox-run-hosttools \"$@\"\n"), 0o777)
-	script := `for dir in "$@"; do mount -t tmpfs none "$dir" || exit; done; ` + run + "buildbox-casd --jobs 2 --bind " + address + " --buildbox-run " + state + "/runner " + state + "/cas"
-	serve(t, address, exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", scratch, part(t, "cuda-12.9"), part(t, "cuda-13.2")))
+	script := `for dir in "$@"; do mount -t tmpfs none "$dir" || exit; done; ` + run +
+		"buildbox-casd --jobs 2 --bind " + address + " --buildbox-run " + state + "/runner " + state + "/cas"
+	serve(t, address, exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", scratch,
+		part(t, "cuda-12.9"), part(t, "cuda-13.2")))
 	return "--remote_executor=grpc://" + speakingVersion20(t, address)
 }
 
@@ -124,7 +131,8 @@ func speakingVersion20(t *testing.T, address string) string {
 	proxy.ModifyResponse = func(response *http.Response) error {
 		if strings.HasSuffix(response.Request.URL.Path, "/GetCapabilities") {
 			const lowVersion = "\x22\x04\x08\x02\x10"
-			response.Body = io.NopCloser(strings.NewReader(strings.Replace(string(must(io.ReadAll(response.Body))), lowVersion+"\x01", lowVersion+"\x00", 1)))
+			response.Body = io.NopCloser(strings.NewReader(strings.Replace(string(must(io.ReadAll(response.Body))),
+				lowVersion+"\x01", lowVersion+"\x00", 1)))
 		}
 		return nil
 	}
@@ -144,7 +152,8 @@ func (w *workspace) wantAllRemote(build output) {
 }
 
 func TestMatrixRemoteExecution(t *testing.T) {
-	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached", "--remote_download_all"}
+	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached",
+		"--remote_download_all"}
 	allRemote := func(w *workspace, config string) {
 		w = w.under(config, remote...)
 		w.wantAllRemote(w.bazel("build", "//smoke:small", "//smoke:plain", "//device_link"))
@@ -163,7 +172,8 @@ func TestMatrixRemoteExecution(t *testing.T) {
 
 func TestMatrixCrossBuildForArm(t *testing.T) {
 	libraries := tempDir(t)
-	w := shared(t).with("CUDA_CROSS_TARGET=jetson", "CUDA_CROSS_PATHS="+libraries, "TF_CUDA_COMPUTE_CAPABILITIES=sm_87").under("cuda")
+	w := shared(t).with("CUDA_CROSS_TARGET=jetson", "CUDA_CROSS_PATHS="+libraries,
+		"TF_CUDA_COMPUTE_CAPABILITIES=sm_87").under("cuda")
 	w.write("arm/BUILD", `platform(name = "arm", constraint_values = ["@platforms//cpu:aarch64", "@platforms//os:linux"])`)
 	w.bazel("run", "//smoke:small").has("kernels by nvcc")
 	w = w.under("cuda", "--platforms=//arm", "--platform_suffix=arm")
@@ -180,7 +190,8 @@ func TestMatrixCrossBuildForArm(t *testing.T) {
 	}
 	lib := libraries + "/targets/aarch64-linux/lib"
 	w.write(lib+"/cudart.c", functions)
-	succeeds(t, exec.Command("aarch64-linux-gnu-gcc", "-shared", "-Wl,-soname,libcudart.so.12", "-o", lib+"/libcudart.so.12", lib+"/cudart.c"))
+	succeeds(t, exec.Command("aarch64-linux-gnu-gcc", "-shared", "-Wl,-soname,libcudart.so.12", "-o",
+		lib+"/libcudart.so.12", lib+"/cudart.c"))
 	w.with("CUDA_CROSS_PATHS="+lib).bazel("build", "//smoke:small")
 	w.inspect("smoke/small", "readelf", "-hd").has("AArch64", "[libcudart.so.12]")
 }

@@ -8,21 +8,25 @@ import (
 )
 
 func cuda13(t *testing.T, prefix string) []string {
-	return []string{"CUDA_TOOLKIT_PATH=" + prefix, "CLANG_CUDA_COMPILER_PATH=" + part(t, "clang-22") + "/bin/clang", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90,compute_120"}
+	return []string{"CUDA_TOOLKIT_PATH=" + prefix, "CLANG_CUDA_COMPILER_PATH=" + part(t, "clang-22") + "/bin/clang",
+		"TF_CUDA_COMPUTE_CAPABILITIES=sm_90,compute_120"}
 }
 
 func TestMatrixCuda13(t *testing.T) {
 	w := shared(t).with(cuda13(t, part(t, "cuda-13.2"))...)
 	w.eachConfig(func(w *workspace, compiler string) {
-		w.bazel("test", "//smoke:versions", "//smoke:small", "//device_link", "//thrust", "//dynamic_parallelism:all", "//linking:all", "//flags:arrive")
+		w.bazel("test", "//smoke:versions", "//smoke:small", "//device_link", "//thrust", "//dynamic_parallelism:all",
+			"//linking:all", "//flags:arrive")
 		w.runBare("smoke/versions").has("kernels by " + compiler + ", cuBLAS 13, cuDNN 9")
-		w.inspect("smoke/small", part(t, "cuda-13.2")+"/bin/cuobjdump", "--list-elf", "--list-ptx").has("sm_90.cubin", "sm_120.cubin", "sm_120.ptx").lacks("sm_90.ptx")
+		w.inspect("smoke/small", part(t, "cuda-13.2")+"/bin/cuobjdump", "--list-elf", "--list-ptx").
+			has("sm_90.cubin", "sm_120.cubin", "sm_120.ptx").lacks("sm_90.ptx")
 	})
 	elsewhere := newWorkspace(t, "7.7.1").with(cuda13(t, cloneToolkit(t, "cuda-13.2", tempDir(t)+"/my $cuda"))...)
 	sameObjects(w, elsewhere)
 	elsewhere.under("cuda").bazel("run", "//smoke:versions").has("cuBLAS 13")
 
-	w.with("CLANG_CUDA_COMPILER_PATH=clang-19").under("cuda_clang").bazelFails("build", "//smoke:small").has("clang 19.", "CUDA 13.2", "Build with nvcc")
+	w.with("CLANG_CUDA_COMPILER_PATH=clang-19").under("cuda_clang").bazelFails("build", "//smoke:small").
+		has("clang 19.", "CUDA 13.2", "Build with nvcc")
 }
 
 func TestMatrixRepointingTheToolkitRefetches(t *testing.T) {
@@ -37,9 +41,12 @@ func TestMatrixRepointingTheToolkitRefetches(t *testing.T) {
 
 func TestMatrixRealPartialAndForeignInstalls(t *testing.T) {
 	succeeds(t, cudaconf("detect", "--root", part(t, "debian-cuda"))).
-		has(`"cuda_version": "11.8"`, `"soname": "libcudart.so.11.0"`, `"soname": "libcupti.so.11.8"`, "/usr/lib/nvidia-cuda-toolkit/bin/nvcc")
-	fails(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, "cuda-11.2"), "detect")).has("run-time libraries (libcudart.so.11.2.152), but no nvcc")
+		has(`"cuda_version": "11.8"`, `"soname": "libcudart.so.11.0"`, `"soname": "libcupti.so.11.8"`,
+			"/usr/lib/nvidia-cuda-toolkit/bin/nvcc")
+	fails(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, "cuda-11.2"), "detect")).
+		has("run-time libraries (libcudart.so.11.2.152), but no nvcc")
 	for toolkit, cudnn := range map[string][2]string{"cuda-12.9": {"cuda-13.2", "13"}, "cuda-13.2": {"cuda-11.2", "11"}} {
-		fails(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, toolkit), "CUDNN_INSTALL_PATH="+part(t, cudnn[0]), "detect")).has("was built for CUDA " + cudnn[1])
+		fails(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, toolkit), "CUDNN_INSTALL_PATH="+part(t, cudnn[0]), "detect")).
+			has("was built for CUDA " + cudnn[1])
 	}
 }

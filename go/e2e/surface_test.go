@@ -18,21 +18,27 @@ func TestEverySpellingCompilesAndEveryTargetBuilds(t *testing.T) {
 			targets = append(targets, strings.TrimSpace(line))
 		}
 	}
-	w.bazel(append([]string{"build", "@local_config_cuda//...", "@local_config_nccl//...", "@local_config_tensorrt//..."}, targets...)...)
+	w.bazel(append([]string{"build", "@local_config_cuda//...", "@local_config_nccl//...",
+		"@local_config_tensorrt//..."}, targets...)...)
 	w.runBare("surface/config").has("[12.9] [12] [" + part(t, "cuda-12.9") + "]")
 }
 
 func TestMacrosAndSettings(t *testing.T) {
-	const configured = "configured=True,True archs=sm_80,compute_90 bare newer=y,y,n,y dotted=y,n,n never=n Linux,readlink,12.9,9 " +
+	const configured = "configured=True,True archs=sm_80,compute_90 bare newer=y,y,n,y dotted=y,n,n never=n " +
+		"Linux,readlink,12.9,9 " +
 		"lib64/libcublas.so,lib64/libcudart_static.a,lib64/libcudnn.so.9,extras/CUPTI/lib64/libcupti.so.12.9 "
 	const archs = "--cuda-gpu-arch=sm_80 --cuda-include-ptx=sm_90 --cuda-gpu-arch=sm_90 "
 	for flags, want := range map[string]string{
 		"": "off by_neither :is_cuda_disabled :is_cuda_compiler_nvcc flag=False",
-		"--config=cuda --@local_config_cuda//:runtime=static --@local_config_cuda//cuda:include_cuda_libs": "on exec static by_nvcc -x cuda -DGOOGLE_CUDA=1 " + archs +
-			"-Xcuda-fatbinary=--compress-all -nvcc_options=expt-relaxed-constexpr :is_cuda_enabled :is_cuda_compiler_nvcc " +
+		"--config=cuda --@local_config_cuda//:runtime=static " +
+			"--@local_config_cuda//cuda:include_cuda_libs": "on exec static by_nvcc -x cuda -DGOOGLE_CUDA=1 " + archs +
+			"-Xcuda-fatbinary=--compress-all -nvcc_options=expt-relaxed-constexpr :is_cuda_enabled " +
+			":is_cuda_compiler_nvcc " +
 			"cuda:using_nvcc cuda:cuda_tools cuda:any_cuda_libs cuda:cuda_tools_and_libs flag=True",
-		"--config=cuda_clang -c opt": "on exec if_clang if_clang_opt by_clang -x cuda -DGOOGLE_CUDA=1 -O3 --no-cuda-include-ptx=all " + archs +
-			"-Xcuda-fatbinary --compress-all :is_cuda_enabled :is_cuda_compiler_clang cuda:using_clang cuda:using_clang_opt cuda:cuda_tools flag=False",
+		"--config=cuda_clang -c opt": "on exec if_clang if_clang_opt by_clang -x cuda -DGOOGLE_CUDA=1 -O3 " +
+			"--no-cuda-include-ptx=all " + archs +
+			"-Xcuda-fatbinary --compress-all :is_cuda_enabled :is_cuda_compiler_clang cuda:using_clang " +
+			"cuda:using_clang_opt cuda:cuda_tools flag=False",
 	} {
 		w := shared(t).with("TF_NEED_CUDA=1")
 		w.bazel(append([]string{"build", "//surface:macros"}, strings.Fields(flags)...)...)
@@ -48,7 +54,8 @@ func TestOwnTemplates(t *testing.T) {
 	w.write("own/windows.tpl", "\ufeff"+strings.ReplaceAll(w.read("own/BUILD.tpl"), "\n", "\r\n"))
 	w.configure(`templates = {"cuda/BUILD": "//own:windows.tpl", "notes.txt": "//own:notes.tpl"}`)
 	w.bazel("test", "//own:from_2016", "@local_config_cuda//cuda:cublas_headers")
-	output{t, w.read(w.outputBase + "/external/local_config_cuda/notes.txt")}.has("cudnn=libcudnn.so.9 again=libcudnn.so.9 kept=%{cudnn_lib} 100% %{ not a key")
+	output{t, w.read(w.outputBase + "/external/local_config_cuda/notes.txt")}.has("cudnn=libcudnn.so.9 " +
+		"again=libcudnn.so.9 kept=%{cudnn_lib} 100% %{ not a key")
 
 	w.configure(`templates = {"typo.txt": "//own:typo.tpl"}`)
 	w.bazelFails("build", "//smoke:cpu").has("//own:typo.tpl, line 2: there is no key %{cudart_lbi}")
@@ -68,7 +75,8 @@ func TestAttributesServeAndVariablesBeatThem(t *testing.T) {
 
 func TestASavedConfigurationIsUsedWithNoDetection(t *testing.T) {
 	w := shared(t).under("cuda")
-	succeeds(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, "cuda-12.9"), "TF_CUDA_COMPUTE_CAPABILITIES=sm_86", "save", "--out", w.path("saved")))
+	succeeds(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, "cuda-12.9"), "TF_CUDA_COMPUTE_CAPABILITIES=sm_86", "save",
+		"--out", w.path("saved")))
 	w = w.with("TF_CUDA_CONFIG_REPO=//saved", "CUDA_TOOLKIT_PATH=/nowhere")
 	w.bazel("run", "//smoke:small").has("kernels by nvcc")
 	w.wantImages("smoke/small", "sm_86.cubin")

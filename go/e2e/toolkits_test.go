@@ -21,7 +21,8 @@ func (w *workspace) replaceFile(name, content string) {
 	w.write(name, content)
 }
 
-var reproducibleFiles = []string{"reproducible/_objs/whole/private.pic.o", "reproducible/_objs/relocatable/private.pic.o", "reproducible/relocatable"}
+var reproducibleFiles = []string{"reproducible/_objs/whole/private.pic.o",
+	"reproducible/_objs/relocatable/private.pic.o", "reproducible/relocatable"}
 
 // sameObjects builds in two workspaces with debug information, which is where paths hide.
 func sameObjects(first, second *workspace) {
@@ -50,7 +51,8 @@ func TestAnotherDirectoryAndAnAwkwardPrefix(t *testing.T) {
 		w.bazel("build", "//smoke:plain")
 		// A plain cc_library declares none of the toolkit's Thrust; only the toolkit's identity covers it.
 		header := prefix + "/targets/x86_64-linux/include/thrust/version.h"
-		w.replaceFile(header, strings.Replace(w.read(header), "#define THRUST_VERSION 2008", "#define THRUST_VERSION 2009", 1))
+		w.replaceFile(header, strings.Replace(w.read(header), "#define THRUST_VERSION 2008",
+			"#define THRUST_VERSION 2009", 1))
 		w.bazel("build", "--subcommands", "//smoke:plain").has("Compiling smoke/plain.cu.cc")
 	})
 

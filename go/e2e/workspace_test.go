@@ -136,7 +136,8 @@ func (w *workspace) eachConfig(test func(w *workspace, compiler string)) {
 const flagsVariable = "E2E_FLAGS="
 
 func (w *workspace) under(config string, flags ...string) *workspace {
-	return w.with(flagsVariable + strings.Join(append([]string{"--config=" + config, "--platform_suffix=" + config}, flags...), " "))
+	return w.with(flagsVariable + strings.Join(append([]string{"--config=" + config, "--platform_suffix=" + config},
+		flags...), " "))
 }
 
 func (w *workspace) in(t testing.TB) *workspace {
@@ -158,7 +159,8 @@ func (w *workspace) remove() {
 
 func (w *workspace) copyTree(from string, skipPrefixes ...string) {
 	w.check(filepath.WalkDir(from, func(name string, entry fs.DirEntry, err error) error {
-		skipped := slices.ContainsFunc(skipPrefixes, func(prefix string) bool { return strings.HasPrefix(filepath.Base(name), prefix) })
+		skipped := slices.ContainsFunc(skipPrefixes,
+			func(prefix string) bool { return strings.HasPrefix(filepath.Base(name), prefix) })
 		if err == nil && entry.Type().IsRegular() && !skipped {
 			w.write(strings.TrimPrefix(name, from), string(must(os.ReadFile(name))))
 		}
@@ -247,7 +249,8 @@ func (w *workspace) bazelFails(args ...string) output {
 // runBare runs a built program directly, from another directory and with an empty environment.
 func (w *workspace) runBare(program string, variables ...string) output {
 	w.Helper()
-	return succeeds(w.TB, &exec.Cmd{Path: w.path("bazel-bin/" + program), Env: append([]string{}, variables...), Dir: "/"})
+	return succeeds(w.TB, &exec.Cmd{Path: w.path("bazel-bin/" + program), Env: append([]string{}, variables...),
+		Dir: "/"})
 }
 
 // inspect runs a tool on a file of bazel-bin.
@@ -266,7 +269,8 @@ func (w *workspace) cuobjdump(file string, flags ...string) output {
 // images lists a file's device code, such as "sm_80.cubin sm_90.ptx".
 func (w *workspace) images(file string) string {
 	w.Helper()
-	names := regexp.MustCompile(`sm_\w+\.(cubin|ptx)`).FindAllString(w.cuobjdump(file, "--list-elf", "--list-ptx").text, -1)
+	names := regexp.MustCompile(`sm_\w+\.(cubin|ptx)`).FindAllString(w.cuobjdump(file, "--list-elf", "--list-ptx").text,
+		-1)
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), " ")
 }

@@ -55,7 +55,8 @@ func generatedBzl() string {
 
 // pinSettings returns the variable of each attribute that decides what a pinned toolkit downloads.
 func pinSettings() starlark.Dict {
-	variables := []*settings.Variable{settings.PinnedCuda, settings.Mirrors, settings.CrossTarget, settings.CrossCompiler}
+	variables := []*settings.Variable{settings.PinnedCuda, settings.Mirrors, settings.CrossTarget,
+		settings.CrossCompiler}
 	for _, row := range redist.Libraries() {
 		if row.PinSetting != nil {
 			variables = append(variables, row.PinSetting)

@@ -31,7 +31,8 @@ func (p *Prober) Named(value settings.Value, usualName string) (Candidate, *diag
 	if found := p.host.Programs(name, dirs); len(found) > 0 {
 		return Candidate{found[0], value.Source}, nil
 	}
-	return Candidate{}, diag.New(diag.PathNotFound, "%s names a compiler that was not found.", value).Looked(name, dirs).
+	return Candidate{}, diag.New(diag.PathNotFound, "%s names a compiler that was not found.", value).Looked(name,
+		dirs).
 		WithFix("Set %s to one program's full path, without arguments, or unset it.", value.Source)
 }
 
@@ -45,7 +46,8 @@ func (p *Prober) Installed(name string, alsoIn ...string) iter.Seq[Candidate] {
 	for major := newestVersionedName; major >= 4; major-- {
 		n := strconv.Itoa(major)
 		names = append(names, name+"-"+n)
-		packaged = append(packaged, "/opt/rh/gcc-toolset-"+n+"/root/usr/bin", "/opt/rh/devtoolset-"+n+"/root/usr/bin", "/usr/lib/llvm-"+n+"/bin")
+		packaged = append(packaged, "/opt/rh/gcc-toolset-"+n+"/root/usr/bin", "/opt/rh/devtoolset-"+n+"/root/usr/bin",
+			"/usr/lib/llvm-"+n+"/bin")
 	}
 	return func(yield func(Candidate) bool) {
 		seen := map[string]bool{}
@@ -112,7 +114,8 @@ func (p *Prober) WarmUp() []func() {
 			}
 		}
 	}
-	return []func(){likely(settings.ClangCompiler, "clang", p.Installed("clang")), likely(settings.HostCompiler, "gcc", p.Defaults())}
+	return []func(){likely(settings.ClangCompiler, "clang", p.Installed("clang")),
+		likely(settings.HostCompiler, "gcc", p.Defaults())}
 }
 
 // NamedOrDefault probes the compiler that a setting names, or else the first default.
@@ -127,5 +130,6 @@ func (p *Prober) NamedOrDefault(value settings.Value, usualName string) (*Compil
 	for candidate := range p.Defaults() {
 		return p.Probe(candidate.Path, candidate.Source)
 	}
-	return nil, diag.New(diag.CompilerNotFound, "No host compiler is installed.").Looked(usualName, p.SearchDirs()).WithFix("Install %s.", usualName)
+	return nil, diag.New(diag.CompilerNotFound, "No host compiler is installed.").Looked(usualName,
+		p.SearchDirs()).WithFix("Install %s.", usualName)
 }

@@ -25,7 +25,8 @@ func (p *Prober) MSVCs() ([]*Compiler, *diag.Diagnostic) {
 	for _, vc := range dirs {
 		for _, toolset := range p.newestFirst(p.host.Glob(vc, "Tools/MSVC/*")) {
 			release := version.OrUnknown(path.Base(toolset))
-			if c := p.toolset(toolset, "bin/Hostx64/x64", "lib/x64", release, source); c != nil && release.Matches(wanted.Version) {
+			if c := p.toolset(toolset, "bin/Hostx64/x64", "lib/x64", release, source); c != nil &&
+				release.Matches(wanted.Version) {
 				found = append(found, c)
 			}
 		}
@@ -39,7 +40,8 @@ func (p *Prober) MSVCs() ([]*Compiler, *diag.Diagnostic) {
 		if wanted.IsSet() {
 			message += " in the version that " + wanted.String() + " asks for"
 		}
-		return nil, diag.New(diag.CompilerNotFound, "%s.", message).Looked("Tools/MSVC/*/bin/Hostx64/x64/cl.exe (from "+source+")", dirs).
+		return nil, diag.New(diag.CompilerNotFound, "%s.",
+			message).Looked("Tools/MSVC/*/bin/Hostx64/x64/cl.exe (from "+source+")", dirs).
 			WithFix(`Install Visual Studio's "Desktop development with C++", or set BAZEL_VC to its VC directory.`)
 	}
 	sdk, problem := p.windowsSDK()
@@ -71,7 +73,8 @@ func (p *Prober) visualCDirs() (dirs []string, source string, problem *diag.Diag
 	for _, variable := range []*settings.Variable{settings.VisualC, settings.VisualStudio} {
 		if value := p.settings.Get(variable); value.IsSet() {
 			if !p.host.IsDir(value.Paths[0]) {
-				return nil, "", diag.New(diag.PathNotFound, "%s names %s, which does not exist.", value.Source, value.Paths[0]).
+				return nil, "", diag.New(diag.PathNotFound, "%s names %s, which does not exist.", value.Source,
+					value.Paths[0]).
 					WithFix("Correct %s, or unset it to search for Visual Studio.", value.Source)
 			}
 			return []string{value.Paths[0], p.host.OS.Join(value.Paths[0], "VC")}, value.Source, nil
@@ -79,9 +82,11 @@ func (p *Prober) visualCDirs() (dirs []string, source string, problem *diag.Diag
 	}
 	homes := p.programFiles()
 	if vswhere := p.host.OS.Join(homes[1], "Microsoft Visual Studio/Installer/vswhere.exe"); p.host.IsFile(vswhere) {
-		output, _ := p.host.Ask(vswhere, "-products", "*", "-sort", "-utf8", "-requires", "Microsoft.VisualStudio.Component.VC.Tools.x86.x64", "-property", "installationPath")
+		output, _ := p.host.Ask(vswhere, "-products", "*", "-sort", "-utf8", "-requires",
+			"Microsoft.VisualStudio.Component.VC.Tools.x86.x64", "-property", "installationPath")
 		for line := range strings.Lines(output) {
-			if dir := p.host.OS.Join(strings.TrimSpace(line), "VC"); strings.TrimSpace(line) != "" && p.host.IsDir(dir) {
+			if dir := p.host.OS.Join(strings.TrimSpace(line), "VC"); strings.TrimSpace(line) != "" &&
+				p.host.IsDir(dir) {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -117,8 +122,9 @@ func (p *Prober) toolset(dir, bin, lib string, release version.V, source string)
 		Path: cl, Executable: cl, ChosenBy: source, Kind: MSVC, Triple: "x86_64-pc-windows-msvc", Identity: hex.EncodeToString(sum.Sum(nil)),
 		Version:     append(version.V{release.Major() + 5}, release[1:]...), // Toolset 14.29 has compiler 19.29.
 		IncludeDirs: []string{join(dir, "include")},
-		Tools:       map[string]string{"ld": join(dir, bin, "link.exe"), "ar": join(dir, bin, "lib.exe"), "as": join(dir, bin, "ml64.exe")},
-		Env:         map[string]string{"LIB": join(dir, lib)},
+		Tools: map[string]string{"ld": join(dir, bin, "link.exe"), "ar": join(dir, bin, "lib.exe"),
+			"as": join(dir, bin, "ml64.exe")},
+		Env: map[string]string{"LIB": join(dir, lib)},
 	}
 }
 
@@ -133,16 +139,19 @@ func (p *Prober) windowsSDK() (sdkDirs, *diag.Diagnostic) {
 	wanted := p.settings.Get(settings.WindowsSDKVersion)
 	for _, include := range p.newestFirst(p.host.Glob(kits, "Include/*")) {
 		release := path.Base(include)
-		if !version.OrUnknown(release).Matches(wanted.Version) || !p.host.IsDir(join(include, "ucrt")) || !p.host.IsDir(join(include, "um")) {
+		if !version.OrUnknown(release).Matches(wanted.Version) || !p.host.IsDir(join(include, "ucrt")) ||
+			!p.host.IsDir(join(include, "um")) {
 			continue
 		}
 		return sdkDirs{
-			include: []string{join(include, "ucrt"), join(include, "shared"), join(include, "um"), join(include, "winrt")},
-			lib:     []string{join(kits, "Lib", release, "ucrt/x64"), join(kits, "Lib", release, "um/x64")},
-			bin:     join(kits, "bin", release, "x64"),
+			include: []string{join(include, "ucrt"), join(include, "shared"), join(include, "um"),
+				join(include, "winrt")},
+			lib: []string{join(kits, "Lib", release, "ucrt/x64"), join(kits, "Lib", release, "um/x64")},
+			bin: join(kits, "bin", release, "x64"),
 		}, nil
 	}
-	return sdkDirs{}, diag.New(diag.CompilerNotFound, "The Windows SDK %s was not found.", cmp.Or(wanted.Text, "10 or 11")).
+	return sdkDirs{}, diag.New(diag.CompilerNotFound, "The Windows SDK %s was not found.",
+		cmp.Or(wanted.Text, "10 or 11")).
 		Looked("ucrt and um", []string{join(kits, "Include/*")}).
 		WithFix("Install it with Visual Studio's installer, set WindowsSdkDir, or correct BAZEL_WINSDK_FULL_VERSION.")
 }

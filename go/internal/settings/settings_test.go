@@ -27,7 +27,8 @@ func TestPaths(t *testing.T) {
 		{host.Linux, "~/cuda,${HOME}/x,third/../cuda", []string{"/home/me/cuda", "/home/me/x", "/work/cuda"}},
 		{host.Windows, `c:\Program Files\CUDA\;"D:/x"`, []string{"C:/Program Files/CUDA", "D:/x"}},
 	} {
-		s, problems := Read(host.New(c.system, root), Input{Variables: map[string]string{"TF_CUDA_PATHS": c.text, "HOME": "/home/me"}, Directory: "/work"})
+		s, problems := Read(host.New(c.system, root),
+			Input{Variables: map[string]string{"TF_CUDA_PATHS": c.text, "HOME": "/home/me"}, Directory: "/work"})
 		if diff := cmp.Diff(c.want, s.Get(CudaPaths).Paths); diff != "" || len(problems) > 0 {
 			t.Errorf("%q: %s%s", c.text, diff, problems)
 		}
@@ -39,14 +40,16 @@ func TestAVariableBeatsItsAttributeUnlessEmpty(t *testing.T) {
 		Variables:  map[string]string{"TF_CUDA_VERSION": "12", "TF_CUDNN_VERSION": ` "" `},
 		Attributes: map[string]string{"cuda_version": "11", "cudnn_version": "9"},
 	})
-	if got := s.Get(CudaVersion).String() + " " + s.Get(CudnnVersion).String(); got != "TF_CUDA_VERSION=12 attribute cudnn_version=9" {
+	if got := s.Get(CudaVersion).String() + " " +
+		s.Get(CudnnVersion).String(); got != "TF_CUDA_VERSION=12 attribute cudnn_version=9" {
 		t.Error(got)
 	}
 }
 
 func TestEveryBadValueIsReportedWithItsSetting(t *testing.T) {
 	_, problems := Read(host.New(host.Linux, t.TempDir()), Input{Variables: map[string]string{
-		"TF_CUDA_CLANG": "maybe", "TF_CUDA_VERSION": "12,9", "TF_CUDA_PATHS": strings.Repeat("/a,", MaxValueSize), "TF_DOWNLOAD_CLANG": "1",
+		"TF_CUDA_CLANG": "maybe", "TF_CUDA_VERSION": "12,9", "TF_CUDA_PATHS": strings.Repeat("/a,",
+			MaxValueSize), "TF_DOWNLOAD_CLANG": "1",
 	}})
 	for _, want := range []string{`TF_CUDA_CLANG: "maybe"`, `TF_CUDA_VERSION: "12,9"`, "TF_CUDA_PATHS is longer than the limit", "TF_DOWNLOAD_CLANG has no effect"} {
 		if !strings.Contains(problems.String(), want) {
@@ -74,7 +77,8 @@ func TestNearMisses(t *testing.T) {
 func TestAnyWayOfWritingAListGivesItsPaths(t *testing.T) {
 	h := host.New(host.Linux, t.TempDir())
 	fixture.Property(t, func(t *rapid.T) {
-		paths := rapid.SliceOfNDistinct(rapid.StringMatching(`(/[a-z]+( [a-z$]+)?){1,3}`), 1, 4, rapid.ID).Draw(t, "paths")
+		paths := rapid.SliceOfNDistinct(rapid.StringMatching(`(/[a-z]+( [a-z$]+)?){1,3}`), 1, 4, rapid.ID).Draw(t,
+			"paths")
 		var text strings.Builder
 		for _, path := range paths {
 			quote := rapid.SampledFrom([]string{"", `"`, "'"}).Draw(t, "quote")

@@ -12,7 +12,8 @@ func main() {
 	name := strings.ToLower(filepath.Base(os.Args[0]))
 	switch {
 	case name == "vswhere.exe":
-		fmt.Print("C:\\Program Files\\Microsoft Visual Studio\\2022\\Community\r\nC:\\Program Files (x86)\\Microsoft Visual Studio\\2019\\BuildTools\r\n")
+		fmt.Print("C:\\Program Files\\Microsoft Visual Studio\\2022\\Community\r\nC:\\Program Files (x86)\\Microsoft " +
+			"Visual Studio\\2019\\BuildTools\r\n")
 	case os.Args[1] == "--version":
 		fmt.Print("Cuda compilation tools, release 11.2, V11.2.152\r\n")
 	case os.Args[1] == "--help":

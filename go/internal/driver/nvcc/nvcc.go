@@ -102,7 +102,8 @@ func addDeviceSide(job *run.Job, tools *config.Toolchain, c *request.Compile) er
 		c.HostFlags = append(c.HostFlags, argv.Split(option.Value)...)
 	}
 	if c.LinkTimeOpt && !tools.NvccHas("--dlink-time-opt") {
-		return request.Refuse("-dlto", "the nvcc of CUDA %s has no device link-time optimisation.", tools.Support().CUDA)
+		return request.Refuse("-dlto", "the nvcc of CUDA %s has no device link-time optimisation.",
+			tools.Support().CUDA)
 	}
 	if err := addArchitectures(job, tools, c); err != nil {
 		return err

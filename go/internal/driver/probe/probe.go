@@ -40,7 +40,8 @@ func (c Compiler) Describe() (report.Report, error) {
 		return said, nil
 	}
 	if err == nil {
-		return said, diag.New(diag.HostCompilerRejected, "The C++ toolchain's compiler %s is neither gcc nor clang.", c.Path).
+		return said, diag.New(diag.HostCompilerRejected, "The C++ toolchain's compiler %s is neither gcc nor clang.",
+			c.Path).
 			WithFix("Build CUDA code with a C++ toolchain that has one of them.")
 	}
 	messages, _ := c.ask(source, "-w", "-E", "-x", "c++", "-", "-o", os.DevNull)

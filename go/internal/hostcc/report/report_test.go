@@ -6,21 +6,26 @@ import (
 	"testing"
 )
 
-const appleReport = "#define __GNUC__ 4\n#define __clang_major__ 8\n#define __clang_minor__ 1\n#define __clang_patchlevel__ 0\r\n" +
-	"Target: x86_64-apple-darwin16\n#include \"...\" search starts here:\n /quoted\n#include <...> search starts here:\n" +
+const appleReport = "#define __GNUC__ 4\n#define __clang_major__ 8\n#define __clang_minor__ 1\n#define " +
+	"__clang_patchlevel__ 0\r\n" +
+	"Target: x86_64-apple-darwin16\n#include \"...\" search starts here:\n /quoted\n#include <...> search " +
+	"starts here:\n" +
 	" /My Tools/include\n /Library/Frameworks (framework directory)\nEnd of search list.\n /after\n"
 
 func TestParseReport(t *testing.T) {
 	r := Parse(appleReport)
-	if r.Kind != Clang || r.Version.String() != "8.1.0" || r.Triple != "x86_64-apple-darwin16" || !slices.Equal(r.IncludeDirs, []string{"/My Tools/include", "/Library/Frameworks"}) {
+	if r.Kind != Clang || r.Version.String() != "8.1.0" || r.Triple != "x86_64-apple-darwin16" ||
+		!slices.Equal(r.IncludeDirs, []string{"/My Tools/include", "/Library/Frameworks"}) {
 		t.Errorf("%+v", r)
 	}
 }
 
 func TestAReportWithoutMacros(t *testing.T) {
-	const text = "Target: x86_64-pc-linux-gnu\n \"/bin/clang\" -cc1 -O0\nclang -cc1 version 23.0.1git based upon LLVM\n#include <...> search starts here:\n /inc\n"
+	const text = "Target: x86_64-pc-linux-gnu\n \"/bin/clang\" -cc1 -O0\nclang -cc1 version 23.0.1git based upon " +
+		"LLVM\n#include <...> search starts here:\n /inc\n"
 	r := Parse(text)
-	if r.Kind != Clang || r.Version.String() != "23.0.1" || r.Triple != "x86_64-pc-linux-gnu" || !slices.Equal(r.IncludeDirs, []string{"/inc"}) {
+	if r.Kind != Clang || r.Version.String() != "23.0.1" || r.Triple != "x86_64-pc-linux-gnu" ||
+		!slices.Equal(r.IncludeDirs, []string{"/inc"}) {
 		t.Errorf("%+v", r)
 	}
 	if r.Identity == Parse(strings.Replace(text, "-O0", "-O0 -fwrapv", 1)).Identity {
