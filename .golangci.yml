@@ -3,8 +3,11 @@ run:
   build-tags: [e2e, matrix, bench]
 linters:
   default: standard
-  enable: [errorlint, misspell, unconvert]
+  enable: [errorlint, lll, misspell, unconvert]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     errcheck:
       # These return their receiver, for chaining.
       exclude-functions:

@@ -112,10 +112,14 @@ cc_library(name = "plain", srcs = glob(["plain*.cc"]), copts = ["-std=c++17"], l
 const benchKernels = `load("@local_config_cuda//cuda:build_defs.bzl", "cuda_library")
 cuda_library(name = "kernel", srcs = ["k0.cu"], alwayslink = True)
 cc_binary(name = "one", srcs = ["empty.cc"], deps = [":kernel"])
-cc_binary(name = "libraries", srcs = ["empty.cc"], deps = [":kernel", "@local_config_cuda//cuda:cublas", "@local_config_cuda//cuda:cudnn"])
-cuda_library(name = "ten", srcs = ["k%d.cu" % i for i in range(10)], hdrs = ["edit.h"], copts = ["-include bench/edit.h"], linkstatic = True)
-cuda_library(name = "hundred", srcs = glob(["k*.cu"]), hdrs = ["edit.h"], copts = ["-include bench/edit.h"], linkstatic = True)
-cuda_library(name = "four", srcs = ["heavy.cu"], hdrs = ["edit.h"], copts = ["-include bench/edit.h"], linkstatic = True, archs = ["sm_75", "sm_80", "sm_86", "sm_90"])
+cc_binary(name = "libraries", srcs = ["empty.cc"],
+    deps = [":kernel", "@local_config_cuda//cuda:cublas", "@local_config_cuda//cuda:cudnn"])
+cuda_library(name = "ten", srcs = ["k%d.cu" % i for i in range(10)], hdrs = ["edit.h"],
+    copts = ["-include bench/edit.h"], linkstatic = True)
+cuda_library(name = "hundred", srcs = glob(["k*.cu"]), hdrs = ["edit.h"],
+    copts = ["-include bench/edit.h"], linkstatic = True)
+cuda_library(name = "four", srcs = ["heavy.cu"], hdrs = ["edit.h"],
+    copts = ["-include bench/edit.h"], linkstatic = True, archs = ["sm_75", "sm_80", "sm_86", "sm_90"])
 `
 
 var fourArchitectures = strings.Fields("-gencode=arch=compute_75,code=sm_75 -gencode=arch=compute_80,code=sm_80 " +
@@ -130,7 +134,8 @@ func newBench(b *testing.B) *bench {
 	m := &bench{ours: newWorkspace(b, "7.7.1").with("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
 		under("cuda"), plain: newWorkspace(b, "7.7.1"), toolkit: part(b, "cuda-12.9")}
 	m.ours.write("WORKSPACE", fmt.Sprintf(pinCheckout,
-		checkout)+"\n"+`load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")`+"\n"+`cuda_configure(name = "local_config_cuda")`)
+		checkout)+"\n"+`load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")`+
+		"\n"+`cuda_configure(name = "local_config_cuda")`)
 	m.plain.write("WORKSPACE", "")
 	for w, build := range map[*workspace]string{m.ours: benchBuild + benchKernels, m.plain: benchBuild} {
 		w.write("bench/BUILD", build)

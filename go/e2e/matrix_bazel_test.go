@@ -20,7 +20,8 @@ func TestMatrixBazelReleases(t *testing.T) {
 			w.bazelFails("build", "//smoke:small").has("build:cuda --repo_env=TF_NEED_CUDA=1")
 			w.eachConfig(func(w *workspace, compiler string) {
 				w.bazel("test", "//smoke:all", "//headers:all", "//linking:all", "//surface:libraries",
-					"//surface:macros", "//runtime:opens_cupti", "//runtime:names_its_library", "//flags:arrive", "//flags:dynamic")
+					"//surface:macros", "//runtime:opens_cupti", "//runtime:names_its_library",
+					"//flags:arrive", "//flags:dynamic")
 				w.runBare("smoke/versions").has("kernels by " + compiler)
 				w.bazel("build", "--@local_config_cuda//:archs=sm_86", "//smoke:plain")
 				w.wantImages("smoke/libplain.a", "sm_86.cubin")
@@ -32,12 +33,16 @@ func TestMatrixBazelReleases(t *testing.T) {
 
 // The way of 2017: variables through --action_env for every build, clang preferred, and no sandbox.
 const bazelrcOf2017 = `
-build:cuda --crosstool_top=@local_config_cuda//crosstool:toolchain --define=using_cuda=true --define=using_cuda_nvcc=true --define=using_cuda_clang=false
-build:cuda_clang --crosstool_top=@local_config_cuda//crosstool:toolchain --define=using_cuda=true --define=using_cuda_clang=true
+build:cuda --crosstool_top=@local_config_cuda//crosstool:toolchain --define=using_cuda=true
+build:cuda --define=using_cuda_nvcc=true --define=using_cuda_clang=false
+build:cuda_clang --crosstool_top=@local_config_cuda//crosstool:toolchain --define=using_cuda=true
+build:cuda_clang --define=using_cuda_clang=true
 build --spawn_strategy=standalone --genrule_strategy=standalone
-build --action_env TF_NEED_CUDA="1" --action_env TF_CUDA_CLANG="1" --action_env TF_CUDNN_VERSION="" --action_env TF_CUDA_VERSION="12.9"
+build --action_env TF_NEED_CUDA="1" --action_env TF_CUDA_CLANG="1" --action_env TF_CUDNN_VERSION=""
+build --action_env TF_CUDA_VERSION="12.9"
 build --action_env CLANG_CUDA_COMPILER_PATH="/usr/bin/clang-19" --action_env GCC_HOST_COMPILER_PATH="/usr/bin/gcc"
-build --action_env CUDA_TOOLKIT_PATH="%[1]s" --action_env CUDNN_INSTALL_PATH="%[1]s" --action_env TF_CUDA_COMPUTE_CAPABILITIES="6.1"
+build --action_env CUDA_TOOLKIT_PATH="%[1]s" --action_env CUDNN_INSTALL_PATH="%[1]s"
+build --action_env TF_CUDA_COMPUTE_CAPABILITIES="6.1"
 `
 
 func TestMatrixBazelrcOf2017(t *testing.T) {
@@ -76,14 +81,18 @@ func TestMatrixPinnedByReleaseArchiveWithoutGo(t *testing.T) {
 	}
 	succeeds(t, exec.Command("tar", "-xf", first+archive, "-C", second, "--strip-components=1"))
 	succeeds(t, exec.Command(second+"/bin/linux_amd64/cudaconf", "--version")).has("cudaconf 1.2.3")
-	for file, magic := range map[string]string{"linux_arm64/cudacc": "\x7fELF", "windows_amd64/cudaconf.exe": "MZ", "darwin_arm64/cudaconf": "\xcf\xfa\xed\xfe"} {
+	magics := map[string]string{"linux_arm64/cudacc": "\x7fELF", "windows_amd64/cudaconf.exe": "MZ",
+		"darwin_arm64/cudaconf": "\xcf\xfa\xed\xfe"}
+	for file, magic := range magics {
 		if !strings.HasPrefix(string(must(os.ReadFile(second+"/bin/"+file))), magic) {
 			t.Errorf("%s is not for its system", file)
 		}
 	}
 
 	snippets := strings.Split(string(must(os.ReadFile(first+"/cuda_configure-1.2.3.md"))), "```")
-	for flavour, pin := range map[string][2]string{"4.2.2": {"WORKSPACE", snippets[1]}, "7.7.1-bzlmod": {"MODULE.bazel", snippets[3]}} {
+	byFlavour := map[string][2]string{"4.2.2": {"WORKSPACE", snippets[1]},
+		"7.7.1-bzlmod": {"MODULE.bazel", snippets[3]}}
+	for flavour, pin := range byFlavour {
 		t.Run(flavour, func(t *testing.T) {
 			w := newWorkspace(t, flavour).with(pathWithoutGo(t))
 			content := strings.TrimPrefix(pin[1], "starlark")

@@ -22,7 +22,8 @@ var repacking = map[string]map[string]string{
 	"12.9": {"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-(nvcc|nvvm|crt)", "cuda_cccl": "cuda-cccl",
 		"libcurand": "libcurand"},
 	"13.2": {
-		"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-nvcc", "cuda_crt": "cuda-crt", "libnvvm": "cuda-nvvm", "cuda_cccl": "cuda-cccl",
+		"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-nvcc", "cuda_crt": "cuda-crt",
+		"libnvvm": "cuda-nvvm", "cuda_cccl": "cuda-cccl",
 		"libcurand": "libcurand", "libcublas": "libcublas", "cudnn": "libcudnn",
 	},
 }

@@ -54,7 +54,8 @@ func TestMatrixPinned13ByLockFile(t *testing.T) {
 	w.runBare("smoke/versions").has("cuBLAS 13, cuDNN 9")
 
 	w.with("HERMETIC_CUDA_VERSION=12.9").bazelFails("build", "//smoke:small").has("error[stale-lock]")
-	curand := regexp.MustCompile(`(?s)"libcurand".*?"sha256": "(\w+)"`).FindStringSubmatch(w.read("pins/cuda.lock.json"))[1]
+	curand := regexp.MustCompile(`(?s)"libcurand".*?"sha256": "(\w+)"`).
+		FindStringSubmatch(w.read("pins/cuda.lock.json"))[1]
 	w.edit("pins/cuda.lock.json", curand, strings.Repeat("a", 64))
 	w.bazelFails("build", "//random").has("error[archive-not-found]", "Checksum was "+curand)
 }

@@ -12,7 +12,8 @@ import (
 const syclOf2017 = `
 build:sycl --crosstool_top=@local_config_sycl//crosstool:toolchain --define=using_sycl=true
 build:sycl_nodouble --config=sycl --cxxopt -DTENSORFLOW_SYCL_NO_DOUBLE
-build:sycl_asan --config=sycl --copt -fno-omit-frame-pointer --copt -fsanitize-coverage=3 --linkopt -fPIC --linkopt -fsanitize=address
+build:sycl_asan --config=sycl --copt -fno-omit-frame-pointer --copt -fsanitize-coverage=3
+build:sycl_asan --linkopt -fPIC --linkopt -fsanitize=address
 build --spawn_strategy=standalone --action_env TF_NEED_OPENCL="1" --action_env COMPUTECPP_TOOLKIT_PATH="%s"
 build --action_env HOST_CXX_COMPILER="/usr/bin/clang-19" --action_env HOST_C_COMPILER="/usr/bin/clang-19"
 `

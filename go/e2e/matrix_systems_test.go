@@ -18,7 +18,8 @@ import (
 const windowsToolkit = "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v11.2"
 
 var windowsOf2021 = []string{
-	"TF_CUDA_VERSION=11.2", "TF_CUDNN_VERSION=8", "TF_CUDA_COMPUTE_CAPABILITIES=sm_35,sm_50,sm_60,sm_70,sm_75,compute_80",
+	"TF_CUDA_VERSION=11.2", "TF_CUDNN_VERSION=8",
+	"TF_CUDA_COMPUTE_CAPABILITIES=sm_35,sm_50,sm_60,sm_70,sm_75,compute_80",
 	"CUDA_TOOLKIT_PATH=" + windowsToolkit, "CUDNN_INSTALL_PATH=" + windowsToolkit,
 }
 
@@ -33,7 +34,8 @@ func foreign(t *testing.T, flavour, system, layout, constraint string) *workspac
 	addLayout(t, root, layout)
 	w := newWorkspace(t, flavour).with("CUDA_TOOLKIT_PATH=")
 	w.configure(`root = "` + root + `", os = "` + system + `"`)
-	w.write("foreign/BUILD", `platform(name = "foreign", constraint_values = ["@platforms//cpu:x86_64", "@platforms//os:`+constraint+`"])`)
+	w.write("foreign/BUILD", `platform(name = "foreign",
+    constraint_values = ["@platforms//cpu:x86_64", "@platforms//os:`+constraint+`"])`)
 	return w
 }
 
@@ -46,7 +48,9 @@ func (w *workspace) actions(mnemonic, target string, flags ...string) output {
 }
 
 func TestMatrixBazelAnalysesTheWindowsRepository(t *testing.T) {
-	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=x64_windows", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}} {
+	byFlavour := map[string][]string{"4.2.2": {"--cpu=x64_windows", "--host_cpu=k8"},
+		"7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}}
+	for flavour, platform := range byFlavour {
 		t.Run(flavour, func(t *testing.T) {
 			w := foreign(t, flavour, "windows", "windows-2021", "windows").with(windowsOf2021...).
 				under("win-cuda", append(platform,
@@ -72,7 +76,9 @@ func TestMatrixBazelAnalysesTheWindowsRepository(t *testing.T) {
 }
 
 func TestMatrixBazelAnalysesTheMacRepository(t *testing.T) {
-	for flavour, platform := range map[string][]string{"4.2.2": {"--cpu=darwin", "--host_cpu=k8"}, "7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}} {
+	byFlavour := map[string][]string{"4.2.2": {"--cpu=darwin", "--host_cpu=k8"},
+		"7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}}
+	for flavour, platform := range byFlavour {
 		t.Run(flavour, func(t *testing.T) {
 			w := foreign(t, flavour, "darwin", "macos", "osx").with("CUDA_TOOLKIT_PATH=/Developer/NVIDIA/CUDA-8.0").
 				under("cuda", platform...)
@@ -108,7 +114,9 @@ func newWine(t *testing.T) wine {
 	programs := must(filepath.Glob(w.drive + "/Program Files*/Microsoft Visual " +
 		"Studio/*/*/VC/Tools/MSVC/*/bin/*/x64/cl.exe"))
 	succeeds(t, exec.Command("mkdir", w.drive+"/Program Files (x86)/Microsoft Visual Studio/Installer"))
-	for _, program := range append(programs, w.drive+windowsToolkit[2:]+"/bin/nvcc.exe", w.drive+"/Program Files (x86)/Microsoft Visual Studio/Installer/vswhere.exe") {
+	standIns := append(programs, w.drive+windowsToolkit[2:]+"/bin/nvcc.exe",
+		w.drive+"/Program Files (x86)/Microsoft Visual Studio/Installer/vswhere.exe")
+	for _, program := range standIns {
 		succeeds(t, exec.Command("cp", w.drive+"/standin.exe", program))
 	}
 	return w

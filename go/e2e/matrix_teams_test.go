@@ -174,7 +174,8 @@ func TestMatrixCrossBuildForArm(t *testing.T) {
 	libraries := tempDir(t)
 	w := shared(t).with("CUDA_CROSS_TARGET=jetson", "CUDA_CROSS_PATHS="+libraries,
 		"TF_CUDA_COMPUTE_CAPABILITIES=sm_87").under("cuda")
-	w.write("arm/BUILD", `platform(name = "arm", constraint_values = ["@platforms//cpu:aarch64", "@platforms//os:linux"])`)
+	w.write("arm/BUILD",
+		`platform(name = "arm", constraint_values = ["@platforms//cpu:aarch64", "@platforms//os:linux"])`)
 	w.bazel("run", "//smoke:small").has("kernels by nvcc")
 	w = w.under("cuda", "--platforms=//arm", "--platform_suffix=arm")
 	w.bazel("build", "//smoke:kernel")
@@ -184,7 +185,8 @@ func TestMatrixCrossBuildForArm(t *testing.T) {
 
 	// No runtime for Arm can be installed here, so this one has only the names.
 	var functions string
-	for _, name := range strings.Fields("cudaGetErrorName cudaLaunchKernel __cudaPopCallConfiguration __cudaPushCallConfiguration __cudaRegisterFatBinary " +
+	for _, name := range strings.Fields("cudaGetErrorName cudaLaunchKernel __cudaPopCallConfiguration " +
+		"__cudaPushCallConfiguration __cudaRegisterFatBinary " +
 		"__cudaRegisterFatBinaryEnd __cudaRegisterFunction __cudaUnregisterFatBinary __cudaInitModule") {
 		functions += "void " + name + "(void) {}\n"
 	}

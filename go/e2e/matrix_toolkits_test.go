@@ -45,7 +45,8 @@ func TestMatrixRealPartialAndForeignInstalls(t *testing.T) {
 			"/usr/lib/nvidia-cuda-toolkit/bin/nvcc")
 	fails(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, "cuda-11.2"), "detect")).
 		has("run-time libraries (libcudart.so.11.2.152), but no nvcc")
-	for toolkit, cudnn := range map[string][2]string{"cuda-12.9": {"cuda-13.2", "13"}, "cuda-13.2": {"cuda-11.2", "11"}} {
+	foreignCudnn := map[string][2]string{"cuda-12.9": {"cuda-13.2", "13"}, "cuda-13.2": {"cuda-11.2", "11"}}
+	for toolkit, cudnn := range foreignCudnn {
 		fails(t, cudaconf("CUDA_TOOLKIT_PATH="+part(t, toolkit), "CUDNN_INSTALL_PATH="+part(t, cudnn[0]), "detect")).
 			has("was built for CUDA " + cudnn[1])
 	}

@@ -13,7 +13,9 @@ func TestEverySpellingCompilesAndEveryTargetBuilds(t *testing.T) {
 	// Wildcards leave out what may be missing. This toolkit lacks only these.
 	const absent = "cc-compiler-aarch64|tensorrt|cufile|nvjpeg|npp|cu(blas|blasLt|rand|solver|sparse)_static"
 	var targets []string
-	for line := range strings.Lines(w.with("TF_NEED_CUDA=1").bazel("query", "let all = @local_config_cuda//... in $all - filter('"+absent+"', $all)").text) {
+	lines := strings.Lines(w.with("TF_NEED_CUDA=1").
+		bazel("query", "let all = @local_config_cuda//... in $all - filter('"+absent+"', $all)").text)
+	for line := range lines {
 		if strings.HasPrefix(line, "@") {
 			targets = append(targets, strings.TrimSpace(line))
 		}

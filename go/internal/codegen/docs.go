@@ -56,8 +56,8 @@ has failed. Add '-- --json' for a bug report.
 | nvcc’s host compiler, or clang | the builds that use that compiler |
 | an optional library | the targets that depend on it |
 
-With 'keep_cc_toolchain', this machine’s compilers cause no error and no warning, unless you name a clang. The compiler
-of your C++ toolchain is judged by one action of the build, before any kernel is compiled.
+With 'keep_cc_toolchain', this machine’s compilers cause no error and no warning, unless you name a clang.
+The compiler of your C++ toolchain is judged by one action of the build, before any kernel is compiled.
 
 `) + table("Name | Severity | Meaning", rows)
 }

@@ -14,7 +14,8 @@ func (p *Prober) hostArgs(args ...string) []string {
 }
 
 func (p *Prober) withSysroot(args ...string) []string {
-	if sysroot := p.settings.Get(settings.Sysroot); sysroot.IsSet() {
+	sysroot := p.settings.Get(settings.Sysroot)
+	if sysroot.IsSet() {
 		args = append(args, "--sysroot="+sysroot.Paths[0])
 	}
 	return args

@@ -37,7 +37,8 @@ func (p *Prober) toolNamedBy(variable string) string {
 	if p.host.OS.IsAbs(name) && p.host.IsFile(name) {
 		return name
 	}
-	if found := p.host.Programs(name, p.SearchDirs()); name != "" && len(found) > 0 {
+	found := p.host.Programs(name, p.SearchDirs())
+	if name != "" && len(found) > 0 {
 		return found[0]
 	}
 	return ""

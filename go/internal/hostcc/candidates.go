@@ -28,11 +28,12 @@ func (p *Prober) Named(value settings.Value, usualName string) (Candidate, *diag
 				WithFix("Correct %s, or unset it to let an installed %s be chosen.", value.Source, usualName)
 		}
 	}
-	if found := p.host.Programs(name, dirs); len(found) > 0 {
+	found := p.host.Programs(name, dirs)
+	if len(found) > 0 {
 		return Candidate{found[0], value.Source}, nil
 	}
-	return Candidate{}, diag.New(diag.PathNotFound, "%s names a compiler that was not found.", value).Looked(name,
-		dirs).
+	return Candidate{}, diag.New(diag.PathNotFound, "%s names a compiler that was not found.", value).
+		Looked(name, dirs).
 		WithFix("Set %s to one program's full path, without arguments, or unset it.", value.Source)
 }
 
@@ -75,12 +76,14 @@ func (p *Prober) Installed(name string, alsoIn ...string) iter.Seq[Candidate] {
 // Defaults yields what nvcc's host compiler may be when the user names none, the usual one first.
 func (p *Prober) Defaults(alsoIn ...string) iter.Seq[Candidate] {
 	return func(yield func(Candidate) bool) {
-		if text := p.settings.Raw("CC"); text != "" {
+		text := p.settings.Raw("CC")
+		if text != "" {
 			value := settings.Value{Source: "CC", Text: text}
 			if p.host.OS.IsAbs(text) {
 				value.Paths = []string{text}
 			}
-			if candidate, problem := p.Named(value, "gcc"); problem == nil && !yield(candidate) {
+			candidate, problem := p.Named(value, "gcc")
+			if problem == nil && !yield(candidate) {
 				return
 			}
 		}
@@ -102,7 +105,8 @@ func (p *Prober) WarmUp() []func() {
 	likely := func(variable *settings.Variable, name string, installed iter.Seq[Candidate]) func() {
 		return func() {
 			var first Candidate
-			if value := p.settings.Get(variable); value.IsSet() {
+			value := p.settings.Get(variable)
+			if value.IsSet() {
 				first, _ = p.Named(value, name)
 			} else {
 				for first = range installed {

@@ -34,7 +34,8 @@ func (p *Prober) setIncludeDirs(c *Compiler, usual []string) {
 func (p *Prober) dirsOfOptions(c *Compiler) []string {
 	var dirs []string
 	for _, language := range [][2]string{{"c++", settings.CxxOptions}, {"c", settings.COptions}} {
-		if flags := c.Options[language[1]]; len(flags) > 0 {
+		flags := c.Options[language[1]]
+		if len(flags) > 0 {
 			dirs = append(dirs, p.searchedWith(c, language[0], flags...)...)
 		}
 	}

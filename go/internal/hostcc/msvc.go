@@ -25,13 +25,14 @@ func (p *Prober) MSVCs() ([]*Compiler, *diag.Diagnostic) {
 	for _, vc := range dirs {
 		for _, toolset := range p.newestFirst(p.host.Glob(vc, "Tools/MSVC/*")) {
 			release := version.OrUnknown(path.Base(toolset))
-			if c := p.toolset(toolset, "bin/Hostx64/x64", "lib/x64", release, source); c != nil &&
-				release.Matches(wanted.Version) {
+			c := p.toolset(toolset, "bin/Hostx64/x64", "lib/x64", release, source)
+			if c != nil && release.Matches(wanted.Version) {
 				found = append(found, c)
 			}
 		}
 		// Visual Studio 2015, the newest that CUDA 8 accepts, has one toolset and another layout.
-		if c := p.toolset(vc, "bin/amd64", "lib/amd64", version.V{14, 0}, source); c != nil && !wanted.IsSet() {
+		c := p.toolset(vc, "bin/amd64", "lib/amd64", version.V{14, 0}, source)
+		if c != nil && !wanted.IsSet() {
 			found = append(found, c)
 		}
 	}
@@ -71,22 +72,24 @@ func (p *Prober) programFiles() []string {
 
 func (p *Prober) visualCDirs() (dirs []string, source string, problem *diag.Diagnostic) {
 	for _, variable := range []*settings.Variable{settings.VisualC, settings.VisualStudio} {
-		if value := p.settings.Get(variable); value.IsSet() {
+		value := p.settings.Get(variable)
+		if value.IsSet() {
 			if !p.host.IsDir(value.Paths[0]) {
-				return nil, "", diag.New(diag.PathNotFound, "%s names %s, which does not exist.", value.Source,
-					value.Paths[0]).
+				return nil, "", diag.New(diag.PathNotFound, "%s names %s, which does not exist.",
+					value.Source, value.Paths[0]).
 					WithFix("Correct %s, or unset it to search for Visual Studio.", value.Source)
 			}
 			return []string{value.Paths[0], p.host.OS.Join(value.Paths[0], "VC")}, value.Source, nil
 		}
 	}
 	homes := p.programFiles()
-	if vswhere := p.host.OS.Join(homes[1], "Microsoft Visual Studio/Installer/vswhere.exe"); p.host.IsFile(vswhere) {
+	vswhere := p.host.OS.Join(homes[1], "Microsoft Visual Studio/Installer/vswhere.exe")
+	if p.host.IsFile(vswhere) {
 		output, _ := p.host.Ask(vswhere, "-products", "*", "-sort", "-utf8", "-requires",
 			"Microsoft.VisualStudio.Component.VC.Tools.x86.x64", "-property", "installationPath")
 		for line := range strings.Lines(output) {
-			if dir := p.host.OS.Join(strings.TrimSpace(line), "VC"); strings.TrimSpace(line) != "" &&
-				p.host.IsDir(dir) {
+			dir := p.host.OS.Join(strings.TrimSpace(line), "VC")
+			if strings.TrimSpace(line) != "" && p.host.IsDir(dir) {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -119,7 +122,8 @@ func (p *Prober) toolset(dir, bin, lib string, release version.V, source string)
 	p.host.Fingerprint(sum, cl)
 	p.host.Watch(cl)
 	return &Compiler{
-		Path: cl, Executable: cl, ChosenBy: source, Kind: MSVC, Triple: "x86_64-pc-windows-msvc", Identity: hex.EncodeToString(sum.Sum(nil)),
+		Path: cl, Executable: cl, ChosenBy: source, Kind: MSVC, Triple: "x86_64-pc-windows-msvc",
+		Identity:    hex.EncodeToString(sum.Sum(nil)),
 		Version:     append(version.V{release.Major() + 5}, release[1:]...), // Toolset 14.29 has compiler 19.29.
 		IncludeDirs: []string{join(dir, "include")},
 		Tools: map[string]string{"ld": join(dir, bin, "link.exe"), "ar": join(dir, bin, "lib.exe"),

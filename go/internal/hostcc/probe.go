@@ -46,7 +46,8 @@ func (p *Prober) ask(program string, args ...string) (string, error) {
 // Probe describes the gcc or clang at a path. The source says what chose it.
 func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	c := &Compiler{Path: found, Executable: p.executable(found), ChosenBy: source}
-	if sysroot := p.settings.Get(settings.Sysroot); sysroot.IsSet() {
+	sysroot := p.settings.Get(settings.Sysroot)
+	if sysroot.IsSet() {
 		c.Sysroot = sysroot.Paths[0]
 	}
 	output, err := p.describe(c.Executable)
@@ -101,7 +102,8 @@ var launchers = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
 // executable resolves links, and sees through one to ccache, whose cache a sandbox cannot write to.
 func (p *Prober) executable(found string) string {
 	for _, candidate := range append([]string{found}, p.host.Programs(path.Base(found), p.SearchDirs())...) {
-		if resolved := p.host.Resolve(candidate); !slices.Contains(launchers, path.Base(resolved)) {
+		resolved := p.host.Resolve(candidate)
+		if !slices.Contains(launchers, path.Base(resolved)) {
 			return resolved
 		}
 	}
@@ -123,12 +125,14 @@ var Binutils = []string{
 }
 
 func (p *Prober) findTools(c *Compiler, programDirs []string) {
-	if prefix := p.settings.Get(settings.BinutilsPath); prefix.IsSet() {
+	prefix := p.settings.Get(settings.BinutilsPath)
+	if prefix.IsSet() {
 		c.BinutilsDir = prefix.Paths[0]
 	}
 	c.Tools = map[string]string{}
 	for _, tool := range Binutils {
-		if found := p.findTool(c, tool, programDirs); found != "" {
+		found := p.findTool(c, tool, programDirs)
+		if found != "" {
 			c.Tools[tool] = found
 		}
 	}
@@ -147,7 +151,8 @@ func (p *Prober) findTool(c *Compiler, tool string, programDirs []string) string
 		{tool, named}, {prefixed, named}, {tool, programDirs},
 		{versioned, beside}, {prefixed, beside}, {tool, beside}, {tool, p.SearchDirs()},
 	} {
-		if found := p.host.Programs(search.name, search.dirs); len(found) > 0 {
+		found := p.host.Programs(search.name, search.dirs)
+		if len(found) > 0 {
 			return found[0]
 		}
 	}

@@ -51,7 +51,9 @@ func TestEveryBadValueIsReportedWithItsSetting(t *testing.T) {
 		"TF_CUDA_CLANG": "maybe", "TF_CUDA_VERSION": "12,9", "TF_CUDA_PATHS": strings.Repeat("/a,",
 			MaxValueSize), "TF_DOWNLOAD_CLANG": "1",
 	}})
-	for _, want := range []string{`TF_CUDA_CLANG: "maybe"`, `TF_CUDA_VERSION: "12,9"`, "TF_CUDA_PATHS is longer than the limit", "TF_DOWNLOAD_CLANG has no effect"} {
+	wanted := []string{`TF_CUDA_CLANG: "maybe"`, `TF_CUDA_VERSION: "12,9"`, "TF_CUDA_PATHS is longer than the limit",
+		"TF_DOWNLOAD_CLANG has no effect"}
+	for _, want := range wanted {
 		if !strings.Contains(problems.String(), want) {
 			t.Errorf("%q is missing from:\n%s", want, problems)
 		}
@@ -60,9 +62,12 @@ func TestEveryBadValueIsReportedWithItsSetting(t *testing.T) {
 
 func TestNearMisses(t *testing.T) {
 	for name, want := range map[string]string{
-		"TF_CUDA_COMPUTE_CAPABILITY": "TF_CUDA_COMPUTE_CAPABILITIES", "CUDA_COMPUTE_CAPABILITIES": "TF_CUDA_COMPUTE_CAPABILITIES",
-		"TF_CUDA_PATH": "TF_CUDA_PATHS", "cuda_toolkit_path": "CUDA_TOOLKIT_PATH", "CUDA_TOOLKIT_PAHT": "CUDA_TOOLKIT_PATH", "TF_CUDA_TOOLKIT_PATH": "CUDA_TOOLKIT_PATH",
-		"CUDA_VERSION": "", "CUDA_VISIBLE_DEVICES": "", "CONDA_PREFIX_1": "", "TF_NEED_ROCM": "", "NV_LIBCUBLAS_VERSION": "", "CUDA_CACHE_PATH": "", "TF_NEED_MPI": "",
+		"TF_CUDA_COMPUTE_CAPABILITY": "TF_CUDA_COMPUTE_CAPABILITIES",
+		"CUDA_COMPUTE_CAPABILITIES":  "TF_CUDA_COMPUTE_CAPABILITIES",
+		"TF_CUDA_PATH":               "TF_CUDA_PATHS", "cuda_toolkit_path": "CUDA_TOOLKIT_PATH",
+		"CUDA_TOOLKIT_PAHT": "CUDA_TOOLKIT_PATH", "TF_CUDA_TOOLKIT_PATH": "CUDA_TOOLKIT_PATH",
+		"CUDA_VERSION": "", "CUDA_VISIBLE_DEVICES": "", "CONDA_PREFIX_1": "", "TF_NEED_ROCM": "",
+		"NV_LIBCUBLAS_VERSION": "", "CUDA_CACHE_PATH": "", "TF_NEED_MPI": "",
 	} {
 		got := ""
 		if warnings := nearMisses(host.Linux, []string{name}); len(warnings) > 0 {
@@ -82,9 +87,11 @@ func TestAnyWayOfWritingAListGivesItsPaths(t *testing.T) {
 		var text strings.Builder
 		for _, path := range paths {
 			quote := rapid.SampledFrom([]string{"", `"`, "'"}).Draw(t, "quote")
-			text.WriteString(quote + path + rapid.SampledFrom([]string{"", "/"}).Draw(t, "slash") + quote + rapid.StringMatching(` ?[,;:]{1,2} ?`).Draw(t, "separator"))
+			text.WriteString(quote + path + rapid.SampledFrom([]string{"", "/"}).Draw(t, "slash") + quote)
+			text.WriteString(rapid.StringMatching(` ?[,;:]{1,2} ?`).Draw(t, "separator"))
 		}
-		if s, _ := Read(h, Input{Variables: map[string]string{"TF_CUDA_PATHS": text.String()}}); !slices.Equal(s.Get(CudaPaths).Paths, paths) {
+		s, _ := Read(h, Input{Variables: map[string]string{"TF_CUDA_PATHS": text.String()}})
+		if !slices.Equal(s.Get(CudaPaths).Paths, paths) {
 			t.Fatalf("%q gives %q", text.String(), s.Get(CudaPaths).Paths)
 		}
 	})

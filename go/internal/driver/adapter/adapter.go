@@ -48,7 +48,8 @@ func Run(adapterFile string, args []string) (int, error) {
 	return run.Jobs(jobs, r.ShowCommands)
 }
 
-// Jobs translates a command line for tools that are fully known. No jobs means that the host compiler takes it as it is.
+// Jobs translates a command line for tools that are fully known.
+// No jobs means that the host compiler takes it as it is.
 func Jobs(tools *config.Toolchain, args []string) ([]*run.Job, error) {
 	r, err := parse(tools, args)
 	if err != nil {

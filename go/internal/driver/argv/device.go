@@ -34,7 +34,8 @@ func (d DeviceOption) ReachesDeviceLink() bool {
 // AsDevice reads nvcc's, clang's and TensorFlow's spellings of what nvcc has an option for.
 func (o Option) AsDevice() (DeviceOption, bool) {
 	as := func(name, value string) (DeviceOption, bool) { return DeviceOption{name, value, o.String()}, true }
-	if known := LookUpNvcc(o.Name); known != nil {
+	known := LookUpNvcc(o.Name)
+	if known != nil {
 		if o.Name == "-arch" && !HasAnyPrefix(o.Value, "sm_", "compute_", "all", "native") {
 			return DeviceOption{}, false // macOS names its processor with this flag.
 		}
@@ -63,7 +64,8 @@ func fromTensorFlow(text string) (name, value string) {
 	if name == "relaxed-constexpr" {
 		name = "expt-relaxed-constexpr"
 	}
-	if known := LookUpNvcc("-" + name); known != nil {
+	known := LookUpNvcc("-" + name)
+	if known != nil {
 		return known.Long, value
 	}
 	return "--" + name, value

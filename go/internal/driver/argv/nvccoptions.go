@@ -102,7 +102,8 @@ var nvccOptions = []NvccOption{
 // LookUpNvcc returns the option of a long or short name, or nil.
 func LookUpNvcc(name string) *NvccOption {
 	for i := range nvccOptions {
-		if o := &nvccOptions[i]; name == o.Long || name == o.short && name != "" {
+		o := &nvccOptions[i]
+		if name == o.Long || name == o.short && name != "" {
 			return o
 		}
 	}

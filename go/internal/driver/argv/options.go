@@ -67,7 +67,8 @@ func first(words []string) Option {
 		option.Name, option.Value = name, value
 		wantsNext = !hasValue && (slices.Contains(separate, name) || ofNvcc != nil && ofNvcc.takesValue)
 	case !slices.Contains(notJoined, name):
-		if i := slices.IndexFunc(joinable, func(flag string) bool { return strings.HasPrefix(word, flag) }); i >= 0 {
+		i := slices.IndexFunc(joinable, func(flag string) bool { return strings.HasPrefix(word, flag) })
+		if i >= 0 {
 			option.Name, option.Value = joinable[i], word[len(joinable[i]):]
 			wantsNext = option.Value == ""
 		}

@@ -46,7 +46,8 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 			forHost = append(forHost, "-D"+definition)
 		}
 	}
-	if standard := argv.LastStandard(c.HostFlags); standard != "" {
+	standard := argv.LastStandard(c.HostFlags)
+	if standard != "" {
 		job.Add("-std=" + isoName(standard))
 		if strings.HasPrefix(standard, "gnu") {
 			forHost = append(forHost, "-std="+standard)

@@ -46,7 +46,8 @@ func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error)
 		}
 		list = slices.Concat(list, translated)
 	}
-	if problems := tools.Support().Check(list, source); len(problems) > 0 {
+	problems := tools.Support().Check(list, source)
+	if len(problems) > 0 {
 		return nil, problems[0]
 	}
 	return capability.Merge(list), nil

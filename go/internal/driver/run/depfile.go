@@ -30,7 +30,8 @@ func (m MergeDependencies) Do() error {
 	}
 	var files []string
 	for _, entry := range entries {
-		if matched, _ := path.Match(m.Pattern, entry.Name()); !matched {
+		matched, _ := path.Match(m.Pattern, entry.Name())
+		if !matched {
 			continue
 		}
 		text, err := os.ReadFile(m.Scratch + "/" + entry.Name())

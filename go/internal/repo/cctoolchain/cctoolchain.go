@@ -70,7 +70,8 @@ func Constraints(system host.OS, cpu string) []string {
 	names := map[string]string{"darwin": "osx", "ppc64le": "ppc"}
 	var constraints []string
 	for _, constraint := range [][2]string{{"os", string(system)}, {"cpu", cpu}} {
-		if name, differs := names[constraint[1]]; differs {
+		name, differs := names[constraint[1]]
+		if differs {
 			constraint[1] = name
 		}
 		constraints = append(constraints, "@platforms//"+constraint[0]+":"+constraint[1])

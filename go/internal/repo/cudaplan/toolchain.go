@@ -34,7 +34,8 @@ var cudaFeatures = starlark.Dict{
 }
 
 func (p *planner) hostOf(deviceCompiler string) *hostcc.Compiler {
-	if device := p.Compilers[deviceCompiler]; device != nil {
+	device := p.Compilers[deviceCompiler]
+	if device != nil {
 		return device.HostCompiler
 	}
 	return nil
