@@ -60,7 +60,7 @@ func TestMatrixBazelsVariablesChangeTheProgram(t *testing.T) {
 func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
 	w := newWorkspace(t, "7.7.1")
 	nccl := tempDir(t)
-	w = w.with("CUDA_TOOLKIT_PATH="+part(t, "cuda-13.2"), "NCCL_ROOT="+nccl)
+	w = w.with("NCCL_INSTALL_PATH=" + nccl)
 	w.eachConfig(func(w *workspace, _ string) {
 		w.bazel("build", "//cc_features:mixed", "//cc_features:plain")
 		w.bazelFails("build", "@local_config_cuda//cuda:nccl")

@@ -100,8 +100,8 @@ def _cuda_off():
         name = "cc_sources_are_plain_while_cuda_is_off",
         target_under_test = ":host_code",
         mnemonic = "CppCompile",
-        inputs = ["h.cc", "private.cuh"],
-        no_inputs = ["cuda_runtime.h"],
+        inputs = ["h.cc"],
+        no_arguments = ["-isystem"],  # It sees none of CUDA's directories.
     )
     off_fails_test(
         name = "cu_sources_say_how_to_switch_it_on",
