@@ -58,12 +58,8 @@ func TestOneDeviceLinkAtTheFinalTarget(t *testing.T) {
 		for _, file := range []string{"linking/with_prebuilt", "linking/libkernels.so"} {
 			w.cuobjdump(file, "--dump-sass").has("sm_80", "sm_90", "Caller", "Callee")
 		}
-<<<<<<< HEAD
 		w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90").bazelFails("build", "//linking:nothing_in_common").
-			has("error[device-link-failed]", "sm_75", "libcaller")
-=======
-		w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90").bazelFails("build", "//linking:nothing_in_common").has("error[device-link-failed]", "sm_75", "_objs/caller/")
->>>>>>> 08156bc (Expect objects where the linker is given no archives)
+			has("error[device-link-failed]", "sm_75", "_objs/caller/")
 		if compiler == "clang" {
 			w.bazelFails("build", "//linking:with_lto").has("only nvcc has device link-time optimisation")
 			return
