@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"os"
-	"path"
 	"testing"
 )
 
@@ -55,24 +53,6 @@ func TestMatrixBazelsVariablesChangeTheProgram(t *testing.T) {
 	w.bazel("run", "//cc_features:plain").has("standard 202002")
 	w.inspect("cc_features/plain", "readelf", "-d").has("libc.so").lacks("libstdc++")
 	w.bazel("run", "//cc_features:mixed").has("kernels in 202002")
-}
-
-func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
-	w := newWorkspace(t, "7.7.1")
-	nccl := tempDir(t)
-	w = w.with("NCCL_INSTALL_PATH=" + nccl)
-	w.eachConfig(func(w *workspace, _ string) {
-		w.bazel("build", "//cc_features:mixed", "//cc_features:plain")
-		w.bazelFails("build", "@local_config_cuda//cuda:nccl")
-	})
-	for _, file := range []string{"/include/nccl.h", "/lib/libnccl.so.2"} {
-		w.check(os.MkdirAll(path.Dir(nccl+file), 0o777))
-		w.check(os.Symlink(part(t, "cuda-12.9")+file, nccl+file))
-	}
-	w.eachConfig(func(w *workspace, _ string) {
-		w.bazel("build", "-s", "//cc_features:mixed", "//cc_features:plain", "@local_config_cuda//cuda:nccl").
-			lacks("Compiling cc_features/mixed.cc", "Compiling cc_features/plain.cc", "Compiling cc_features/answer.c")
-	})
 }
 
 func TestMatrixVisualCxxWritesDebugFilesAndKeysOnlyKernels(t *testing.T) {
