@@ -96,7 +96,9 @@ func TestMatrixPinnedByReleaseArchiveWithoutGo(t *testing.T) {
 		t.Run(flavour, func(t *testing.T) {
 			w := newWorkspace(t, flavour).with(pathWithoutGo(t))
 			content := strings.TrimPrefix(pin[1], "starlark")
-			if flavour != "4.2.2" {
+			if flavour == "4.2.2" {
+				content = strings.Replace(content, ", "+keepAttributes, "", 1)
+			} else {
 				content += `bazel_dep(name = "rules_cc", version = "0.0.17")` + "\n" +
 					`bazel_dep(name = "platforms", version = "0.0.10")`
 			}

@@ -51,3 +51,27 @@ func TestMatrixRealPartialAndForeignInstalls(t *testing.T) {
 			has("was built for CUDA " + cudnn[1])
 	}
 }
+
+func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
+	prefix := cloneToolkit(t, "cuda-12.9", tempDir(t)+"/cuda")
+	ours := newWorkspace(t, "7.7.1").with("CUDA_TOOLKIT_PATH=" + prefix).under("cuda")
+	kept := ours.with("CUDA_KEEP_CC_TOOLCHAIN=1")
+	for mode, w := range map[string]*workspace{"ours": ours, "kept": kept} {
+		t.Run(mode, func(t *testing.T) {
+			w := w.in(t)
+			nccl := []string{"/include/nccl.h", "/lib/libnccl.so", "/lib/libnccl.so.2"}
+			for _, file := range nccl {
+				w.check(os.Remove(prefix + file))
+			}
+			programs := []string{"//cc_features:mixed", "//cc_features:plain"}
+			output{t, w.compiled(programs...)}.has("cc_features/mixed.cc", "cc_features/plain.cc")
+			w.bazelFails("build", "@local_config_cuda//cuda:nccl").has("NCCL")
+
+			for _, file := range nccl {
+				w.check(os.Link(part(t, "cuda-12.9")+file, prefix+file))
+			}
+			output{t, w.compiled(append(programs, "@local_config_cuda//cuda:nccl")...)}.
+				lacks("cc_features/mixed.cc", "cc_features/plain.cc", "cc_features/answer.c")
+		})
+	}
+}

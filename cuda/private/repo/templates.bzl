@@ -55,8 +55,9 @@ def fill(template, text, substitutions):
             filled += [substitutions["%{" + key.strip() + "}"], rest]
         else:
             line = "%".join(pieces[:i + 1]).count("\n") + 1
-            fail(("error[bad-template]: {}, line {}: there is no key {}.\n  Fix: Use one of docs/templates.md, " +
-                  "or write %%{} to keep the text as it is.").format(template, line, "%" + piece[:len(key) + 2], piece[:len(key) + 2]))
+            written = piece[:len(key) + 2]
+            fail("error[bad-template]: {}, line {}: there is no key %{}.\n".format(template, line, written) +
+                 "  Fix: Use one of docs/templates.md, or write %%{} to keep the text as it is.".format(written))
     return "".join(filled)
 
 def rules_support():
@@ -82,11 +83,16 @@ def read_templates(repository_ctx, stock):
         for given in paths.split("\n"):
             parts = [part for part in given.strip().replace("\\", "/").split("/") if part not in ["", "."]]
             if not parts or ".." in parts or given.strip().startswith("/") or ":" in given:
-                fail("error[bad-template]: templates has the path {}, which is not inside the repository.\n  Fix: Write one such as \"cuda/BUILD\".".format(repr(given)))
+                fail("error[bad-template]: templates has the path {}, which is not inside ".format(repr(given)) +
+                     "the repository.\n  Fix: Write one such as \"cuda/BUILD\".")
             if parts[-1] == "BUILD.bazel":
                 parts[-1] = "BUILD"
             files["/".join(parts)] = struct(label = label, filled = True)
-    return [struct(path = path, label = file.label, filled = file.filled, text = repository_ctx.read(tracked(repository_ctx, file.label))) for path, file in files.items()]
+    templates = []
+    for path, file in files.items():
+        text = repository_ctx.read(tracked(repository_ctx, file.label))
+        templates.append(struct(path = path, label = file.label, filled = file.filled, text = text))
+    return templates
 
 def _check_inside(repository_ctx, template):
     """Refuses a path that leads, through a linked directory, into the user's toolkit."""
@@ -94,7 +100,8 @@ def _check_inside(repository_ctx, template):
     for _ in template.path.split("/"):
         dir = dir if dir.exists else dir.dirname
     if not (str(dir.realpath) + "/").startswith(root + "/"):
-        fail("error[bad-template]: {} would be written into {}, which is the toolkit's.\n  Fix: Choose another path.".format(template.label, dir.realpath))
+        fail("error[bad-template]: {} would be written into {}, ".format(template.label, dir.realpath) +
+             "which is the toolkit's.\n  Fix: Choose another path.")
 
 def repository_of(label):
     """Returns the start of a label, such as "@cuda_configure", in a spelling that holds in any repository."""
@@ -113,7 +120,8 @@ def write_templates(repository_ctx, templates, substitutions):
         if template.label in getattr(repository_ctx.attr, "templates", {}):
             _check_inside(repository_ctx, template)
             repository_ctx.delete(template.path)
-        write(repository_ctx, template.path, fill(template.label, template.text, substitutions) if template.filled else template.text)
+        text = fill(template.label, template.text, substitutions) if template.filled else template.text
+        write(repository_ctx, template.path, text)
 
 def write(repository_ctx, path, text):
     """Writes a file with the bytes that were read or printed."""

@@ -39,15 +39,20 @@ def _libraries(ctx):
     if not (ctx.files.shared or ctx.files.import_library or ctx.files.static):
         return [], []
     toolchain = find_toolchain(ctx)
-    common = dict(actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = configure_features(ctx, toolchain))
+    features = configure_features(ctx, toolchain)
+    common = dict(actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = features)
     library = cc.common.create_library_to_link
     if ctx.files.import_library:
         # Bazel copies each DLL beside the program. Plugins are listed for that, with nothing of their own to link.
         dlls = (ctx.files.shared or [None]) + ctx.files.plugins
-        return [library(interface_library = ctx.files.import_library[0], dynamic_library = dll, **common) for dll in dlls], []
+        imports = ctx.files.import_library[0]
+        return [library(interface_library = imports, dynamic_library = dll, **common) for dll in dlls], []
     if not ctx.files.shared:
-        return [library(static_library = archive, pic_static_library = archive, **common) for archive in ctx.files.static], []
-    loaded = [library(dynamic_library = file, dynamic_library_symlink_path = _SOLIB_DIR + "/" + file.basename, **common) for file in ctx.files.shared + ctx.files.bundled + ctx.files.plugins]
+        return [library(static_library = file, pic_static_library = file, **common) for file in ctx.files.static], []
+    loaded = [
+        library(dynamic_library = file, dynamic_library_symlink_path = _SOLIB_DIR + "/" + file.basename, **common)
+        for file in ctx.files.shared + ctx.files.bundled + ctx.files.plugins
+    ]
     return loaded[:1 + len(ctx.files.bundled)], [each.dynamic_library for each in loaded]
 
 def _with_module_map(ctx, context):
@@ -71,7 +76,8 @@ def _with_module_map(ctx, context):
 
 def _component_impl(ctx):
     no_headers = _failure(ctx, ctx.attr.problem)
-    failures = depset(no_headers + _failure(ctx, ctx.attr.library_problem), transitive = [dep[_ComponentInfo].failures for dep in ctx.attr.deps + ctx.attr.opens if _ComponentInfo in dep])
+    inherited = [dep[_ComponentInfo].failures for dep in ctx.attr.deps + ctx.attr.opens if _ComponentInfo in dep]
+    failures = depset(no_headers + _failure(ctx, ctx.attr.library_problem), transitive = inherited)
     linked, loaded = _libraries(ctx)
     runfiles = ctx.runfiles(loaded)
     for dep in ctx.attr.deps + ctx.attr.opens:
@@ -83,7 +89,11 @@ def _component_impl(ctx):
         flags.append(stub.path)
         link_inputs.append(stub)
     if ctx.attr.opens and not ctx.files.shared:
-        solib = [file for file in runfiles.files.to_list() if file.dirname.endswith("/" + _SOLIB_DIR) and ".so" in file.basename]
+        solib = [
+            file
+            for file in runfiles.files.to_list()
+            if file.dirname.endswith("/" + _SOLIB_DIR) and ".so" in file.basename
+        ]
         flags += ["-Wl,-rpath-link," + file.dirname for file in solib[:1]]
 
     package = "/".join([part for part in [ctx.label.workspace_root, ctx.label.package] if part])
@@ -108,7 +118,10 @@ def _component_impl(ctx):
             compilation_context = _with_module_map(ctx, headers),
             linking_context = cc.common.merge_cc_infos(cc_infos = [own] + infos).linking_context,
         ),
-        DefaultInfo(files = depset(ctx.files.hdrs + ctx.files.shared + ctx.files.static, transitive = [failures]), runfiles = runfiles),
+        DefaultInfo(
+            files = depset(ctx.files.hdrs + ctx.files.shared + ctx.files.static, transitive = [failures]),
+            runfiles = runfiles,
+        ),
         _ComponentInfo(failures = failures),
     ]
 
@@ -132,7 +145,7 @@ cuda_component = rule(
         problem = attr.string(doc = "Why the headers are missing."),
         shared = attr.label_list(allow_files = True),
         static = attr.label_list(allow_files = True),
-        stub = attr.label_list(allow_files = True, doc = "A library that is linked, and that the machine supplies at run time."),
+        stub = attr.label_list(allow_files = True, doc = "Linked, and supplied by the machine at run time."),
     ),
     provides = [cc.Info],
     **TOOLCHAIN_RULE

@@ -80,7 +80,7 @@ func settingsPage() string {
 	cuda := registry.Default.Describe()
 	return page(`# Settings
 
-None is required but 'TF_NEED_CUDA'. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
+Only the first is required. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
 works before Bazel 9. Set an attribute on 'cuda_configure(...)', or under Bzlmod on the root module’s
 'cuda.configure(...)' tag. A variable beats its attribute, and changing either refetches.
 
@@ -188,7 +188,7 @@ Each template replaces the file at its path in the repository, or adds one. It i
 - In the 'cuda' package the toolkit is at 'bin', 'include', 'lib' and 'nvvm', and again below 'cuda/'. So
   'srcs = ["lib/%{cudart_lib}"]' and 'srcs = ["cuda/lib/%{cudart_lib}"]' both work.
 - The macros of 'build_defs.bzl' expect a 'cuda/BUILD' to define 'cudart', 'using_nvcc', 'using_clang'
-  and 'using_clang_opt'.
+  and 'using_clang_opt'. [The rules](rules.md) expect 'cudart' and 'cudadevrt'.
 
 'cudaconf substitutions' prints the values for your machine.
 

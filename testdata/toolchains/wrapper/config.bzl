@@ -1,7 +1,15 @@
 """A configuration of its own, because Bazel's configuration for Unix cannot set variables."""
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
-load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "env_entry", "env_set", "feature", "flag_group", "flag_set", "tool_path")
+load(
+    "@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl",
+    "env_entry",
+    "env_set",
+    "feature",
+    "flag_group",
+    "flag_set",
+    "tool_path",
+)
 load("//toolchains:cc.bzl", "cc")
 load("//toolchains:declare.bzl", "COMPILE_FLAGS", "CXX_FLAGS", "LINK_LIBS", "system_tools")
 
