@@ -29,11 +29,8 @@ func TestProgramsFindTheirLibrariesHoweverTheyAreRun(t *testing.T) {
 	})
 }
 
-func TestExamples(t *testing.T) {
-	shared(t).eachConfig(func(w *workspace, compiler string) {
-		w.runExamples(compiler)
-		w.bazel("test", "//headers:all")
-	})
+func TestCudasHeadersGoInAnyRule(t *testing.T) {
+	shared(t).under("cuda").bazel("test", "//headers:all")
 }
 
 func TestAHeaderThatOnlyDeviceCodeIncludesIsTracked(t *testing.T) {

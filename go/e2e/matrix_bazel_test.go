@@ -62,6 +62,10 @@ func TestMatrixBazelrcOf2017(t *testing.T) {
 	}
 }
 
+func TestMatrixWhatWasWrittenForTheReleaseStillBuildsWithClang(t *testing.T) {
+	releasedWorkspace(t, "7.7.1").checkReleased("cuda_clang")
+}
+
 func TestMatrixPinnedByCommit(t *testing.T) {
 	w := newWorkspace(t, "7.7.1")
 	commit := strings.TrimSpace(succeeds(t, exec.Command("git", "rev-parse", "HEAD")).text)

@@ -84,3 +84,10 @@ func TestMatrixRulesExecuteRemotely(t *testing.T) {
 		w.runBare("rules_linking/automatic")
 	})
 }
+
+func TestMatrixExamplesUnderOurToolchain(t *testing.T) {
+	shared(t).eachConfig(func(w *workspace, compiler string) {
+		w.runExamples(compiler)
+		w.bazel("test", "//headers:all")
+	})
+}

@@ -41,13 +41,17 @@ var releasedTemplates = map[string]string{
 	"toolkit/BUILD":       "root/toolkit.BUILD.tpl",
 }
 
+func (w *workspace) checkReleased(config string) {
+	w.Helper()
+	w = w.under(config)
+	w.bazel("test", "--", "//...", "-//sycl_checks/...")
+	w.runBare("kernel/kernel").has("Built with CUDA 12.9")
+	w.runBare("smoke/versions").has("kernels by " + configs[config])
+}
+
 func TestWhatWasWrittenForTheReleaseStillBuilds(t *testing.T) {
 	w := releasedWorkspace(t, "7.7.1")
-	w.eachConfig(func(w *workspace, compiler string) {
-		w.bazel("test", "--", "//...", "-//sycl_checks/...")
-		w.runBare("kernel/kernel").has("Built with CUDA 12.9")
-		w.runBare("smoke/versions").has("kernels by " + compiler)
-	})
+	w.checkReleased("cuda")
 
 	t.Run("with copies of its templates", func(t *testing.T) {
 		var entries []string
