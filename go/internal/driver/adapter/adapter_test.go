@@ -171,6 +171,14 @@ func TestOnlySourcesWithDeviceLambdasPayForThem(t *testing.T) {
 	}
 }
 
+func TestOnlyNvccIsHeldToTheToolkitsRefusalOfLibcxx(t *testing.T) {
+	for device, want := range map[string]string{fit.Nvcc: "!" + fit.AllowLibcxx, fit.Clang: " -D" + fit.AllowLibcxx} {
+		tools := toolsFor(device)
+		tools.Toolkit.HostLimits.RefusesLibcxx = true
+		expect(t, device, translateLine(tools, "-stdlib=libc++ -c k.cu -o k.o"), want)
+	}
+}
+
 func TestWhichCompilerGetsACommand(t *testing.T) {
 	for _, c := range []struct{ line, want string }{
 		{"-c a.cc -o a.o -include x.cu", "unchanged"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
@@ -69,6 +70,9 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	flags := []string{"--cuda-path=" + tools.InToolkit(""), "-Wno-unknown-cuda-version", "--no-cuda-include-ptx=all"}
 	flags = append(flags, tools.Clang.Flags...)
+	if tools.Toolkit.HostLimits.RefusesLibcxx { // The refusal is in a header, but the limit is nvcc's.
+		flags = append(flags, "-D"+fit.AllowLibcxx)
+	}
 	release := tools.Clang.Version
 	if release.AtLeast(22) {
 		flags = append(flags, "-isystem", tools.ToolkitDir()+"/for_clang")
