@@ -66,11 +66,14 @@ def _declare(cc_rule, name, purpose, attributes):
     ))
 
 def _linkstatic(attributes):
-    """Device code cannot be linked across the shared libraries that cc_test would make."""
+    """Neither device code nor the static runtime can be linked across the shared libraries that cc_test would make."""
     features = attributes.get("features")
     rdc = attributes.get("rdc", False) or type(features) == "list" and "cuda_device_lto" in features
     linkstatic = attributes.get("linkstatic", False)
-    return True if rdc and linkstatic else rdc or linkstatic
+    if rdc and linkstatic:
+        return True
+    static_runtime = str(cuda_label("//private:static_runtime"))
+    return rdc or linkstatic or select({static_runtime: True, "//conditions:default": False})
 
 def cuda_library(name, **attributes):
     """A cc_library whose C++ sources are CUDA.

@@ -25,11 +25,18 @@ func TestRulesWithTheToolchainKept(t *testing.T) {
 		w.checkRules(compiler)
 		w.bazel("test", "//rules_shared:all", "//rules_authors:all")
 		output{w.TB, w.read("bazel-bin/rules_authors/description.txt")}.has(compiler + " 12.9 sm_90")
-		for _, target := range []string{"//rules_linking:forgotten", "//rules_linking:libforgotten.so"} {
-			w.bazelFails("build", target).has("cuda_device_link")
+		for _, target := range []string{"linking:forgotten", "linking:libforgotten.so", "shared:forgotten"} {
+			w.bazelFails("build", "//rules_"+target).has("through_cuda_device_link")
 		}
+		w.cuobjdump("rules_linking/one_source_twice", "--dump-sass").has("TypedPf", "TypedPi")
 		w.bazelFails("run", "//rules:overflow").has("heap-buffer-overflow")
 	})
+}
+
+func TestATestOfALibraryStartsWithTheStaticRuntime(t *testing.T) {
+	w := shared(t).keeping()
+	w.bazel("test", "--@local_config_cuda//:runtime=static", "//rules:of_library")
+	w.inspect("rules/of_library", "readelf", "-d").lacks("libcudart")
 }
 
 func TestRulesUnderOurToolchain(t *testing.T) {

@@ -64,6 +64,9 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 	}
 	job.AddForGcc(args)
 	addFiles(job, c)
+	if c.Relocatable && c.Emit == "" && c.Output != "" {
+		job.Then(renameModule(c.Output))
+	}
 	return job, nil
 }
 
