@@ -13,7 +13,11 @@ func TestMatrixKeptToolchains(t *testing.T) {
 				w = w.underToolchain(toolchain)
 				w.checkToolchainReachesKernels(compiler)
 				w.bazel("test", "//rules:attributes", "//rules_linking:automatic", "//rules_linking:explicit")
-				w.bazelFails("build", "//rules_linking:forgotten").has("cuda_device_link")
+				missing := "cuda_device_link"
+				if toolchain == "rule_based" { // It puts linkopts before the libraries, and GNU ld reads them in order.
+					missing = "__cudaRegisterLinkedBinary"
+				}
+				w.bazelFails("build", "//rules_linking:forgotten").has(missing)
 				if toolchain == "own" || toolchain == "hermetic" {
 					w.runExamples(compiler)
 				}

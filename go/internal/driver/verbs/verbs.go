@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
@@ -64,6 +65,10 @@ func Run(args []string) (int, error) {
 	chosen.declare(flags)
 	if err := parse(flags, args[1:]); err != nil {
 		return 0, fmt.Errorf("%s: %w", args[0], err)
+	}
+	if runtime.GOOS == "linux" {
+		// As Bazel does for its own compiles. It keeps the sandbox's path out of debug information.
+		os.Setenv("PWD", "/proc/self/cwd")
 	}
 	for _, entry := range shared.env {
 		name, value, _ := strings.Cut(entry, "=")
