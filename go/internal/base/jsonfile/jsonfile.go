@@ -73,15 +73,37 @@ func Encode(value any) []byte {
 	return text.Bytes()
 }
 
-// Write replaces a file in one step, so that a failure leaves the old one whole.
+// Write replaces a file in one step, so that a failure leaves the old one whole. Of a link it replaces the target.
 func Write(name string, value any) error {
+	name = followLinks(name)
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	draft := name + ".new"
-	defer os.Remove(draft)
+	drafts, err := os.MkdirTemp(filepath.Dir(name), ".cudaconf-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(drafts)
+	draft := filepath.Join(drafts, "draft")
 	if err := os.WriteFile(draft, Encode(value), 0o666); err != nil {
 		return err
 	}
 	return os.Rename(draft, name)
+}
+
+// followLinks also follows one whose target does not exist yet.
+func followLinks(name string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(name)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(name))
+			target = filepath.Join(dir, target)
+		}
+		name = target
+	}
+	return name
 }
