@@ -10,6 +10,8 @@ _PLATFORMS = ["darwin_amd64", "linux_amd64", "linux_arm64", "windows_amd64"]
 
 _DEEPEST_PACKAGE = 8  # Starlark has no recursion.
 
+_OWN_CACHES = "caches"
+
 NO_GO = """error[go-not-found]: cuda_configure was pinned by its source, so its helper must be compiled,
   and there is no Go.
   Looked for go in: {}
@@ -76,24 +78,32 @@ def _find_go(repository_ctx):
     go = marker if marker.basename == name else marker.dirname.get_child("bin").get_child(name)
     return go if go.exists else fail(NO_GO.format("{} (from the attribute go_sdk)".format(go.dirname)))
 
+def _run_go(repository_ctx, command, environment, root):
+    """Returns its errors. Go's caches are below HOME, which may be unset or read-only, so it then gets its own."""
+    own = {}
+    result = None
+    for cache in ["", "GOCACHE", "GOMODCACHE"]:
+        if cache:
+            own[cache] = str(repository_ctx.path(_OWN_CACHES + "/" + cache))
+        result = repository_ctx.execute(command, environment = dict(environment, **own), working_directory = str(root))
+        if not result.return_code:
+            return ""
+    return result.stderr or "It ended with status {}.".format(result.return_code)
+
 def _compile(repository_ctx, root, platform, programs):
     _watch_sources(repository_ctx, root)
     go = _find_go(repository_ctx)
     system, _, cpu = repository_ctx.attr.platform.partition("_")
     environment = {"CGO_ENABLED": "0", "GOARCH": cpu, "GOFLAGS": "", "GOOS": system, "GOROOT": "", "GOWORK": "off"}
-    if not repository_ctx.os.environ.get("HOME") and host_os(repository_ctx) != "windows":
-        environment["HOME"] = str(repository_ctx.path("home"))  # For Go's caches.
     for step, name in enumerate(programs):
         progress = "Compiling {} from source, once ({} of {})".format(name, step + 1, len(programs))
         repository_ctx.report_progress(progress)
         output = repository_ctx.path(_file(name, platform))
-        result = repository_ctx.execute(
-            [go, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./go/cmd/" + name],
-            environment = environment,
-            working_directory = str(root),
-        )
-        if result.return_code:
-            fail(_NOT_BUILT.format(go, name, result.stderr))
+        command = [go, "build", "-modcacherw", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output]
+        errors = _run_go(repository_ctx, command + ["./go/cmd/" + name], environment, root)
+        if errors:
+            fail(_NOT_BUILT.format(go, name, errors))
+    repository_ctx.delete(_OWN_CACHES)
 
 def _helper_impl(repository_ctx):
     root = _source_root(repository_ctx)

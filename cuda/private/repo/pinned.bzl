@@ -23,7 +23,23 @@ _NOT_DOWNLOADED = """error[archive-not-found]: No mirror has {directory} with th
   Bazel's warnings above say whether each was missing or had another checksum.
   Fix: Repair the mirror, or name another in CUDA_REDIST_MIRRORS."""
 
+# What a group holds if nothing is pinned. Only `bazel sync` and its like fetch these repositories then.
+_UNPINNED = "{}"
+
+def _is_pinned(repository_ctx, has_lock_file):
+    version = variable(repository_ctx, "HERMETIC_CUDA_VERSION") or repository_ctx.attr.hermetic_cuda_version
+    return bool(has_lock_file or version)
+
+def _write_unpinned(repository_ctx):
+    for group in ["core"] + PINNED_LIBRARIES:
+        write(repository_ctx, group + ".json", _UNPINNED)
+        write(repository_ctx, group + _CROSS + ".json", _UNPINNED)
+    write(repository_ctx, "BUILD", "")
+
 def _pins_impl(repository_ctx):
+    if not _is_pinned(repository_ctx, repository_ctx.attr.lock_file):
+        _write_unpinned(repository_ctx)
+        return
     cudaconf = helper_program(repository_ctx, "cudaconf")
     lock = ["--lock", tracked(repository_ctx, repository_ctx.attr.lock_file)] if repository_ctx.attr.lock_file else []
     if host_os(repository_ctx) != "linux":
@@ -51,8 +67,11 @@ _pins_repository = repository_rule(
     environ = _PIN_VARIABLES,
 )
 
+def _read_group(repository_ctx):
+    return json.decode(repository_ctx.read(tracked(repository_ctx, repository_ctx.attr.group)))
+
 def _download(repository_ctx):
-    group = json.decode(repository_ctx.read(tracked(repository_ctx, repository_ctx.attr.group)))
+    group = _read_group(repository_ctx) or {"downloads": []}
     if "problem" in group:
         fail("\n\n" + group["problem"] + "\n")
     for archive in group["downloads"]:
@@ -74,6 +93,9 @@ def _download(repository_ctx):
 _core_repository = repository_rule(implementation = _download, attrs = {"group": attr.label()})
 
 def _library_impl(repository_ctx):
+    if not _read_group(repository_ctx):
+        write(repository_ctx, "BUILD", "")
+        return
     helper_program(repository_ctx, "cudaconf")
     lock = tracked(repository_ctx, repository_ctx.attr.lock)
     templates = read_templates(repository_ctx, {"cuda/BUILD": Label("//third_party/gpus/cuda:library.BUILD.tpl")})
@@ -123,7 +145,7 @@ def pinned_arguments(repository_ctx):
       The flags that make cudaconf use it; none if nothing is pinned.
     """
     attr = repository_ctx.attr
-    if not (variable(repository_ctx, "HERMETIC_CUDA_VERSION") or attr.hermetic_cuda_version or attr.has_lock_file):
+    if not _is_pinned(repository_ctx, attr.has_lock_file):
         return []
     label = "@" + attr.apparent_name + "_{}//:{}"
     cross = tracked(repository_ctx, Label(label.format("core" + _CROSS, "BUILD")))
