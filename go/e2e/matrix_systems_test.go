@@ -165,6 +165,7 @@ func TestMatrixTheWindowsProgramsUnderWine(t *testing.T) {
 			"[-gencode=arch=compute_35,code=sm_35]", "[-gencode=arch=compute_80,code=compute_80]",
 			"[--use-local-env]", "[-Xcompiler] [-MD]", "[-x] [cu] [k.cc] [-o] [k.obj]", `"/DTEXT=\"a, b\""`).
 		hasOnce(`Note: including file: C:\My Work\mine.h`).lacks(`toolkit\cuda\include\cuda.h`)
-	cudacc("@a.params").has("cl.exe got [@a.obj.tmp/0.rsp]", `"/DTEXT=\"a, b\""`, `"/IC:\a long\include directory"`)
+	cudacc("@a.params").
+		has("cl.exe got [@a.obj.cudacc.tmp/0.rsp]", `"/DTEXT=\"a, b\""`, `"/IC:\a long\include directory"`)
 	cudacc("/c", "/DX=a b", "a.cc").has("cl.exe got [/c] [/DX=a b] [a.cc]")
 }

@@ -53,7 +53,8 @@ def generate(repository_ctx, arguments = [], watched = True):
     generated = json.decode(result.stdout)
     if result.stderr:
         print("\n" + result.stderr.rstrip())  # buildifier: disable=print
-    watch(repository_ctx, generated["watch"] if watched else [])
+    if watched:
+        watch(repository_ctx, generated["watch"], generated["watch_trees"])
     return generated["substitutions"]
 
 def apply_off(repository_ctx, plan_file):

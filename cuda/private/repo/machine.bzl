@@ -55,12 +55,13 @@ def tracked(repository_ctx, label):
         repository_ctx.watch(path)
     return path
 
-def watch(repository_ctx, paths):
+def watch(repository_ctx, paths, trees):
     """Refetches the repository when one of the files or directory listings changes, on Bazel 7.1 and later.
 
     Args:
       repository_ctx: The rule's context.
       paths: Absolute paths.
+      trees: Directories, all of whose files count.
     """
     if not hasattr(repository_ctx, "watch"):
         return
@@ -73,6 +74,9 @@ def watch(repository_ctx, paths):
                 path.readdir(watch = "yes")
             else:
                 repository_ctx.watch(path)
+    for name in trees:
+        if not name.startswith(repositories):
+            repository_ctx.watch_tree(name)
 
 def _unquote(text):
     return text.strip().strip("\"'").strip()

@@ -6,7 +6,15 @@ load(":generated.bzl", "CUDA_ATTRIBUTES", "CUDA_VARIABLES", "SYCL_VARIABLES")
 load(":helper.bzl", "helper_program")
 load(":machine.bzl", "bazel_major", "host_os", "is_on", "tracked", "variable")
 load(":pinned.bzl", "PIN_ATTRIBUTES", "declare_pinned", "pinned_arguments")
-load(":templates.bzl", "TEMPLATES_ATTRIBUTE", "by_label", "read_templates", "rules_support", "write_templates")
+load(
+    ":templates.bzl",
+    "TEMPLATES_ATTRIBUTE",
+    "by_label",
+    "identify_templates",
+    "read_templates",
+    "rules_support",
+    "write_templates",
+)
 
 _TEMPLATES = {
     "BUILD": "root:BUILD.tpl",
@@ -73,7 +81,7 @@ def _cuda_impl(repository_ctx):
 
     write_settings(repository_ctx, CUDA_VARIABLES + SYCL_VARIABLES, CUDA_ATTRIBUTES, _name_for_users(repository_ctx))
     if on:
-        substitutions = generate(repository_ctx, arguments)
+        substitutions = generate(repository_ctx, arguments + identify_templates(repository_ctx, templates))
     else:
         substitutions = apply_off(repository_ctx, Label("//cuda/private/repo:off.json"))
     link_driver(repository_ctx, ["device", "crosstool/nvcc", "crosstool/clang", "crosstool/aarch64"], substitutions, on)

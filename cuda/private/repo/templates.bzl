@@ -8,6 +8,8 @@ TEMPLATES_ATTRIBUTE = attr.label_keyed_string_dict(
     doc = "The user's templates, each with the paths that it is written to, one to a line.",
 )
 
+_USERS_TEMPLATES = "users_templates.json"
+
 _CLOSERS = {"<": ">", "{": "}"}
 
 def by_label(templates):
@@ -93,6 +95,26 @@ def read_templates(repository_ctx, stock):
         text = repository_ctx.read(tracked(repository_ctx, file.label))
         templates.append(struct(path = path, label = file.label, filled = file.filled, text = text))
     return templates
+
+def identify_templates(repository_ctx, templates):
+    """Makes the toolkit's identity cover the user's templates, which may replace files that actions do not declare.
+
+    Args:
+      repository_ctx: The rule's context.
+      templates: What `read_templates` returned.
+
+    Returns:
+      The flags of `cudaconf generate` for that.
+    """
+    texts = {
+        template.path: template.text
+        for template in templates
+        if template.label in repository_ctx.attr.templates and not template.path.endswith(("BUILD", ".bzl"))
+    }
+    if not texts:
+        return []
+    write(repository_ctx, _USERS_TEMPLATES, json.encode(texts))
+    return ["--templates", _USERS_TEMPLATES]
 
 def _check_inside(repository_ctx, template):
     """Refuses a path that leads, through a linked directory, into the user's toolkit."""

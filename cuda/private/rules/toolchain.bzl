@@ -8,7 +8,7 @@ load("//cuda/private/actions:tools.bzl", "find_host")
 load(":flags.bzl", "FlagInfo")
 
 def _internal(ctx, compiler):
-    read_by_probe = [ctx.file.toolkit] + ([ctx.file.clang] if compiler == "clang" else [])
+    read_by_probe = [ctx.file.toolkit, ctx.file.machine] + ([ctx.file.clang] if compiler == "clang" else [])
     probed = probe(ctx, find_host(ctx), ctx.file.cudacc, compiler, read_by_probe)
     for_linking = ctx.attr.for_linking[cc.Info].linking_context.linker_inputs.to_list()
     return struct(
@@ -46,6 +46,7 @@ cuda_toolchain = rule(
         for_compiling = attr.label(providers = [cc.Info]),
         for_linking = attr.label(providers = [cc.Info]),
         kernels = attr.label(allow_single_file = True),
+        machine = attr.label(allow_single_file = True),
         problem = attr.string(),
         toolkit = attr.label(allow_single_file = True),
         version = attr.string(),

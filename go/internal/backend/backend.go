@@ -67,6 +67,8 @@ type Request struct {
 	// ForBuilding is set if the result will be written for builds to use. It must then identify the tools, for the
 	// actions' cache keys. That may take reading all their files, which the other commands need not wait for.
 	ForBuilding bool
+	// Templates is a file that has the user's templates. They may replace the tools' files, so they are identified too.
+	Templates string
 
 	// The rest choose tools that are not installed ones. A back end that has no such source ignores them.
 

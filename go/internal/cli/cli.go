@@ -46,8 +46,8 @@ type invocation struct {
 
 	root, system, settingsFile, from, out string
 	// The repository rule passes these for a pinned toolkit.
-	lock, archives, crossArchives, library, repository string
-	asJSON, deferErrors, verify, showVersion           bool
+	lock, archives, crossArchives, library, repository, templates string
+	asJSON, deferErrors, verify, showVersion                      bool
 }
 
 type command struct {
@@ -74,7 +74,7 @@ var commands = []command{
 		summary: "Print the toolkit, its components and the compilers as JSON."},
 	{name: "substitutions", flags: "from", anyBackend: true, run: runSubstitutions,
 		summary: "Print the value of each %{key} of the templates as JSON."},
-	{name: "generate", synopsis: "--out DIR", flags: "out defer-errors library" + sourceFlags,
+	{name: "generate", synopsis: "--out DIR", flags: "out defer-errors library templates" + sourceFlags,
 		anyBackend: true, run: runGenerate,
 		summary: "Link the toolkit into DIR; print the substitutions and the files to watch."},
 	{name: "save", synopsis: "--out DIR", flags: "out", run: runSave,
@@ -176,6 +176,7 @@ func (in *invocation) declareFlags() *flag.FlagSet {
 	flags.StringVar(&in.from, "from", "", "")
 	flags.StringVar(&in.out, "out", "", "")
 	flags.StringVar(&in.lock, "lock", "", "")
+	flags.StringVar(&in.templates, "templates", "", "")
 	flags.StringVar(&in.archives, "archives", "", "")
 	flags.StringVar(&in.crossArchives, "cross-archives", "", "")
 	flags.StringVar(&in.library, "library", "", "")

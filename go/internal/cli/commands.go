@@ -31,6 +31,7 @@ func (in *invocation) requestToShow() backend.Request {
 func (in *invocation) requestToBuild() backend.Request {
 	request := in.requestToShow()
 	request.ForBuilding = true
+	request.Templates = in.templates
 	return request
 }
 
@@ -61,6 +62,7 @@ func runSubstitutions(in *invocation) int {
 type generated struct {
 	Substitutions map[string]string `json:"substitutions"`
 	Watch         []string          `json:"watch"`
+	WatchTrees    []string          `json:"watch_trees"`
 	Failed        bool              `json:"failed"`
 }
 
@@ -82,14 +84,19 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 	if err := plan.Write(in.host, in.out); err != nil {
 		return in.cannotWrite(err)
 	}
-	watch := []string{}
-	for _, path := range in.host.Watched() {
+	files, trees := in.nativePaths(in.host.Watched()), in.nativePaths(in.host.WatchedTrees())
+	return in.print(generated{plan.Substitutions, files, trees, failed})
+}
+
+func (in *invocation) nativePaths(paths []string) []string {
+	natives := []string{}
+	for _, path := range paths {
 		native, err := in.host.Native(path)
 		if err == nil {
-			watch = append(watch, filepath.ToSlash(native))
+			natives = append(natives, filepath.ToSlash(native))
 		}
 	}
-	return in.print(generated{plan.Substitutions, watch, failed})
+	return natives
 }
 
 func runDoctor(in *invocation) int {

@@ -16,6 +16,7 @@ func Files() map[string]string {
 		"cuda.bazelrc":                    bazelrcFile(),
 		"cuda/private/repo/generated.bzl": generatedBzl(),
 		"docs/diagnostics.md":             diagnosticsPage(),
+		"docs/refusals.md":                refusalsPage(),
 		"docs/settings.md":                settingsPage(),
 		"docs/templates.md":               templatesPage(),
 		"docs/libraries.md":               librariesPage(),

@@ -58,5 +58,10 @@ func (p *Prober) NVPTX(clang string) report.NVPTX {
 	if !ok {
 		output, _ = p.ask(executable, report.AskNVPTX(os.DevNull)...)
 	}
-	return report.ParseNVPTX(output)
+	abilities := report.ParseNVPTX(output)
+	abilities.KeepDriverArchs(os.DevNull, func(args ...string) bool {
+		_, err := p.ask(executable, args...)
+		return err == nil
+	})
+	return abilities
 }

@@ -24,24 +24,11 @@ func (p *Prober) readBazelVariables(c *Compiler) {
 	}
 	c.LLVMCoverage = c.Kind == Clang && p.settings.Raw(settings.LLVMCoverage) == "1"
 	for tool, variable := range settings.BazelTools {
-		found := p.toolNamedBy(variable)
+		found := p.programNamed(p.settings.Raw(variable)) // Bazel too passes over one that is not there.
 		if found != "" && !c.isFromNamedBinutils(c.Tools[tool]) {
 			c.Tools[tool] = found
 		}
 	}
-}
-
-// toolNamedBy returns "" for a program that is not there, which Bazel passes over as well.
-func (p *Prober) toolNamedBy(variable string) string {
-	name := p.settings.Raw(variable)
-	if p.host.OS.IsAbs(name) && p.host.IsFile(name) {
-		return name
-	}
-	found := p.host.Programs(name, p.SearchDirs())
-	if name != "" && len(found) > 0 {
-		return found[0]
-	}
-	return ""
 }
 
 func (c *Compiler) isFromNamedBinutils(tool string) bool {

@@ -1,10 +1,7 @@
 package hostcc
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -71,14 +68,7 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		c.Linker = p.preferredLinker(c, said.ProgramDirs)
 	}
 	p.setIncludeDirs(c, said.IncludeDirs)
-	sum := sha256.New()
-	fmt.Fprintln(sum, said.Identity)
-	for _, program := range []string{c.Executable, c.Tools["ld"], c.Tools["as"], c.Linker.Path} {
-		if program != "" {
-			p.host.Fingerprint(sum, program)
-		}
-	}
-	c.Identity = hex.EncodeToString(sum.Sum(nil))
+	c.Identity = p.identify(c, said)
 	p.host.Watch(found)
 	return c, nil
 }

@@ -63,6 +63,9 @@ type Configuration struct {
 // Configure is Backend.Configure for the commands that only CUDA has.
 func Configure(request backend.Request) *Configuration {
 	c := fromSource(request)
+	if request.Templates != "" && c.Toolkit != nil {
+		c.IdentifyAlso(request.Templates)
+	}
 	// These are for this workspace to say, even if another saved the configuration.
 	s, _ := settings.Read(request.Machine, request.Input)
 	c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
@@ -74,7 +77,11 @@ func Configure(request backend.Request) *Configuration {
 func fromSource(request backend.Request) *configure.Configuration {
 	machine := request.Machine
 	if request.SavedFile != "" {
-		return configure.Load(machine, request.SavedFile)
+		c := configure.Load(machine, request.SavedFile)
+		if request.ForBuilding && c.Toolkit != nil && machine.Live() {
+			c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(machine) // It may have changed since it was saved.
+		}
+		return c
 	}
 	options := configure.Options{WithIdentity: request.ForBuilding}
 	if request.LockFile != "" {

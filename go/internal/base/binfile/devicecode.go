@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
-	"errors"
 	"io"
-	"strconv"
 	"strings"
 )
 
@@ -31,6 +29,8 @@ type Image struct {
 type Module struct {
 	ID     string
 	Images []Image
+	// Member is the object that holds it, if that is in an archive.
+	Member Member
 }
 
 // DeviceCode is what an object or archive means to a device link.
@@ -38,49 +38,48 @@ type DeviceCode struct {
 	Modules []Module
 	// Linked holds the IDs of the modules whose device link it already contains.
 	Linked []string
+	// Outside holds the files that a thin archive names in place of members, from its own directory.
+	Outside []string
 }
 
 const (
 	modulePrefix = "__fatbinwrap_"
 	linkedPrefix = "__cudaRegisterLinkedBinary_"
-	archiveMagic = "!<arch>\n"
 )
 
 // ReadDeviceCode inspects an ELF object, archive or shared library. Any other file has none.
 func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 	defer guard(&err)
-	magic := make([]byte, len(archiveMagic))
-	_, readErr := r.ReadAt(magic, 0)
-	if readErr != nil || string(magic) != archiveMagic {
-		return code, code.addObject(r)
+	archive, err := readArchive(r)
+	if err != nil {
+		return code, err
 	}
-	for offset := int64(len(archiveMagic)); ; {
-		var header [60]byte
-		if _, err := r.ReadAt(header[:], offset); errors.Is(err, io.EOF) {
-			return code, nil
+	if archive == nil {
+		return code, code.addObject(r, Member{})
+	}
+	// The symbol index rules out an ordinary archive without a look at its members.
+	mentions := func(prefix string) bool { return bytes.Contains(archive.index, []byte(prefix)) }
+	if archive.index != nil && !mentions(modulePrefix) && !mentions(linkedPrefix) {
+		return code, nil
+	}
+	for member, err := range archive.members {
+		switch {
+		case err != nil:
+		case archive.isThin:
+			code.Outside = append(code.Outside, member.Name)
+		default:
+			err = code.addObject(member.In(r), member)
 		}
-		size, err := strconv.ParseUint(strings.TrimSpace(string(header[48:58])), 10, 40)
 		if err != nil {
-			return code, errors.New("it is a damaged archive")
-		}
-		member := io.NewSectionReader(r, offset+int64(len(header)), int64(size))
-		name := strings.TrimSpace(string(header[:16]))
-		if name == "/" || name == "/SYM64/" {
-			// The symbol index rules out an ordinary archive without a look at its members.
-			index, _ := io.ReadAll(member)
-			if !bytes.Contains(index, []byte(modulePrefix)) && !bytes.Contains(index, []byte(linkedPrefix)) {
-				return code, nil
-			}
-		} else if err := code.addObject(member); err != nil {
 			return code, err
 		}
-		offset += int64(len(header)) + int64(size+size%2)
 	}
+	return code, nil
 }
 
-func (code *DeviceCode) addObject(r io.ReaderAt) error {
+func (code *DeviceCode) addObject(r io.ReaderAt, member Member) error {
 	file, _ := elf.NewFile(r)
-	if file == nil {
+	if file == nil || file.Type == elf.ET_EXEC {
 		return nil
 	}
 	if file.Type == elf.ET_DYN {
@@ -110,7 +109,7 @@ func (code *DeviceCode) addObject(r io.ReaderAt) error {
 		if id, ok := strings.CutPrefix(symbol.Name, linkedPrefix); ok {
 			code.Linked = append(code.Linked, id)
 		} else if id, ok := strings.CutPrefix(symbol.Name, modulePrefix); ok && relocatable != nil {
-			code.Modules = append(code.Modules, Module{id, images})
+			code.Modules = append(code.Modules, Module{id, images, member})
 		}
 	}
 	return nil
@@ -126,6 +125,9 @@ func (code *DeviceCode) addSharedLibrary(file *elf.File) {
 		}
 	}
 }
+
+// Wrapper returns the symbol by which a device link refers to the module.
+func (m Module) Wrapper() string { return modulePrefix + m.ID }
 
 // Registration returns the function that a module calls at start, and that only its device link defines.
 func (m Module) Registration() string { return linkedPrefix + m.ID }

@@ -4,68 +4,63 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 )
 
-var (
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-	buffers    = sync.Pool{New: func() any { return new([128 << 10]byte) }}
-)
-
-// Fingerprint writes a summary of a file's content, or of a directory's files, that does not depend on where they are.
-// Of a file above MaxTextSize it reads the size and both ends, which hold a program's build id and tables.
+// Fingerprint writes a digest of a file's whole content, or of a directory's files, that does not depend on where they
+// are. It watches all that it read.
 func (h *Machine) Fingerprint(w io.Writer, path string) {
 	native, err := h.Native(path)
 	if err != nil {
 		return
 	}
-	buffer := buffers.Get().(*[128 << 10]byte)
-	defer buffers.Put(buffer)
-	fingerprint(w, native, buffer[:], 0)
-}
-
-func fingerprint(w io.Writer, native string, buffer []byte, depth int) {
-	const deepest = 12 // Ends a loop of directory links.
-	info, err := os.Stat(native)
-	switch {
-	case err != nil:
-	case info.Mode().IsRegular():
-		fingerprintFile(w, native, buffer)
-	case info.IsDir() && depth < deepest:
-		entries, _ := os.ReadDir(native)
-		for _, entry := range entries {
-			fmt.Fprintln(w, entry.Name())
-			inside := filepath.Join(native, entry.Name())
-			if entry.Type()&fs.ModeType == 0 {
-				fingerprintFile(w, inside, buffer)
-			} else {
-				fingerprint(w, inside, buffer, depth+1)
-			}
-		}
-	}
-}
-
-func fingerprintFile(w io.Writer, native string, buffer []byte) {
-	file, err := os.OpenFile(native, os.O_RDONLY|openWithoutPolling, 0)
-	if err != nil {
+	if h.IsDir(path) {
+		h.watchTree(path)
+		fingerprintDir(w, native, 0)
 		return
 	}
-	defer file.Close()
-	n, _ := file.Read(buffer)
-	size, sum := int64(n), crc32.Update(0, castagnoli, buffer[:n])
-	if n == len(buffer) {
-		size, _ = file.Seek(0, io.SeekEnd)
-		from := int64(n)
-		if size > MaxTextSize {
-			from = size - int64(n)
-		}
-		for ; from < size && n > 0; from += int64(n) {
-			n, _ = file.ReadAt(buffer, from)
-			sum = crc32.Update(sum, castagnoli, buffer[:n])
+	h.Watch(path)
+	// Compilers share their binutils, and a program may have several names.
+	digest, _ := h.digests.LoadOrStore(h.Resolve(path), sync.OnceValue(func() string { return digestOf(native) }))
+	fmt.Fprintln(w, digest.(func() string)())
+}
+
+func fingerprintDir(w io.Writer, native string, depth int) {
+	const deepest = 12 // Ends a loop of directory links.
+	entries, _ := os.ReadDir(native)
+	for _, entry := range entries {
+		inside := filepath.Join(native, entry.Name())
+		fmt.Fprintln(w, depth, entry.Name())
+		if info, err := os.Stat(inside); err == nil && info.IsDir() && depth < deepest {
+			fingerprintDir(w, inside, depth+1)
+		} else {
+			fmt.Fprintln(w, digestOf(inside))
 		}
 	}
-	fmt.Fprintln(w, size, sum)
+}
+
+var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
+// digestOf returns "" for what is no regular file.
+func digestOf(native string) string {
+	file, err := os.OpenFile(native, os.O_RDONLY|openWithoutPolling, 0)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	buffer := buffers.Get().(*[128 << 10]byte)
+	defer buffers.Put(buffer)
+	// Processors compute these two at the speed of memory. SHA-256 would take seconds over a toolkit and its compilers.
+	first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	both := io.MultiWriter(first, second)
+	if _, err := io.CopyBuffer(both, io.LimitReader(file, info.Size()), buffer[:]); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d %08x%08x", info.Size(), first.Sum32(), second.Sum32())
 }

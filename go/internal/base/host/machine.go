@@ -29,8 +29,11 @@ type Machine struct {
 	OS   OS
 	root string
 
+	digests sync.Map
+
 	mu       sync.Mutex
 	watched  map[string]bool
+	trees    map[string]bool
 	oddities map[string]string
 	listings map[string]Listing
 }
@@ -44,6 +47,7 @@ func New(system OS, root string) *Machine {
 		OS:       system,
 		root:     root,
 		watched:  map[string]bool{},
+		trees:    map[string]bool{},
 		oddities: map[string]string{},
 		listings: map[string]Listing{},
 	}
@@ -184,6 +188,19 @@ func (h *Machine) Watch(path string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.watched[path] = true
+}
+
+func (h *Machine) watchTree(dir string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.trees[dir] = true
+}
+
+// WatchedTrees returns the directories on whose whole content the result depends.
+func (h *Machine) WatchedTrees() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Sorted(maps.Keys(h.trees))
 }
 
 // Watched returns the marked paths in order.

@@ -15,6 +15,7 @@ import (
 	"cuda_configure/go/internal/driver/link"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/hostcc/report"
 )
 
 // Run serves one command line, and returns the exit status.
@@ -27,18 +28,18 @@ func Run(adapterFile string, args []string) (int, error) {
 		return 0, errors.New(tools.Problem)
 	}
 	tools.HostCompiler.PutToolsOnPath()
-	r, err := parse(tools, args)
+	r, err := parse(tools, argv.DialectOf(tools.IsMSVC()), args)
 	if err != nil {
 		return 0, err
 	}
 	var further []string
-	if tools.Sycl != nil || r.HasKernels() || !r.Compiles {
+	if tools.Sycl != nil || r.IsMarkedCuda() || !r.Compiles {
 		further, err = readDeviceFiles(tools, adapterFile, r)
 		if err != nil {
 			return 0, err
 		}
 	}
-	jobs, err := translate(tools, r, further)
+	jobs, err := translate(tools, args, r, further)
 	if err != nil {
 		return 0, err
 	}
@@ -51,43 +52,89 @@ func Run(adapterFile string, args []string) (int, error) {
 // Jobs translates a command line for tools that are fully known.
 // No jobs means that the host compiler takes it as it is.
 func Jobs(tools *config.Toolchain, args []string) ([]*run.Job, error) {
-	r, err := parse(tools, args)
+	r, err := parse(tools, argv.DialectOf(tools.IsMSVC()), args)
 	if err != nil {
 		return nil, err
 	}
-	return translate(tools, r, nil)
+	return translate(tools, args, r, nil)
 }
 
-func parse(tools *config.Toolchain, args []string) (*request.Request, error) {
-	dialect := argv.DialectOf(tools.IsMSVC())
+func parse(tools *config.Toolchain, dialect argv.Dialect, args []string) (*request.Request, error) {
 	words, _, err := dialect.Expand(args)
 	if err != nil {
 		return nil, err
 	}
 	// cl.exe cannot read every response file of Bazel's.
 	r := &request.Request{Rewritten: tools.IsMSVC() && !slices.Equal(args, words)}
-	return r, r.Add(dialect.Split(words...))
+	options := dialect.Split(words...)
+	if err := r.Add(options); err != nil {
+		return nil, err
+	}
+	if r.HasKernels() && tools.Sycl == nil || !slices.ContainsFunc(options, argv.Option.IsForOffloading) {
+		return r, nil
+	}
+	r = &request.Request{Rewritten: true}
+	return r, r.Add(passOnOffloading(tools, options))
 }
 
-// translate is given the further files that a kernel depends on.
-func translate(tools *config.Toolchain, r *request.Request, further []string) ([]*run.Job, error) {
-	switch {
-	case tools.Sycl != nil:
+// passOnOffloading gives the compiler of a source without CUDA kernels clang's flags for accelerators.
+// gcc has none of them, and gets what they hold for the host.
+func passOnOffloading(tools *config.Toolchain, options []argv.Option) []argv.Option {
+	takesThem := tools.HostCompiler.Kind == report.Clang || tools.Sycl != nil
+	var passed []argv.Option
+	for _, option := range options {
+		switch {
+		case !takesThem && option.Is("-Xarch_host"):
+			passed = append(passed, argv.SplitGcc(option.Value)...)
+		case takesThem && option.IsForOffloading():
+			option.ForHost = true
+			passed = append(passed, option)
+		default:
+			passed = append(passed, option)
+		}
+	}
+	return passed
+}
+
+// translate is given the command line as a plain compiler reads it, and the further files that a kernel depends on.
+func translate(tools *config.Toolchain, args []string, r *request.Request, further []string) ([]*run.Job, error) {
+	if tools.Sycl != nil {
 		return translateSycl(tools, r)
+	}
+	if r.IsMarkedCuda() {
+		// Only now are all of nvcc's options known: plain C++ must not depend on the toolkit.
+		again, err := parse(tools, tools.KernelDialect(), args)
+		if err != nil {
+			return nil, err
+		}
+		again.Archs.OfBuild = r.Archs.OfBuild
+		*r = *again
+	}
+	switch {
 	case r.HasKernels():
 		c, err := request.NewCompile(r, tools.IsMSVC())
 		if err != nil {
 			return nil, err
 		}
 		c.Dependencies.Further = further
-		job, err := compile.Kernels(tools, c)
-		return []*run.Job{job}, err
+		return compile.Kernels(tools, c)
 	case !r.Compiles && !tools.IsMSVC():
 		return link.Program(tools, r)
-	case r.Rewritten || onlyChecks(r):
+	}
+	compileCAsC(tools, r)
+	if r.Rewritten || onlyChecks(r) {
 		return plain(compile.Host(tools, r.HostFlags, r.Output), r), nil
 	}
 	return nil, nil
+}
+
+// compileCAsC names the language, since a compiler such as g++ takes a .c file for C++.
+func compileCAsC(tools *config.Toolchain, r *request.Request) {
+	source, _ := r.Source()
+	if !tools.IsMSVC() && argv.IsC(source) && !r.Has("-x") {
+		r.HostFlags = slices.Concat(argv.SplitGcc("-x", "c"), r.HostFlags)
+		r.Rewritten = true
+	}
 }
 
 func translateSycl(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {

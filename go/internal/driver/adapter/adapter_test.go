@@ -7,10 +7,12 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
+	"cuda_configure/go/internal/hostcc/report"
 )
 
 func toolsFor(deviceCompiler string) *config.Toolchain {
@@ -94,7 +96,7 @@ func TestKernelFlags(t *testing.T) {
 		},
 		{
 			`-DA=1 '-DB=x, "y" $z' -UA -UC -DC`,
-			`@{-DB=x, "y" $z} & -UA,-UC & -DC  & !-DA`,
+			`#define|B|x,|y|$z & -UA,-UC,-imacros & -DC  & !-DA`,
 			`-DA=1 -DB=x, "y" $z -UA -UC -DC`,
 		},
 		{
@@ -123,6 +125,19 @@ func TestKernelFlags(t *testing.T) {
 		{"-fshort-enums", "error: -fshort-enums was refused", " -fshort-enums "},
 		{"'-Xptxas=$(id)'", "error: would hand its value to a shell", "-Xcuda-ptxas $(id)"},
 		{"-rdc=true", " -rdc=true ", " -fcuda-rdc "},
+		{"-dc -dw", "!rdc", "!rdc"},
+		{
+			"-O 2 -std c++20 --define-macro A,B -I=inc",
+			"-DA -DB & -std=c++20 & -O2,-I,inc",
+			"-O2 -std=c++20 -DA -DB -I inc",
+		},
+		{"--sysroot=root -I=/usr/include", "-I=/usr/include", "-I=/usr/include"},
+		{"-Xcompiler -isystem -Xcompiler dir", "-isystem,dir", "-isystem dir"},
+		{"-Werror -Werror=return-type", "--Werror=all-warnings & --cuda ", "-Werror -Werror=return-type"},
+		{"-Xcompiler=-Werror", "!all-warnings & --cuda ", " -Werror "},
+		{"-arch=native", "error: must not depend on the machine", "error: must not depend on the machine"},
+		{"-ccbin g++", "error: -ccbin was refused", "error: -ccbin was refused"},
+		{"-gencode arch=compute_80,code=sm_86", "code=sm_86", "error: clang has no flag with that meaning"},
 		{"-dlto", "code=lto_75 & -rdc=true", "error: only nvcc has device link-time optimisation"},
 		{
 			"--cuda-gpu-arch=sm_90 --cuda-include-ptx=sm_90 --cuda-gpu-arch=sm_80",
@@ -160,15 +175,31 @@ func TestKernelFlags(t *testing.T) {
 	}
 }
 
-func TestOnlySourcesWithDeviceLambdasPayForThem(t *testing.T) {
-	root := fixture.Build(t, "with.cu: text auto f = [=] __device__ {};\nwithout.cu: text auto f = [=] {};").Root
-	for line, want := range map[string]string{
-		"with.cu":                   " --expt-extended-lambda ",
-		"without.cu":                "!lambda",
-		"with.cu --extended-lambda": "!--expt-extended",
+func TestAnOptionThatOnlyTheToolkitKnowsGoesToNvcc(t *testing.T) {
+	const line = "-otw 3 -c k.cu -o k.o"
+	for device, want := range map[string]string{
+		fit.Nvcc:  " --of-tomorrow=3 & -x cu k.cu -o k.o",
+		fit.Clang: "error: -otw 3 was refused",
 	} {
-		expect(t, line, translateLine(toolsFor(fit.Nvcc), "-o k.o -c "+root+"/"+line), want)
+		tools := toolsFor(device)
+		tools.Toolkit.NvccSyntax = nvcchelp.Parse("\n--of-tomorrow <number>   (-otw)\n")
+		expect(t, line, translateLine(tools, line), want)
 	}
+}
+
+func TestClangWithoutTheOldDriverMakesNvccsRelocatableCode(t *testing.T) {
+	const line = "-dc -c k.cu -o k.o"
+	tools := toolsFor(fit.Clang)
+	expect(t, line, translateLine(tools, line), "--no-offload-new-driver & !nvcc-abi")
+	tools.Clang.Version = version.V{24}
+	expect(t, line, translateLine(tools, line), "--cuda-emit-nvcc-abi & !new-driver")
+}
+
+func TestTheValueOfAFlagForSyclIsNotCudas(t *testing.T) {
+	const flags = "-Xsycl-target-backend --cuda-gpu-arch=sm_80 -Xarch_host -g --offload-arch=sm_80"
+	tools := toolsFor(fit.Clang)
+	tools.HostCompiler.Kind = report.Clang
+	expect(t, flags, translateLine(tools, flags+" -c a.cc"), flags)
 }
 
 func TestOnlyNvccIsHeldToTheToolkitsRefusalOfLibcxx(t *testing.T) {
@@ -187,7 +218,10 @@ func TestWhichCompilerGetsACommand(t *testing.T) {
 		{"-arch x86_64 -c a.cc", "unchanged"},
 		{"-c a.cu.cc -o a.o", "nvcc"},
 		{"-x cuda -c a.cc -o a.o", "nvcc"},
-		{"-x cuda -G -nvcc_options=x -O2 -c a.c", "/bin/cc -O2 -c a.c "},
+		{"-x cuda -G -nvcc_options=ftz=true -t 2 --std c11 -O2 -c a.c", "/bin/cc -x c -std=c11 -O2 -c a.c "},
+		{"-t a.o -lto -e start -o a", "unchanged"},
+		{"-of-tomorrow value -c a.cu -o a.o", "error: -of-tomorrow was refused"},
+		{"-fnew value -c a.cu -o a.o", "-fnew,value & -x cu a.cu"},
 		{"--dlink-time-opt a.o -o a", "/bin/cc a.o -o a "},
 		{"a.cu b.cu -o a", "error: one at a time"},
 		{"-c 'a $b.cu' -o 'a $b.o'", "-x cu {#include|a $b.cu} -o cudacc- & !$b.o"},

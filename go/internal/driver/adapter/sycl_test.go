@@ -33,9 +33,9 @@ func TestComputeCppMakesTwoPasses(t *testing.T) {
 	got := syclCommands(t, config.ComputeCpp, line)
 	const defines = "-DEIGEN_USE_SYCL=1 -DTENSORFLOW_USE_SYCL -DEIGEN_HAS_C99_MATH"
 	want := "/sycl/cc -sycl -emit-llvm -sycl-compress-name -no-serial-memop -isystem /sycl/include " +
-		"-sycl-target spir64 -std=c++11 -O2 " + defines + " -c k.cc -o k.o.tmp/kernels.sycl; " +
+		"-sycl-target spir64 -std=c++11 -O2 " + defines + " -c k.cc -o k.o.cudacc.tmp/kernels.sycl; " +
 		"/bin/cc -O2 -mavx -fsanitize=address " + defines + " -include k.cc -x c++ " +
-		"-fno-canonical-system-headers -MD -MF k.o.tmp/host.d -c k.o.tmp/kernels.sycl -o k.o"
+		"-fno-canonical-system-headers -MD -MF k.o.cudacc.tmp/host.d -c k.o.cudacc.tmp/kernels.sycl -o k.o"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -1,6 +1,9 @@
 package argv
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // DeviceOption is an option for the device compiler, in nvcc's long spelling.
 type DeviceOption struct {
@@ -19,56 +22,53 @@ func (d DeviceOption) Word() string {
 
 // ForClang returns flags with the same effect under clang, if there are any.
 func (d DeviceOption) ForClang() (flags []string, ok bool) {
-	known := LookUpNvcc(d.Name)
+	known := lookUpNvcc(d.Name)
 	if known == nil || known.clang == nil {
 		return nil, false
 	}
 	return known.clang(d.Value)
 }
 
-// ReachesDeviceLink reports whether the option has an effect when device code is linked.
-func (d DeviceOption) ReachesDeviceLink() bool {
-	return d.Name == "--nvlink-options" || d.Name == "--maxrregcount"
+// Refusal returns why no action can honour the option, if none can.
+func (d DeviceOption) Refusal() (Refusal, bool) { return refusalOf(d.Name) }
+
+// IsSwitch reports whether the option's value is true or false.
+func (d DeviceOption) IsSwitch() bool {
+	switches := []string{"--relocatable-device-code", "--ftz", "--fmad", "--prec-div", "--prec-sqrt"}
+	return slices.Contains(switches, d.Name)
 }
 
-// AsDevice reads nvcc's, clang's and TensorFlow's spellings of what nvcc has an option for.
+// ReachesDeviceLink reports whether the option has an effect when device code is linked.
+func (d DeviceOption) ReachesDeviceLink() bool {
+	return slices.Contains([]string{
+		"--nvlink-options", "--maxrregcount", "--ptxas-options", "--resource-usage", "--threads",
+		"--split-compile", "--split-compile-extended", "--compress-mode", "--no-compress",
+	}, d.Name)
+}
+
+// AsDevice reads nvcc's and clang's spellings of what nvcc has an option for.
 func (o Option) AsDevice() (DeviceOption, bool) {
 	as := func(name, value string) (DeviceOption, bool) { return DeviceOption{name, value, o.String()}, true }
-	known := LookUpNvcc(o.Name)
-	if known != nil {
-		if o.Name == "-arch" && !HasAnyPrefix(o.Value, "sm_", "compute_", "all", "native") {
-			return DeviceOption{}, false // macOS names its processor with this flag.
-		}
-		return as(known.Long, o.Value)
+	if o.ofNvcc {
+		return as(o.Name, o.Value)
 	}
 	switch o.Name {
-	case "-nvcc_options":
-		return as(fromTensorFlow(o.Value))
+	case "-nvcc_options": // In a plain compile or a link. For a CUDA source it has been read already.
+		return as(kernelGrammar{}.readTensorFlows(o.Value))
 	case "-Xcuda-fatbinary":
 		return as("--fatbin-options", o.Value)
 	case "-Xcuda-ptxas":
 		return as("--ptxas-options", o.Value)
 	case "-fcuda-flush-denormals-to-zero", "-fgpu-flush-denormals-to-zero":
 		return as("--ftz", "true")
+	case "-fno-cuda-flush-denormals-to-zero", "-fno-gpu-flush-denormals-to-zero":
+		return as("--ftz", "false")
 	case "-fgpu-rdc", "-fcuda-rdc":
 		return as("--relocatable-device-code", "true")
 	case "-fno-gpu-rdc", "-fno-cuda-rdc":
 		return as("--relocatable-device-code", "false")
 	}
 	return DeviceOption{}, false
-}
-
-// fromTensorFlow reads the value of -nvcc_options: an option of nvcc without its dashes.
-func fromTensorFlow(text string) (name, value string) {
-	name, value, _ = strings.Cut(strings.TrimLeft(text, "-"), "=")
-	if name == "relaxed-constexpr" {
-		name = "expt-relaxed-constexpr"
-	}
-	known := LookUpNvcc("-" + name)
-	if known != nil {
-		return known.Long, value
-	}
-	return "--" + name, value
 }
 
 // The languages that only cudacc knows.
@@ -79,15 +79,16 @@ const (
 
 // Language returns the language that the option sets for the inputs after it, or "".
 func (o Option) Language() string {
+	language := strings.TrimPrefix(o.Value, "=") // nvcc's -x=cu.
 	switch {
 	case o.Name == "-sycl_compile":
 		return SYCL
 	case o.Name != "-x":
 		return ""
-	case o.Value == "cu":
+	case language == "cu":
 		return CUDA
 	}
-	return o.Value
+	return language
 }
 
 // ShowCommands makes cudacc print what it runs.
@@ -95,6 +96,9 @@ const ShowCommands = "--cuda_log"
 
 // IsForCudacc reports whether no host compiler should see the option.
 func (o Option) IsForCudacc() bool {
+	if o.ForHost {
+		return false
+	}
 	_, isDevice := o.AsDevice()
 	ownLanguage := o.Language() == CUDA || o.Language() == SYCL
 	return isDevice || ownLanguage || o.NamesClangArchitecture() || o.IsClangCuda() ||

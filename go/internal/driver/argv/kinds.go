@@ -73,9 +73,35 @@ func (o Option) ChangesLayout() bool {
 
 // IsSharedWithNvcc reports whether nvcc has the option in gcc's spelling, and gives it to both sides.
 func (o Option) IsSharedWithNvcc() bool {
-	return o.Is("-w", "-m64", "-Wno-deprecated-declarations") ||
+	isShared := o.Is("-w", "-m64", "-Wno-deprecated-declarations", "-Wreorder", "-v") ||
 		o.Begins("-ftemplate-depth=", "-ftemplate-backtrace-limit=")
+	return isShared && !o.ForHost
 }
+
+// OnlyLinks reports whether a compile has no use for the option.
+func (o Option) OnlyLinks() bool { return o.Is("-l", "-L", "-Xlinker", "-shared") }
+
+// AsksForHostLTO reports whether the option makes an object hold the compiler's own code in place of the machine's.
+func (o Option) AsksForHostLTO() bool { return o.Is("-flto") || o.Begins("-flto=") }
+
+// ChangesArithmetic reports whether the option changes how floating-point expressions are rounded or simplified.
+func (o Option) ChangesArithmetic() bool {
+	name := strings.Replace(o.Name, "-fno-", "-f", 1)
+	return HasAnyPrefix(name, "-ffast-math", "-funsafe-math", "-ffinite-math", "-fassociative-math",
+		"-freciprocal-math", "-fsigned-zeros", "-fhonor-", "-fapprox-func", "-ffp-", "-fdenormal-fp-math",
+		"-frounding-math", "-ftrapping-math", "-fcx-", "-fcomplex-arithmetic", "-fexcess-precision")
+}
+
+// JudgesCode reports whether the option turns warnings into errors, or warns of GNU's extensions.
+func (o Option) JudgesCode() bool { return o.Begins("-Werror") || o.IsPedantic() }
+
+// IsPedantic reports whether the option warns of GNU's extensions.
+func (o Option) IsPedantic() bool {
+	return o.Is("-Wpedantic", "-Werror=pedantic", "-Weverything") || o.Begins("-pedantic", "--pedantic", "-Wgnu")
+}
+
+// IsForOffloading reports whether the option is clang's for any kind of accelerator, and so has a use in plain C++.
+func (o Option) IsForOffloading() bool { return o.Begins("-Xarch_") || o.Is("--offload-arch") }
 
 // ChecksHeader reports whether the option makes the input a header, as Bazel's parse_headers does.
 func (o Option) ChecksHeader() bool { return o.Is("-x") && strings.HasSuffix(o.Value, "-header") }
@@ -105,6 +131,9 @@ func LastStandard(options []Option) string {
 
 // IsCudaSource reports whether a file's name marks it as CUDA.
 func IsCudaSource(file string) bool { return HasAnySuffix(file, ".cu", ".cu.cc", ".cu.cpp", ".cu.cxx") }
+
+// IsC reports whether a compiler driver for C takes a source for C.
+func IsC(file string) bool { return strings.HasSuffix(file, ".c") }
 
 // IsCOrAssembly reports whether a source stays what it is when its whole target is marked as CUDA or SYCL.
 func IsCOrAssembly(file string) bool { return HasAnySuffix(file, ".c", ".s", ".S", ".asm") }

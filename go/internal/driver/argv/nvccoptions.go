@@ -2,28 +2,31 @@ package argv
 
 import "strings"
 
-// NvccOption is an option of nvcc that users write in copts, directly or after -nvcc_options.
-type NvccOption struct {
-	// Long is its name in a DeviceOption.
-	Long       string
-	short      string
-	takesValue bool
+// nvccOption is an option that only nvcc has. One that is in no table here and in the toolkit's help goes to nvcc as
+// it is, and is refused under clang.
+type nvccOption struct {
+	long, short string
+	takesValue  bool
+	// shortIsGccs is set if gcc reads the short name in another way, as it does outside a CUDA source.
+	shortIsGccs bool
 	// clang gives the same effect under clang. It is nil, or returns false, where there is no such flag.
-	clang func(value string) ([]string, bool)
+	clang translation
 }
 
-func always(flags ...string) func(string) ([]string, bool) {
+type translation func(value string) (flags []string, ok bool)
+
+func always(flags ...string) translation {
 	return func(string) ([]string, bool) { return flags, true }
 }
 
-func byValue(flags map[string]string) func(string) ([]string, bool) {
+func byValue(flags map[string]string) translation {
 	return func(value string) ([]string, bool) {
 		text, ok := flags[value]
 		return strings.Fields(text), ok
 	}
 }
 
-func each(flag string) func(string) ([]string, bool) {
+func each(flag string) translation {
 	return func(values string) (flags []string, ok bool) {
 		for _, value := range SplitNvccList(values) {
 			flags = append(flags, flag, value)
@@ -32,79 +35,97 @@ func each(flag string) func(string) ([]string, bool) {
 	}
 }
 
-var nvccOptions = []NvccOption{
-	// The request takes these in itself, for both compilers.
-	{Long: "--compiler-options", short: "-Xcompiler", takesValue: true},
-	{Long: "--relocatable-device-code", short: "-rdc", takesValue: true},
-	{Long: "--device-debug", short: "-G"},
-	{Long: "--generate-line-info", short: "-lineinfo"},
-	{Long: "--dlink-time-opt", short: "-dlto"},
-
-	// clang always allows what these three switch on.
-	{"--expt-relaxed-constexpr", "-expt-relaxed-constexpr", false, always()},
-	{"--expt-extended-lambda", "-expt-extended-lambda", false, always()},
-	{"--extended-lambda", "-extended-lambda", false, always()},
-
-	// These concern only nvcc's own diagnostics or speed.
-	{"--allow-unsupported-compiler", "-allow-unsupported-compiler", false, always()},
-	{"--Wno-deprecated-gpu-targets", "-Wno-deprecated-gpu-targets", false, always()},
-	{"--forward-unknown-to-host-compiler", "-forward-unknown-to-host-compiler", false, always()},
-	{"--diag-suppress", "-diag-suppress", true, always()},
-	{"--threads", "", true, always()},
-
-	{"--use_fast_math", "-use_fast_math", false,
-		always("-Xarch_device", "-ffast-math", "-fcuda-flush-denormals-to-zero", "-fcuda-approx-transcendentals")},
-	{"--ftz", "-ftz", true, byValue(map[string]string{
-		"true":  "-fcuda-flush-denormals-to-zero",
-		"false": "-fno-cuda-flush-denormals-to-zero",
-	})},
-	{"--fmad", "-fmad", true, byValue(map[string]string{
-		"true":  "-Xarch_device -ffp-contract=fast",
-		"false": "-Xarch_device -ffp-contract=off -Xcuda-ptxas --fmad=false",
-	})},
-	{"--prec-div", "-prec-div", true, byValue(map[string]string{"true": ""})},
-	{"--prec-sqrt", "-prec-sqrt", true, nil},
-	{"--default-stream", "-default-stream", true, byValue(map[string]string{
-		"legacy":     "",
-		"null":       "",
-		"per-thread": "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
-	})},
-	{"--maxrregcount", "-maxrregcount", true, func(count string) ([]string, bool) {
-		return []string{"-Xcuda-ptxas", "--maxrregcount=" + count}, true
-	}},
-	{"--resource-usage", "-res-usage", false, always("-Xcuda-ptxas", "--verbose")},
-	{"--ptxas-options", "-Xptxas", true, each("-Xcuda-ptxas")},
-	{"--fatbin-options", "-Xfatbin", true, each("-Xcuda-fatbinary")},
-
-	// The request reads architectures out of these.
-	{Long: "--generate-code", short: "-gencode", takesValue: true},
-	{Long: "--gpu-architecture", short: "-arch", takesValue: true},
-
-	{Long: "--gpu-code", short: "-code", takesValue: true},
-	{Long: "--cudafe-options", short: "-Xcudafe", takesValue: true},
-	{Long: "--cicc-options", short: "-Xcicc", takesValue: true},
-	{Long: "--nvlink-options", short: "-Xnvlink", takesValue: true},
-	{Long: "--Werror", takesValue: true},
-	{Long: "--diag-error", short: "-diag-error", takesValue: true},
-	{Long: "--diag-warn", short: "-diag-warn", takesValue: true},
-	{Long: "--dopt", short: "-dopt", takesValue: true},
-	{Long: "--split-compile", short: "-split-compile", takesValue: true},
-	{Long: "--compress-mode", short: "-compress-mode", takesValue: true},
-	{Long: "--static-global-template-stub", short: "-static-global-template-stub", takesValue: true},
-	{Long: "--device-entity-has-hidden-visibility", short: "-device-entity-has-hidden-visibility", takesValue: true},
-	{Long: "--extra-device-vectorization", short: "-extra-device-vectorization"},
-	{Long: "--source-in-ptx", short: "-src-in-ptx"},
-	{Long: "--restrict", short: "-restrict"},
-	{Long: "--no-compress", short: "-no-compress"},
-	{Long: "--display-error-number", short: "-err-no"},
+// fatalKinds has clang's flags for the kinds of --Werror. A call across execution spaces is always an error there.
+var fatalKinds = map[string]string{
+	"all-warnings":               "-Werror",
+	"cross-execution-space-call": "",
+	"deprecated-declarations":    "-Werror=deprecated-declarations",
+	"reorder":                    "-Werror=reorder",
 }
 
-// LookUpNvcc returns the option of a long or short name, or nil.
-func LookUpNvcc(name string) *NvccOption {
-	for i := range nvccOptions {
-		o := &nvccOptions[i]
-		if name == o.Long || name == o.short && name != "" {
-			return o
+func eachFatalKind(kinds string) (flags []string, ok bool) {
+	for _, kind := range SplitNvccList(kinds) {
+		translated, ok := byValue(fatalKinds)(kind)
+		if !ok {
+			return nil, false
+		}
+		flags = append(flags, translated...)
+	}
+	return flags, true
+}
+
+func limitRegisters(count string) ([]string, bool) {
+	return []string{"-Xcuda-ptxas", "--maxrregcount=" + count}, true
+}
+
+var nvccOptions = []nvccOption{
+	// The request takes these in itself, for both compilers.
+	{long: "--compiler-options", short: "-Xcompiler", takesValue: true},
+	{long: "--relocatable-device-code", short: "-rdc", takesValue: true},
+	{long: "--device-c", short: "-dc"},
+	{long: "--device-w", short: "-dw"},
+	{long: "--device-debug", short: "-G"},
+	{long: "--generate-line-info", short: "-lineinfo"},
+	{long: "--dlink-time-opt", short: "-dlto"},
+	{long: "--lto", short: "-lto", shortIsGccs: true},
+	{long: "--generate-code", short: "-gencode", takesValue: true},
+	{long: "--gpu-architecture", short: "-arch", takesValue: true},
+	{long: "--gpu-code", short: "-code", takesValue: true},
+
+	// These depend on each other or on clang's release, so package clang translates them.
+	{long: "--use_fast_math", short: "-use_fast_math"},
+	{long: "--ftz", short: "-ftz", takesValue: true},
+	{long: "--fmad", short: "-fmad", takesValue: true},
+	{long: "--prec-div", short: "-prec-div", takesValue: true},
+	{long: "--prec-sqrt", short: "-prec-sqrt", takesValue: true},
+	{long: "--default-stream", short: "-default-stream", takesValue: true},
+
+	// clang always allows what these three switch on.
+	{long: "--expt-relaxed-constexpr", short: "-expt-relaxed-constexpr", clang: always()},
+	{long: "--expt-extended-lambda", short: "-expt-extended-lambda", clang: always()},
+	{long: "--extended-lambda", short: "-extended-lambda", clang: always()},
+
+	// These concern only nvcc's own diagnostics, speed or command line.
+	{long: "--allow-unsupported-compiler", short: "-allow-unsupported-compiler", clang: always()},
+	{long: "--Wno-deprecated-gpu-targets", short: "-Wno-deprecated-gpu-targets", clang: always()},
+	{long: "--forward-unknown-to-host-compiler", short: "-forward-unknown-to-host-compiler", clang: always()},
+	{long: "--forward-unknown-to-host-linker", short: "-forward-unknown-to-host-linker", clang: always()},
+	{long: "--forward-unknown-opts", short: "-forward-unknown-opts", clang: always()},
+	{long: "--diag-suppress", short: "-diag-suppress", takesValue: true, clang: always()},
+	{long: "--threads", short: "-t", takesValue: true, shortIsGccs: true, clang: always()},
+
+	{long: "--maxrregcount", short: "-maxrregcount", takesValue: true, clang: limitRegisters},
+	{long: "--resource-usage", short: "-res-usage", clang: always("-Xcuda-ptxas", "--verbose")},
+	{long: "--ptxas-options", short: "-Xptxas", takesValue: true, clang: each("-Xcuda-ptxas")},
+	{long: "--fatbin-options", short: "-Xfatbin", takesValue: true, clang: each("-Xcuda-fatbinary")},
+	{long: "--no-exceptions", short: "-noeh", clang: always("-fno-exceptions")},
+	{long: "--Werror", short: "-Werror", takesValue: true, shortIsGccs: true, clang: eachFatalKind},
+
+	// Being here, these may be in --copt. The first two are also missing from nvcc's help.
+	{long: "--cudafe-options", short: "-Xcudafe", takesValue: true},
+	{long: "--cicc-options", short: "-Xcicc", takesValue: true},
+	{long: "--nvlink-options", short: "-Xnvlink", takesValue: true},
+	{long: "--keep", short: "-keep"},
+	{long: "--keep-dir", short: "-keep-dir", takesValue: true},
+	{long: "--diag-error", short: "-diag-error", takesValue: true},
+	{long: "--diag-warn", short: "-diag-warn", takesValue: true},
+	{long: "--dopt", short: "-dopt", takesValue: true},
+	{long: "--split-compile", short: "-split-compile", takesValue: true},
+	{long: "--compress-mode", short: "-compress-mode", takesValue: true},
+	{long: "--static-global-template-stub", short: "-static-global-template-stub", takesValue: true},
+	{long: "--device-entity-has-hidden-visibility", short: "-device-entity-has-hidden-visibility", takesValue: true},
+	{long: "--extra-device-vectorization", short: "-extra-device-vectorization"},
+	{long: "--source-in-ptx", short: "-src-in-ptx"},
+	{long: "--restrict", short: "-restrict"},
+	{long: "--no-compress", short: "-no-compress"},
+	{long: "--display-error-number", short: "-err-no"},
+}
+
+// lookUpNvcc returns the option of a long or short name, or nil.
+func lookUpNvcc(name string) *nvccOption {
+	for i, option := range nvccOptions {
+		if name == option.long || name == option.short {
+			return &nvccOptions[i]
 		}
 	}
 	return nil

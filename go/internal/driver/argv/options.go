@@ -14,8 +14,12 @@ const OwnPrefix = "--cudacc-"
 type Option struct {
 	// Name is empty for an input.
 	Name, Value string
-	// Words are how it was written.
+	// Words are how it was written, or for an option that nvcc and gcc share, how gcc spells it.
 	Words []string
+	// ForHost is set where the user addressed it to the host compiler, as -Xcompiler does.
+	ForHost bool
+	// ofNvcc is set for an option that only nvcc has. Name is then its long one.
+	ofNvcc bool
 }
 
 func (o Option) String() string { return strings.Join(o.Words, " ") }
@@ -29,21 +33,8 @@ func (o Option) Begins(prefixes ...string) bool { return HasAnyPrefix(o.Name, pr
 // IsInput reports whether the option names a file to compile or link.
 func (o Option) IsInput() bool { return o.Name == "" }
 
-// joinable flags take their value in the same word or in the next.
-var joinable = strings.Fields(`-isystem -iquote -idirafter -isysroot -iprefix -imacros -include
-	-MF -MT -MQ -I -D -U -L -l -B -x -o`)
-
-// separate flags take their value in the next word, or after "=".
-var separate = strings.Fields(`-Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm --param -target --sysroot -z -u -T
-	-framework -install_name -include-pch -iwithprefix -iwithprefixbefore -iframework -isystem-after -cxx-isystem
-	-stdlib++-isystem -resource-dir -gcc-toolchain -ivfsoverlay -MJ --serialize-diagnostics -fdebug-compilation-dir
-	-Xarch_host -Xarch_device -nvcc_options -Xcuda-fatbinary -Xcuda-ptxas --cuda-gpu-arch --offload-arch
-	--cuda-include-ptx --no-cuda-include-ptx --no-cuda-gpu-arch`)
-
-// notJoined flags only begin like joinable ones.
-var notJoined = strings.Fields("-object -opt-info -optf -objtemp")
-
-// Split groups a gcc-style command line into options.
+// Split groups the command line of a plain compile or a link into options. Of nvcc's it knows those that gcc lacks,
+// since --copt gives them to every source.
 func Split(words ...string) []Option {
 	var options []Option
 	for len(words) > 0 {
@@ -55,28 +46,30 @@ func Split(words ...string) []Option {
 }
 
 func first(words []string) Option {
-	word := words[0]
-	option := Option{Name: word, Words: words[:1]}
-	name, value, hasValue := strings.Cut(word, "=")
-	ofNvcc := LookUpNvcc(name)
-	wantsNext := false
-	switch {
-	case !strings.HasPrefix(word, "-") || word == "-":
-		option.Name, option.Value = "", word
-	case ofNvcc != nil || slices.Contains(separate, name) || strings.HasPrefix(word, OwnPrefix):
-		option.Name, option.Value = name, value
-		wantsNext = !hasValue && (slices.Contains(separate, name) || ofNvcc != nil && ofNvcc.takesValue)
-	case !slices.Contains(notJoined, name):
-		i := slices.IndexFunc(joinable, func(flag string) bool { return strings.HasPrefix(word, flag) })
-		if i >= 0 {
-			option.Name, option.Value = joinable[i], word[len(joinable[i]):]
-			wantsNext = option.Value == ""
+	name, _, _ := strings.Cut(words[0], "=")
+	known := lookUpNvcc(name)
+	if known != nil && (name == known.long || !known.shortIsGccs) {
+		option := withValue(words, known.takesValue)
+		if !isAppleArch(option) {
+			option.Name, option.ofNvcc = known.long, true
 		}
+		return option
 	}
-	if wantsNext && len(words) > 1 {
-		option.Value, option.Words = words[1], words[:2]
+	return firstOfGcc(words)
+}
+
+// isAppleArch tells the flag by which macOS names its processor from nvcc's.
+func isAppleArch(option Option) bool {
+	return option.Is("-arch") && !HasAnyPrefix(option.Value, "sm_", "compute_", "lto_", "all", "native")
+}
+
+// withValue reads a flag whose value follows "=", or else is the next word if it takes one.
+func withValue(words []string, takesValue bool) Option {
+	name, value, hasValue := strings.Cut(words[0], "=")
+	if takesValue && !hasValue && len(words) > 1 {
+		return Option{Name: name, Value: words[1], Words: words[:2]}
 	}
-	return option
+	return Option{Name: name, Value: value, Words: words[:1]}
 }
 
 // Flatten is the inverse of Split.

@@ -2,8 +2,11 @@ package argv
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 )
 
 // Dialect is how one family of compilers reads its command line.
@@ -21,6 +24,14 @@ func DialectOf(msvc bool) Dialect {
 	return Dialect{GccWords, Split}
 }
 
+// KernelDialectOf is DialectOf for the flags of a CUDA source, which may be any of the toolkit's nvcc.
+func KernelDialectOf(msvc bool, ofToolkit []nvcchelp.Option) Dialect {
+	if msvc {
+		return Dialect{WindowsWords, func(words ...string) []Option { return splitClForKernels(ofToolkit, words) }}
+	}
+	return Dialect{GccWords, func(words ...string) []Option { return SplitForKernels(ofToolkit, words...) }}
+}
+
 // Expand replaces each @file with the words in it, and also returns those files.
 // As in gcc, a word that names no file stays.
 func (d Dialect) Expand(words []string) (expanded, files []string, err error) {
@@ -28,6 +39,10 @@ func (d Dialect) Expand(words []string) (expanded, files []string, err error) {
 	for range deepest {
 		expanded = make([]string, 0, len(words))
 		filesBefore := len(files)
+		words, err = asResponseFiles(words)
+		if err != nil {
+			return nil, nil, err
+		}
 		for _, word := range words {
 			text, isFile := readResponse(word)
 			if !isFile {
@@ -43,6 +58,28 @@ func (d Dialect) Expand(words []string) (expanded, files []string, err error) {
 		words = expanded
 	}
 	return nil, nil, errors.New("response files name each other in a loop")
+}
+
+// asResponseFiles writes nvcc's --options-file as @file.
+func asResponseFiles(words []string) ([]string, error) {
+	rewritten := make([]string, 0, len(words))
+	for len(words) > 0 {
+		name, _, _ := strings.Cut(words[0], "=")
+		if name != "--options-file" && name != "-optf" {
+			rewritten = append(rewritten, words[0])
+			words = words[1:]
+			continue
+		}
+		option := withValue(words, true)
+		for file := range strings.SplitSeq(option.Value, ",") {
+			if _, err := os.Stat(file); err != nil {
+				return nil, fmt.Errorf("%s: %w; list the file in additional_compiler_inputs", option, err)
+			}
+			rewritten = append(rewritten, "@"+file)
+		}
+		words = words[len(option.Words):]
+	}
+	return rewritten, nil
 }
 
 func readResponse(word string) (string, bool) {

@@ -1,8 +1,11 @@
 package argv
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 )
 
 // WindowsWords reads a response file by the rules of Microsoft's C runtime. It also takes a
@@ -100,6 +103,23 @@ func SplitCl(words ...string) []Option {
 		}
 		options = append(options, option)
 		words = words[len(option.Words):]
+	}
+	return options
+}
+
+// splitClForKernels is SplitCl for a CUDA source. The short names that nvcc shares with gcc are cl.exe's here.
+func splitClForKernels(ofToolkit []nvcchelp.Option, words []string) []Option {
+	var options []Option
+	for len(words) > 0 {
+		name, _, _ := strings.Cut(words[0], "=")
+		read, count := kernelGrammar{ofToolkit: ofToolkit}.first(words)
+		isNvccs := strings.HasPrefix(name, "--") || slices.ContainsFunc(read, Option.IsForCudacc) || name == "-std"
+		if !isNvccs && name != "-nvcc_options" {
+			read = []Option{firstOfCl(words)}
+			count = len(read[0].Words)
+		}
+		options = append(options, read...)
+		words = words[count:]
 	}
 	return options
 }

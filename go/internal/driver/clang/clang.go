@@ -25,7 +25,9 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	translated, err := translate(c.DeviceFlags)
+	job := run.NewJob(tools.Clang.Path, c.Output)
+	arithmetic := arithmeticFlags(job, tools, c)
+	translated, err := translate(tools, c.DeviceFlags)
 	if err != nil {
 		return nil, err
 	}
@@ -42,12 +44,12 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 		architectureFlags(archs, c),
 		hostFlags(tools, c),
 		deviceCodeGeneration(tools, c),
+		arithmetic,
 		translated,
 		argv.Flatten(c.ClangFlags),
 		tools.IncludeFlags(),
 		outputFlags(c),
 	)
-	job := run.NewJob(tools.Clang.Path, c.Output)
 	job.Messages = withoutFatbinaryWarning{}
 	if c.DependencyFlag != "" {
 		// The passes would overwrite one file, losing the headers that only device code includes.
@@ -83,8 +85,10 @@ func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	if release.AtLeast(13) {
 		flags = append(flags, "-cuid="+run.Digest(c.Output)) // By default a hash of the source's absolute path.
 	}
-	if release.AtLeast(19) {
-		// The new driver's objects can be linked only by clang's own wrapper.
+	// Otherwise only clang's own wrapper could link relocatable objects. Release 23 is the last with the old driver.
+	if release.AtLeast(24) && c.Relocatable {
+		flags = append(flags, "--cuda-emit-nvcc-abi")
+	} else if release.AtLeast(19) && !release.AtLeast(24) {
 		flags = append(flags, "--no-offload-new-driver")
 	}
 	return flags
@@ -110,7 +114,8 @@ func hostFlags(tools *config.Toolchain, c *request.Compile) []string {
 	needsBitcode := slices.ContainsFunc(c.HostFlags, argv.Option.AsksForThinLinkBitcode)
 	for _, option := range c.HostFlags {
 		isGlobal := needsBitcode && option.Begins("-flto")
-		if option.IsHostOnly() && !isGlobal && tools.Clang.Version.AtLeast(11) {
+		isHostOnly := option.IsHostOnly() || option.ForHost && option.ChangesArithmetic()
+		if isHostOnly && !isGlobal && tools.Clang.Version.AtLeast(11) {
 			flags = append(flags, onlyFor("host", option.Words...)...)
 		} else {
 			flags = append(flags, option.Words...)
@@ -141,10 +146,13 @@ func deviceCodeGeneration(tools *config.Toolchain, c *request.Compile) []string 
 	return onlyFor("device", "-O3", "-g0")
 }
 
-func translate(options []argv.DeviceOption) ([]string, error) {
+func translate(tools *config.Toolchain, options []argv.DeviceOption) ([]string, error) {
 	var flags []string
 	for _, option := range options {
 		translated, ok := option.ForClang()
+		if option.Name == "--default-stream" {
+			translated, ok = defaultStream(tools, option.Value)
+		}
 		if !ok {
 			return nil, request.Refuse(option.Written, "only nvcc has it, and this build uses clang.").
 				WithFix("Put it under cuda_compiler(if_cuda_clang = [], if_nvcc = [...]), or build with %s.",
@@ -153,6 +161,16 @@ func translate(options []argv.DeviceOption) ([]string, error) {
 		flags = append(flags, translated...)
 	}
 	return flags, nil
+}
+
+// defaultStream changes both the runtime's functions and the launches that clang writes itself.
+func defaultStream(tools *config.Toolchain, stream string) (flags []string, ok bool) {
+	if stream != "per-thread" {
+		return nil, stream == "legacy" || stream == "null"
+	}
+	// The driver of clang 19 drops this flag for CUDA, and before 17 the compiler has it only for HIP.
+	flags = []string{"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", "-Xclang", "-fgpu-default-stream=per-thread"}
+	return flags, tools.Clang.Version.AtLeast(17)
 }
 
 func outputFlags(c *request.Compile) []string {

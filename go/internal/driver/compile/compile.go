@@ -14,8 +14,8 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// Kernels returns the job that compiles a CUDA source.
-func Kernels(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
+// Kernels returns the jobs that compile a CUDA source.
+func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if err := tools.DeviceProblem(); err != nil {
 		return nil, err
 	}
@@ -26,7 +26,8 @@ func Kernels(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 		useWholeToolkit(tools, c)
 	}
 	if tools.UsesClang() {
-		return clang.Compile(tools, c)
+		job, err := clang.Compile(tools, c)
+		return []*run.Job{job}, err
 	}
 	return nvcc.Compile(tools, c)
 }

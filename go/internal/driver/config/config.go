@@ -14,6 +14,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/hostcc/report"
 )
@@ -23,6 +24,8 @@ const (
 	ToolkitFile = "device/toolkit.json"
 	KernelsFile = "device/kernels.json"
 	ClangFile   = "device/clang.json"
+	// MachineFile has a Compiler for each of this machine's, which a kept C++ toolchain may use without declaring it.
+	MachineFile = "device/machine.json"
 	// ToolkitDir is where compilers see the toolkit.
 	ToolkitDir = "toolkit"
 	// CrossRoot, below ToolkitDir, has the lib directory of a cross build's target.
@@ -64,6 +67,7 @@ type Toolkit struct {
 	HasCross         bool               `json:"has_cross,omitempty"`
 	Support          capability.Support `json:"support"`
 	NvccOptions      []string           `json:"nvcc_options,omitempty"`
+	NvccSyntax       []nvcchelp.Option  `json:"nvcc_syntax,omitempty"`
 	HostLimits       fit.Limits         `json:"host_limits"`
 	AllowUnsupported bool               `json:"allow_unsupported,omitempty"`
 	// NvccProblem is why nvcc cannot be used, whatever its host compiler.

@@ -34,14 +34,26 @@ func (r Repository) Read(place string, content any) error {
 	return err
 }
 
+// toolkitDirOf returns where the actions of a repository see the toolkit. Under Bazel's sibling layout the repository
+// is beside the execution root, where a sandbox cannot write.
+func toolkitDirOf(repository string) string {
+	if strings.HasPrefix(repository, "../") {
+		return "cudacc-toolkit-" + path.Base(repository)
+	}
+	return path.Join(repository, ToolkitDir)
+}
+
 // ReachToolkit makes the toolkit visible at its path below the execution root. In a sandbox that
 // takes one link, in place of thousands of declared inputs, and keeps absolute paths out of outputs.
 func (r Repository) ReachToolkit() error {
-	staged, whole := path.Join(r.Staged, ToolkitDir), filepath.Join(r.whole, ToolkitDir)
+	staged, whole := toolkitDirOf(r.Staged), filepath.Join(r.whole, ToolkitDir)
 	if Exists(staged) {
 		return nil
 	}
-	if !filepath.IsAbs(whole) || !Exists(whole) {
+	if declared := path.Join(r.Staged, ToolkitDir); Exists(declared) {
+		whole = declared
+	}
+	if !Exists(whole) {
 		return nil // A plain link works without it, and running a compiler explains the rest.
 	}
 	if err := os.Symlink(whole, staged); !errors.Is(err, fs.ErrExist) {

@@ -8,6 +8,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/hostcc/report"
 )
 
@@ -22,7 +23,7 @@ type Toolchain struct {
 }
 
 // ToolkitDir returns the directory that holds the virtual root.
-func (t *Toolchain) ToolkitDir() string { return path.Join(t.Repository, ToolkitDir) }
+func (t *Toolchain) ToolkitDir() string { return toolkitDirOf(t.Repository) }
 
 // InToolkit returns a path of the virtual root, such as bin/nvcc.
 func (t *Toolchain) InToolkit(below string) string { return path.Join(t.ToolkitDir(), "cuda", below) }
@@ -44,6 +45,11 @@ func (t *Toolchain) IncludeFlags() []string {
 // NvccHas reports whether this release of nvcc has an option.
 func (t *Toolchain) NvccHas(option string) bool {
 	return slices.Contains(t.Toolkit.NvccOptions, option)
+}
+
+// KernelDialect returns how the flags of a CUDA source are read.
+func (t *Toolchain) KernelDialect() argv.Dialect {
+	return argv.KernelDialectOf(t.IsMSVC(), t.Toolkit.NvccSyntax)
 }
 
 // IsMSVC reports whether the host compiler is cl.exe.

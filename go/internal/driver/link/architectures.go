@@ -32,13 +32,17 @@ func (input relocatable) architectures() []capability.Arch {
 	return slices.Compact(archs)
 }
 
-func (input relocatable) canLinkFor(arch capability.Arch) bool {
+// compatibility reports whether machine code for one architecture can be linked for another.
+type compatibility func(built, wanted capability.Arch) bool
+
+func (input relocatable) canLinkFor(arch capability.Arch, links compatibility) bool {
 	serves := func(image binfile.Image) bool {
 		own := capability.Capability{Arch: archOf(image), PTX: image.Kind != binfile.MachineCode}
-		return own.Arch == arch || own.Suffix != "a" && own.RunsOn(arch)
+		return own.Suffix != "a" && own.RunsOn(arch) && (own.PTX || links(own.Arch, arch))
 	}
 	for _, module := range input.modules {
-		if !slices.ContainsFunc(module.Images, serves) {
+		isExact := func(image binfile.Image) bool { return archOf(image) == arch }
+		if !slices.ContainsFunc(module.Images, isExact) && !slices.ContainsFunc(module.Images, serves) {
 			return false
 		}
 	}
@@ -47,22 +51,25 @@ func (input relocatable) canLinkFor(arch capability.Arch) bool {
 
 // commonArchitectures returns those that the program's own code was compiled for and that every module can serve.
 // It also says whether any input is for link-time optimisation.
-func commonArchitectures(inputs []relocatable, supported []capability.Arch) ([]capability.Arch, bool, error) {
+func commonArchitectures(
+	inputs []relocatable, supported []capability.Arch, links compatibility,
+) ([]capability.Arch, bool, error) {
 	var wanted, common, dropped []capability.Arch
 	var summary []string
 	lto := false
+	allOfToolkit := !slices.ContainsFunc(inputs, func(input relocatable) bool { return !input.ofToolkit })
 	for _, input := range inputs {
 		own := input.architectures()
-		summary = append(summary, input.file+": "+strings.Join(capability.Names(own), " "))
+		summary = append(summary, input.title()+": "+strings.Join(capability.Names(own), " "))
 		lto = lto || slices.ContainsFunc(input.images(), func(i binfile.Image) bool { return i.Kind == binfile.LTO })
 		// NVIDIA's static libraries have every architecture, which says nothing of what the user wants.
-		if !strings.HasSuffix(input.file, "_static.a") || len(wanted) == 0 {
+		if !input.ofToolkit || allOfToolkit {
 			wanted = append(wanted, own...)
 		}
 	}
 	slices.SortFunc(wanted, capability.Compare)
 	for _, arch := range slices.Compact(wanted) {
-		lacking := slices.ContainsFunc(inputs, func(input relocatable) bool { return !input.canLinkFor(arch) })
+		lacking := slices.ContainsFunc(inputs, func(input relocatable) bool { return !input.canLinkFor(arch, links) })
 		if lacking || !slices.Contains(supported, arch) {
 			dropped = append(dropped, arch)
 		} else {

@@ -20,10 +20,11 @@ func input(file, images string) relocatable {
 		}
 		module.Images = append(module.Images, image)
 	}
-	return relocatable{file, []binfile.Module{module}}
+	return relocatable{file: file, modules: []binfile.Module{module}, ofToolkit: file == "libcufft_static.a"}
 }
 
 func TestTheDeviceLinkIsForWhatEveryInputCanServe(t *testing.T) {
+	links := func(_, wanted capability.Arch) bool { return wanted.Number != 87 } // As nvlink answers.
 	for _, c := range []struct{ first, secondFile, second, want string }{
 		{"sm_80 sm_90", "b.a", "sm_80 sm_90", "sm_80 sm_90"},
 		{"sm_80 sm_90", "b.a", "sm_80", "sm_80"},
@@ -31,10 +32,13 @@ func TestTheDeviceLinkIsForWhatEveryInputCanServe(t *testing.T) {
 		{"sm_90", "b.a", "sm_90a", "sm_90a"},
 		{"sm_35 sm_80", "b.a", "sm_35 sm_80", "sm_80"}, // The toolkit no longer has sm_35.
 		{"sm_80", "libcufft_static.a", "sm_70 sm_80 sm_86 sm_90", "sm_80"},
+		{"compute_80", "libmine_static.a", "sm_80 sm_90", "sm_80 sm_90"},
 		{"sm_75", "b.a", "sm_80", ""},
+		{"sm_86", "b.a", "sm_80", "sm_86"},
+		{"sm_87", "b.a", "sm_80", ""},
 	} {
 		inputs := []relocatable{input("a.a", c.first), input(c.secondFile, c.second)}
-		archs, _, err := commonArchitectures(inputs, capability.InRelease(version.V{12, 9}))
+		archs, _, err := commonArchitectures(inputs, capability.InRelease(version.V{12, 9}), links)
 		got := strings.Join(capability.Names(archs), " ")
 		if got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%s with %s gives %q (%v), want %q", c.first, c.second, got, err, c.want)

@@ -1,39 +1,30 @@
 package link
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/nvcc"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
 )
 
-// relocatable is an input of a link whose device code still needs a device link.
-type relocatable struct {
-	file    string
-	modules []binfile.Module
-}
-
 // Object returns the file that a job of Device makes. It lasts as long as the job's scratch directory.
 func Object(job *run.Job) string { return job.Scratch + "/device_link.o" }
 
 // Device returns the job that links the relocatable device code in some files, or nil if there is none.
 func Device(tools *config.Toolchain, r *request.Request, files []string) (*run.Job, error) {
-	inputs, err := findRelocatable(files)
+	inputs, err := findRelocatable(files, tools.LibraryDir())
 	if err != nil || len(inputs) == 0 {
 		return nil, err
 	}
 	// nvcc links the code, whichever compiler made it.
-	archs, lto, err := commonArchitectures(inputs, tools.Toolkit.Support.Known())
+	archs, lto, err := commonArchitectures(inputs, tools.Toolkit.Support.Known(), askNvlink(tools))
 	if err != nil {
 		return nil, err
 	}
@@ -56,13 +47,80 @@ func Device(tools *config.Toolchain, r *request.Request, files []string) (*run.J
 			return nil, err
 		}
 	}
-	nvcc.PassToHost(job, append(glueFlags(r), tools.IncludeFlags()...))
-	for i, input := range inputs {
-		// nvlink goes by the ending, and does not know Bazel's .lo.
-		extension := strings.Replace(path.Ext(input.file), ".lo", ".a", 1)
-		job.Add(job.Link(strconv.Itoa(i)+extension, input.file))
+	nvcc.PassToHost(job, slices.Concat(glueFlags(r), keepToOneBinary(job, tools, inputs), tools.IncludeFlags()))
+	names, err := addInputs(job, inputs)
+	job.Messages = names
+	job.Then(allModulesLinked{Object(job), inputs})
+	return job, err
+}
+
+// keepToOneBinary returns flags for the link's host code. That code registers kernels only once each of its modules has
+// called it, and a shared library of the same process may have a copy of a module. So a module must not call that
+// library's function, and the linker must not take that library's module in place of an archive's.
+func keepToOneBinary(job *run.Job, tools *config.Toolchain, inputs []relocatable) []string {
+	runtime, _ := readDeviceCode(path.Join(tools.LibraryDir(), deviceRuntime))
+	modules := runtime.Modules
+	for _, input := range inputs {
+		modules = append(modules, input.modules...)
 	}
-	return job, nil
+	header := "#if __has_include(<fatbinary_section.h>)\n#include <fatbinary_section.h>\n"
+	const declaration = `extern "C" __attribute__((visibility("hidden"))) const __fatBinC_Wrapper_t `
+	for _, module := range modules {
+		header += declaration + module.Wrapper() + ";\n"
+	}
+	return []string{"-fvisibility=protected", "-include", job.File(".h", header+"#endif\n")}
+}
+
+// addInputs gives each input a plain name, with the ending by which nvlink knows its kind.
+func addInputs(job *run.Job, inputs []relocatable) (realNames, error) {
+	var names realNames
+	for i, input := range inputs {
+		standIn := strconv.Itoa(i) + ".o"
+		if input.isArchive() {
+			standIn = strconv.Itoa(i) + ".a"
+		}
+		if input.member == nil {
+			standIn = job.Link(standIn, input.file)
+		} else {
+			content, err := input.readMember()
+			if err != nil {
+				return nil, err
+			}
+			standIn = job.File(".member.o", content)
+		}
+		job.Add(standIn)
+		names = append(names, standIn, input.title())
+	}
+	return names, nil
+}
+
+// realNames puts the inputs' own names into nvlink's messages. It holds pairs of a stand-in and a name.
+type realNames []string
+
+func (realNames) OnStandardOutput() bool { return false }
+
+func (n realNames) Apply(messages string) string { return strings.NewReplacer(n...).Replace(messages) }
+
+// allModulesLinked checks the result, since nvlink says nothing of a module that it passes over.
+type allModulesLinked struct {
+	object string
+	inputs []relocatable
+}
+
+func (a allModulesLinked) Do() error {
+	result, err := readDeviceCode(a.object)
+	if err != nil {
+		return err
+	}
+	for _, input := range a.inputs {
+		isMissing := func(module binfile.Module) bool { return !slices.Contains(result.Linked, module.ID) }
+		if !input.ofToolkit && slices.ContainsFunc(input.modules, isMissing) {
+			return diag.New(diag.DeviceLinkFailed, "nvlink left out device code of %s.", input.title()).
+				Because("It reads only the first module of an object that `ld -r` made of several.").
+				WithFix("Link the objects that it was made of, or an archive of them.")
+		}
+	}
+	return nil
 }
 
 // glueFlags are those of a compile of generated host code.
@@ -74,42 +132,4 @@ func glueFlags(r *request.Request) []string {
 		}
 	}
 	return flags
-}
-
-func readDeviceCode(name string) (binfile.DeviceCode, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return binfile.DeviceCode{}, err
-	}
-	defer file.Close()
-	code, err := binfile.ReadDeviceCode(file)
-	if err != nil {
-		return code, fmt.Errorf("cannot look for device code in %s: %w", name, err)
-	}
-	return code, nil
-}
-
-func findRelocatable(files []string) ([]relocatable, error) {
-	var found []relocatable
-	linked := map[string]bool{}
-	for _, name := range files {
-		if path.Base(name) == deviceRuntime {
-			continue // nvcc adds it by itself.
-		}
-		code, err := readDeviceCode(name)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue // The host linker will say so.
-		}
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, relocatable{name, code.Modules})
-		for _, id := range code.Linked {
-			linked[id] = true
-		}
-	}
-	// A prebuilt library, or a cuda_device_link, has had its device link already.
-	needsLink := func(module binfile.Module) bool { return !linked[module.ID] }
-	isDone := func(input relocatable) bool { return !slices.ContainsFunc(input.modules, needsLink) }
-	return slices.DeleteFunc(found, isDone), nil
 }

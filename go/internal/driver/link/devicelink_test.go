@@ -54,6 +54,7 @@ func TestWhichInputsNeedADeviceLink(t *testing.T) {
 	fixture.Compile(t, "whole.o", fixture.WholeModule("whole", "sm_80"))
 	fixture.Compile(t, "a.o", fixture.RelocatableModule("a", "sm_80"))
 	fixture.Compile(t, "b_with_a_name_too_long_for_ar.o", fixture.RelocatableModule("b", "sm_80"))
+	fixture.Compile(t, "runtime.o", fixture.RelocatableModule("runtime", "sm_80"))
 	fixture.Compile(t, "link_of_a.o", fixture.DeviceLink("a"))
 	for _, command := range []string{
 		"ar rcs libplain.a plain.o whole.o",
@@ -61,7 +62,12 @@ func TestWhichInputsNeedADeviceLink(t *testing.T) {
 		"ar rcs libb.lo b_with_a_name_too_long_for_ar.o",
 		"ar rcS libunindexed.a plain.o a.o",
 		"ar rcs libprebuilt.a a.o link_of_a.o",
+		"ar rcs libboth.a a.o b_with_a_name_too_long_for_ar.o",
+		"ar rcsT libthin.a plain.o b_with_a_name_too_long_for_ar.o",
 		"ar rcs libcudadevrt.a a.o",
+		"mkdir toolkit",
+		"ar rcs toolkit/libcudadevrt.a runtime.o",
+		"cp toolkit/libcudadevrt.a librenamed.a",
 		"ar rcs libempty.a",
 		"g++ -shared a.o link_of_a.o -o liblinked.so",
 		"g++ -shared -s a.o link_of_a.o -o libstripped.so",
@@ -75,7 +81,11 @@ func TestWhichInputsNeedADeviceLink(t *testing.T) {
 	for files, want := range map[string]string{
 		"plain.o whole.o libplain.a libempty.a": "",
 		"script.a missing.o":                    "",
-		"libcudadevrt.a":                        "",
+		"librenamed.a":                          "",
+		"libcudadevrt.a":                        "libcudadevrt.a",
+		"libthin.a":                             "./b_with_a_name_too_long_for_ar.o",
+		"a.o liba.a":                            "a.o",
+		"a.o libboth.a":                         "a.o libboth.a:b_with_a_name_too_long_for_ar.o",
 		"libunlinked.so":                        "",
 		"plain.o a.o":                           "a.o",
 		"libb.lo libplain.a liba.a":             "libb.lo liba.a",
@@ -89,13 +99,13 @@ func TestWhichInputsNeedADeviceLink(t *testing.T) {
 		"liba.a libunlinked.so":      "liba.a",
 		"link_of_a.o liba.a libb.lo": "libb.lo",
 	} {
-		inputs, err := findRelocatable(strings.Fields(files))
+		inputs, err := findRelocatable(strings.Fields(files), "toolkit")
 		if err != nil {
 			t.Errorf("%s: %v", files, err)
 		}
 		var got []string
 		for _, input := range inputs {
-			got = append(got, input.file)
+			got = append(got, input.title())
 		}
 		fixture.Equal(t, "what needs a link of "+files, got, strings.Fields(want))
 	}
@@ -121,11 +131,15 @@ func TestTheCommandOfADeviceLink(t *testing.T) {
 		t.Fatal(err)
 	}
 	fixture.Equal(t, "the command", strings.Fields(commandOf(job)), strings.Fields(`
-		T/cuda/bin/nvcc -ccbin /bin/cc --keep --keep-dir out.tmp -dlink -o out.tmp/device_link.o -LT/cuda/lib
-		-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90a,code=sm_90a --maxrregcount=32 --nvlink-options=-w
-		-Xcompiler -fPIC,--sysroot=root,-m64,-isystem,T/cuda/include,-isystem,T,-isystem,T/fallback
-		out.tmp/0.o out.tmp/1.a`))
-	fixture.Equal(t, "the links", job.Links, map[string]string{"out.tmp/0.o": "a.pic.o", "out.tmp/1.a": "odd,$name.lo"})
+		T/cuda/bin/nvcc -ccbin /bin/cc --keep --keep-dir out.cudacc.tmp
+		-dlink -o out.cudacc.tmp/device_link.o -LT/cuda/lib
+		-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90a,code=sm_90a
+		--ptxas-options=-v --maxrregcount=32 --nvlink-options=-w -Xcompiler
+		-fPIC,--sysroot=root,-m64,-fvisibility=protected,-include,out.cudacc.tmp/0.h,`+
+		`-isystem,T/cuda/include,-isystem,T,-isystem,T/fallback
+		out.cudacc.tmp/0.o out.cudacc.tmp/1.a`))
+	links := map[string]string{"out.cudacc.tmp/0.o": "a.pic.o", "out.cudacc.tmp/1.a": "odd,$name.lo"}
+	fixture.Equal(t, "the links", job.Links, links)
 }
 
 func TestWhatChangesADeviceLink(t *testing.T) {

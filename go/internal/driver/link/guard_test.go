@@ -70,6 +70,6 @@ func TestGlueGetsOnlyTheFlagsThatDescribeTheTarget(t *testing.T) {
 	tools := enterEmptyDirectory(t)
 	r := requestOf(t, "--sysroot=root -Werror -include x.h --target=aarch64-linux-gnu -flto --coverage -B bin -o out")
 	const want = "/bin/cc -fPIC --sysroot=root --target=aarch64-linux-gnu -B bin " +
-		"-w -c out.tmp/0.cc -o out.tmp/device_link.o"
+		"-w -c out.cudacc.tmp/0.cc -o out.cudacc.tmp/device_link.o"
 	fixture.Equal(t, "the command", commandOf(Glue(tools, r, "")), want)
 }

@@ -3,7 +3,6 @@ package link
 
 import (
 	"slices"
-	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
@@ -33,13 +32,13 @@ func Program(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	if deviceLink == nil && !r.Rewritten {
 		return nil, nil
 	}
-	hostLink := run.NewJob(tools.HostCompiler.Path, r.Output)
 	if deviceLink == nil {
+		hostLink := run.NewJob(tools.HostCompiler.Path, r.Output)
 		hostLink.AddForGcc(argv.Flatten(r.HostFlags))
 		return []*run.Job{hostLink}, nil
 	}
 	addDeviceRuntime(tools, r)
-	hostLink.Files = deviceLink.Files // They share a scratch directory.
+	hostLink := deviceLink.Next(tools.HostCompiler.Path)
 	// The device link's object comes first, since it refers to the members of archives.
 	hostLink.AddForGcc(append([]string{Object(deviceLink)}, argv.Flatten(r.HostFlags)...))
 	return []*run.Job{deviceLink, hostLink}, nil
@@ -58,41 +57,4 @@ func addDeviceRuntime(tools *config.Toolchain, r *request.Request) {
 		at = len(r.HostFlags)
 	}
 	r.HostFlags = slices.Insert(r.HostFlags, at, argv.Split(archive)...)
-}
-
-// staticInputs returns the objects and archives of a link, those named by -l included.
-func staticInputs(r *request.Request) []string {
-	var files, dirs []string
-	for _, option := range r.HostFlags {
-		if option.Is("-L") {
-			dirs = append(dirs, option.Value)
-		}
-	}
-	for _, option := range r.HostFlags {
-		file := ""
-		if option.IsInput() {
-			file = option.Value
-		} else if option.Is("-l") {
-			file = findLibrary(option.Value, dirs)
-		}
-		if argv.HasAnySuffix(file, ".o", ".a", ".lo") && !slices.Contains(files, file) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-func findLibrary(name string, dirs []string) string {
-	names := []string{"lib" + name + ".so", "lib" + name + ".a"}
-	if exact, ok := strings.CutPrefix(name, ":"); ok {
-		names = []string{exact}
-	}
-	for _, dir := range dirs {
-		for _, name := range names {
-			if config.Exists(dir + "/" + name) {
-				return dir + "/" + name
-			}
-		}
-	}
-	return ""
 }

@@ -26,7 +26,7 @@ func TestTheJobsOfAHostLink(t *testing.T) {
 	} {
 		fixture.Run(t, command)
 	}
-	const start, runtime = "/bin/cc out.tmp/device_link.o -o out ", " T/cuda/lib/libcudadevrt.a"
+	const start, runtime = "/bin/cc out.cudacc.tmp/device_link.o -o out ", " T/cuda/lib/libcudadevrt.a"
 	for _, c := range []struct{ flags, linked, hostLink string }{
 		{"main.o -lm", "", ""},
 		{"main.o k.o linked.o", "", ""},
@@ -37,6 +37,10 @@ func TestTheJobsOfAHostLink(t *testing.T) {
 		{"k.o -l:libcudart.so.12", "k.o", start + "k.o" + runtime + " -l:libcudart.so.12"},
 		{"k.o x/libcudart_static.a", "k.o", start + "k.o" + runtime + " x/libcudart_static.a"},
 		{"-lk -Lstatic -Lboth", "static/libk.a", start + "-lk -Lstatic -Lboth" + runtime},
+		{"-Lboth -static -lk", "both/libk.a", start + "-Lboth -static -lk" + runtime},
+		{"-Lboth -Wl,--push-state,-Bstatic,--pop-state -lk", "", ""},
+		{"-Wl,-L,both,-dn,--library=k", "both/libk.a", start + "-Wl,-L,both,-dn,--library=k" + runtime},
+		{"-Wl,--just-symbols,k.o", "", ""},
 		{"-Lboth -l:libk.a", "both/libk.a", start + "-Lboth -l:libk.a" + runtime},
 		{"static/libk.a static/libk.a", "static/libk.a", start + "static/libk.a static/libk.a" + runtime},
 	} {

@@ -25,8 +25,9 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 		switch {
 		case option.Is("-include"):
 			job.Add("-include", job.Including(".h", option.Value))
-		case option.Begins("-std:"):
-			standard = strings.TrimPrefix(option.Name, "-std:")
+		case option.Begins("-std:", "-std="):
+			standard = option.Name[len("-std:"):]
+		case option.Is("-E"): // It is nvcc's phase.
 		case option.Is("-MDd", "-MTd", "-MD", "-MT"):
 			runtime = option.Name // In sight of nvcc, which otherwise adds its own choice.
 		case option.Is("-showIncludes"):
@@ -39,8 +40,8 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 	if standard == "c++latest" {
 		return request.Refuse("/std:c++latest", "nvcc has no such standard.").WithFix("Name one, such as /std:c++20.")
 	}
-	if standard != "" {
-		job.Add("-std=" + standard)
+	if err := addStandard(job, tools, standard); err != nil {
+		return err
 	}
 	if runtime != "" {
 		job.Add("-Xcompiler", runtime)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -15,9 +17,7 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 	var forHost []string
 	for _, option := range c.HostFlags {
 		switch {
-		case option.Is("-D") || option.Begins("-std="): // These follow.
-		case option.Is("-U"):
-			forHost = append(forHost, "-U"+macroName(option.Value))
+		case option.Is("-D", "-U", "-E") || option.Begins("-std="): // These are added elsewhere.
 		case option.Is("-include"):
 			// Not for the host: it would include the file again in the code that nvcc has preprocessed.
 			header := option.Value
@@ -27,84 +27,81 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 			job.Add("-include", header)
 		case option.IsSharedWithNvcc():
 			job.Add(option.Name)
+			if option.Is("-Wreorder") { // nvcc keeps this one to itself.
+				forHost = append(forHost, option.Name)
+			}
 		case option.Is("-funsigned-char", "-fsigned-char"):
 			job.Add("-Xcudafe", "--"+strings.TrimSuffix(option.Name[2:], "-char")+"_chars")
 			forHost = append(forHost, option.Name)
 		case option.ChangesLayout():
 			return request.Refuse(option.Name,
-				"it changes how types are laid out, and nvcc cannot apply it to device code.")
+				"it changes how types are laid out, and nvcc cannot apply it to device code.").
+				WithFix("Remove it from this target, or build with %s.", bazelrc.WithClang)
 		case option.MakesNoCode():
-			return request.Refuse(option.Name, "under nvcc a CUDA source can only be compiled or preprocessed.")
+			return request.Refuse(option.Name, "under nvcc a CUDA source can only be compiled or preprocessed.").
+				WithFix("Remove it: Bazel asks for the list of headers itself.")
 		default:
 			forHost = append(forHost, option.Words...)
 		}
 	}
-	for _, definition := range finalDefinitions(c.HostFlags) {
-		if run.IsPlain(definition) {
-			job.Add("-D" + definition)
-		} else {
-			forHost = append(forHost, "-D"+definition)
-		}
-	}
+	forHost = append(forHost, addMacros(job, c.HostFlags)...)
 	standard := argv.LastStandard(c.HostFlags)
-	if standard != "" {
-		job.Add("-std=" + isoName(standard))
-		if strings.HasPrefix(standard, "gnu") {
-			forHost = append(forHost, "-std="+standard)
-		}
+	if err := addStandard(job, tools, standard); err != nil {
+		return err
+	}
+	if strings.HasPrefix(standard, "gnu") {
+		forHost = append(forHost, "-std="+standard)
 	}
 	if c.DependencyFlag != "" {
-		forHost = append(forHost, c.DependencyFlag)
-		collectDependencies(job, tools, c)
+		forHost = append(forHost, collectDependencies(job, tools, c)...)
 	}
 	PassToHost(job, slices.Concat(forHost, tools.IncludeFlags(), []string{"-iquote", "."}))
 	return nil
 }
 
-// collectDependencies merges the lists that nvcc's preprocessor runs leave in the scratch directory.
-// Unlike nvcc's own -MD, this works in every release.
-func collectDependencies(job *run.Job, tools *config.Toolchain, c *request.Compile) {
-	// The last run of the host compiler leaves a list of intermediate files beside the output.
-	job.Then(run.Remove(c.UsualDependencyPath()))
+// collectDependencies merges the lists that nvcc's preprocessor runs leave in the scratch directory, and returns the
+// host compiler's flags for that. Unlike nvcc's own -MD, this works in every release.
+func collectDependencies(job *run.Job, tools *config.Toolchain, c *request.Compile) []string {
+	flags := []string{c.DependencyFlag}
+	if c.Has("-E") { // Its one run writes straight to the output.
+		flags = append(flags, "-MF", job.Scratch+"/only.cpp1.d")
+	} else if !c.Has("-S") {
+		// The last run of the host compiler leaves a list of intermediate files beside the output.
+		job.Then(run.Restore(c.UsualDependencyPath()))
+	}
 	job.Then(run.MergeDependencies{
 		Into:       c.Dependencies,
 		Scratch:    job.Scratch,
 		Pattern:    "*.cpp[0-9].d",
 		ToolkitDir: tools.ToolkitDir(),
 	})
+	return flags
 }
 
-func macroName(definition string) string {
-	name, _, _ := strings.Cut(definition, "=")
-	return name
-}
+// firstCudaWith has the release that brought each standard.
+var firstCudaWith = map[string]string{"c++14": "9.0", "c++17": "11.0", "c++20": "12.0", "c++23": "13.3"}
 
-// finalDefinitions returns the last word on each macro that ends up defined, since nvcc reorders -D and -U.
-func finalDefinitions(options []argv.Option) []string {
-	var names []string
-	last := map[string]argv.Option{}
-	for _, option := range options {
-		if !option.Is("-D", "-U") {
-			continue
-		}
-		name := macroName(option.Value)
-		if option.Is("-D") && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-		last[name] = option
+func addStandard(job *run.Job, tools *config.Toolchain, standard string) error {
+	if standard == "" {
+		return nil
 	}
-	var definitions []string
-	for _, name := range names {
-		if last[name].Is("-D") {
-			definitions = append(definitions, last[name].Value)
-		}
+	name := isoName(standard)
+	syntax, _ := nvcchelp.Find(tools.Toolkit.NvccSyntax, "--std")
+	if len(syntax.Allowed) == 0 || slices.Contains(syntax.Allowed, name) {
+		job.Add("-std=" + name)
+		return nil
 	}
-	return definitions
+	const format = "the nvcc of CUDA %s has only %s."
+	problem := request.Refuse("-std="+standard, format, tools.Support().CUDA, strings.Join(syntax.Allowed, ", "))
+	if first, ok := firstCudaWith[name]; ok {
+		problem.Because("The first CUDA that has " + name + " is " + first + ".")
+	}
+	return problem.WithFix("Put one of those in this target's copts, or build with %s.", bazelrc.WithClang)
 }
 
 // isoName returns the one spelling of a language standard that nvcc knows.
 var isoName = strings.NewReplacer(
-	"gnu++", "c++", "98", "03", "0x", "11", "1y", "14", "1z", "17", "2a", "20", "2b", "23").Replace
+	"gnu++", "c++", "98", "03", "0x", "11", "1y", "14", "1z", "17", "2a", "20", "2b", "23", "2c", "26").Replace
 
 // PassToHost hands arguments to the host compiler. nvcc splits them at commas and runs them
 // through a shell, so all but plain ones travel in response files.

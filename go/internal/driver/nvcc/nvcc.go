@@ -2,9 +2,9 @@
 package nvcc
 
 import (
-	"os"
+	"cmp"
 	"path"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,47 +45,87 @@ func NewJob(tools *config.Toolchain, output string) *run.Job {
 	return job
 }
 
-// Compile returns the job that compiles one source.
-func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
+// Compile returns the jobs that compile one source.
+func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	job := NewJob(tools, c.Output)
+	keepIntermediateFiles(job, c)
 	if err := addDeviceSide(job, tools, c); err != nil {
 		return nil, err
 	}
-	preprocess := c.Take(func(option argv.Option) bool { return option.Is("-E") })
+	if tools.IsMSVC() {
+		addPhase(job, c)
+		err := addClSide(job, tools, c)
+		addFiles(job, c, c.Output)
+		return []*run.Job{job}, err
+	}
+	addSeed(job, tools, c)
+	withoutHostLTO(c)
+	promoteWarnings(job, tools, c)
+	if judgesHostCode(c) {
+		return compileHostCodeApart(job, tools, c)
+	}
+	addPhase(job, c)
+	err := addGccSide(job, tools, c)
+	addFiles(job, c, c.Output)
+	return []*run.Job{job}, err
+}
+
+func addPhase(job *run.Job, c *request.Compile) {
 	switch {
-	case len(preprocess) > 0:
+	case c.Has("-E"):
 		job.Add("-E")
 	case c.Emit != "":
 		job.Add("--" + c.Emit)
 	default:
 		job.Add("-c")
 	}
-	if tools.NvccHas("--frandom-seed") && !tools.IsMSVC() {
-		// Without the relative path too, the names of anonymous namespaces depend on the directory.
-		job.Add("-frandom-seed="+run.Digest(c.Output), "-Xcudafe", "--orig_src_path_name="+run.Digest(c.Source))
-		c.Take(func(option argv.Option) bool { return option.Begins("-frandom-seed=") })
+}
+
+// keepIntermediateFiles copies them out of the scratch directory, where the dependency lists have to be.
+func keepIntermediateFiles(job *run.Job, c *request.Compile) {
+	savesTemps := len(c.Take(func(option argv.Option) bool { return option.Is("-save-temps") })) > 0
+	if savesTemps || c.HasDevice("--keep") {
+		job.Then(run.CopyFiles{From: job.Scratch, To: cmp.Or(c.LastDevice("--keep-dir"), c.Output+".keep")})
 	}
-	addHostSide := addGccSide
-	if tools.IsMSVC() {
-		addHostSide = addClSide
+	c.TakeDevice("--keep", "--keep-dir")
+}
+
+// addSeed makes the names that nvcc invents depend on the output alone, or on the user's own seed.
+func addSeed(job *run.Job, tools *config.Toolchain, c *request.Compile) {
+	if !tools.NvccHas("--frandom-seed") {
+		return
 	}
-	if err := addHostSide(job, tools, c); err != nil {
-		return nil, err
+	seed := c.Output
+	for _, option := range c.Take(func(option argv.Option) bool { return option.Begins("-frandom-seed=") }) {
+		seed = strings.TrimPrefix(option.Name, "-frandom-seed=")
 	}
-	addFiles(job, c)
-	return job, nil
+	if seed == c.Output || !run.IsPlain(seed) {
+		seed = run.Digest(seed)
+	}
+	// Without the relative path too, the names of anonymous namespaces depend on the directory.
+	job.Add("-frandom-seed="+seed, "-Xcudafe", "--orig_src_path_name="+run.Digest(c.Source))
+}
+
+// withoutHostLTO keeps objects as machine code. Each has assembly with the same label, which would clash once a linker
+// merged them, and a device link reads their sections.
+func withoutHostLTO(c *request.Compile) {
+	if !slices.ContainsFunc(c.HostFlags, argv.Option.AsksForThinLinkBitcode) {
+		c.Take(argv.Option.AsksForHostLTO)
+	}
 }
 
 // addFiles stands in for those names that nvcc would hand to a shell.
-func addFiles(job *run.Job, c *request.Compile) {
-	source, output := c.Source, c.Output
+func addFiles(job *run.Job, c *request.Compile, output string) {
+	source := c.Source
 	if !run.IsPlain(source) || c.IsHeader {
 		source = job.Including(".cu", source)
 	}
 	job.Add("-x", "cu", source)
-	if !run.IsPlain(output) {
-		output = job.Scratch + "/output" + path.Ext(output)
-		job.Then(run.Rename{From: output, To: c.Output})
+	// Beside assembly the host compiler would write a list under the name of the object's, which another action makes.
+	if !run.IsPlain(output) || c.Has("-S") {
+		standIn := job.Scratch + "/output" + path.Ext(output)
+		job.Then(run.Rename{From: standIn, To: output})
+		output = standIn
 	}
 	if output != "" {
 		job.Add("-o", output)
@@ -99,7 +139,7 @@ func addDeviceSide(job *run.Job, tools *config.Toolchain, c *request.Compile) er
 			return request.Refuse(option.String(), "only clang has it, and this build uses nvcc.").
 				WithFix("Put it under if_cuda_clang(), or build with %s.", bazelrc.WithClang)
 		}
-		c.HostFlags = append(c.HostFlags, argv.Split(option.Value)...)
+		c.HostFlags = append(c.HostFlags, argv.SplitGcc(option.Value)...)
 	}
 	if c.LinkTimeOpt && !tools.NvccHas("--dlink-time-opt") {
 		return request.Refuse("-dlto", "the nvcc of CUDA %s has no device link-time optimisation.",
@@ -121,15 +161,16 @@ func addDeviceSide(job *run.Job, tools *config.Toolchain, c *request.Compile) er
 			job.Add(option.Word())
 		}
 	}
-	allowDeviceLambdas(job, c)
+	allowDeviceLambdas(job, tools, c)
 	return AddDeviceFlags(job, c.DeviceFlags...)
 }
 
 // AddDeviceFlags adds a user's flags.
 func AddDeviceFlags(job *run.Job, options ...argv.DeviceOption) error {
 	for _, option := range options {
-		if strings.ContainsAny(option.Value, "$`;&|<>\n") {
-			return request.Refuse(option.Written, "nvcc would hand its value to a shell.")
+		if strings.ContainsAny(option.Word(), "$`;&|<>()*?#\n") {
+			return request.Refuse(option.Written, "nvcc would hand its value to a shell.").
+				WithFix("Leave out the characters that a shell reads: $ ` ; & | < > ( ) * ? #")
 		}
 		job.Add(option.Word())
 	}
@@ -157,8 +198,11 @@ func addArchitectures(job *run.Job, tools *config.Toolchain, c *request.Compile)
 			job.Add(Gencode(arch.Arch, code))
 		}
 	}
-	for _, option := range c.Archs.InNvccSpelling {
-		job.Add(option.Word())
+	if err := AddDeviceFlags(job, c.Archs.InNvccSpelling...); err != nil {
+		return err
+	}
+	if c.LinkTimeOpt && len(archs) == 0 {
+		job.Add("-dlto")
 	}
 	if len(archs) > 1 && tools.NvccHas("--threads") && !c.HasDevice("--threads") {
 		job.Add("--threads=" + strconv.Itoa(min(len(archs), mostThreads)))
@@ -173,6 +217,8 @@ func codes(arch capability.Capability, c *request.Compile) []string {
 		return []string{"compute"}
 	case c.Emit == "cubin":
 		return []string{"sm"}
+	case c.LinkTimeOpt && arch.PTX:
+		return []string{"lto", "compute"}
 	case c.LinkTimeOpt:
 		return []string{"lto"}
 	case arch.PTX:
@@ -186,21 +232,16 @@ func Gencode(arch capability.Arch, code string) string {
 	return "-gencode=arch=compute_" + arch.Digits() + ",code=" + code + "_" + arch.Digits()
 }
 
-// allowDeviceLambdas passes their flag only where it is needed: it makes a small kernel take two thirds longer.
-// One in a header or behind a macro shows when nvcc asks for the flag.
-func allowDeviceLambdas(job *run.Job, c *request.Compile) {
-	const flag = "--expt-extended-lambda"
+// allowDeviceLambdas passes their flag for every source. All of its cost is that CUDA's header then includes
+// <functional>, which doubles the time of a small kernel, and which nvcc's own code for lambdas does without. So the
+// first try hides libstdc++'s behind its include guard until the source itself begins.
+func allowDeviceLambdas(job *run.Job, tools *config.Toolchain, c *request.Compile) {
+	const flag, guard = "--expt-extended-lambda", "_GLIBCXX_FUNCTIONAL"
 	if c.HasDevice(flag) || c.HasDevice("--extended-lambda") {
 		return
 	}
-	var source []byte
-	if info, err := os.Stat(c.Source); err == nil && info.Mode().IsRegular() { // Reading a pipe would empty it.
-		source, _ = os.ReadFile(c.Source)
-	}
-	// Compiled here, so that plain C++ actions do not pay for it when cudacc starts.
-	if regexp.MustCompile(`\]\s*__(device|host)__`).Match(source) {
-		job.Add(flag)
-	} else {
-		job.Retry = &run.Retry{IfMentioned: "extended-lambda", AddFlag: flag}
+	job.Add(flag)
+	if !tools.IsMSVC() && !c.Has("-E") {
+		job.Shortcut = []string{"-D" + guard, "-include", job.File(".h", "#undef "+guard+"\n")}
 	}
 }

@@ -54,6 +54,10 @@ func ChooseClang(tools *config.Toolchain, said report.Report) error {
 	}
 	listing, _ := Compiler{Path: host.Path}.ask("", report.AskNVPTX(os.DevNull)...)
 	facts := fit.DeviceClang{Version: said.Version, NVPTX: report.ParseNVPTX(listing)}
+	facts.NVPTX.KeepDriverArchs(os.DevNull, func(args ...string) bool {
+		_, err := Compiler{Path: host.Path}.ask("", args...)
+		return err == nil
+	})
 	for _, dir := range said.IncludeDirs {
 		if text, err := os.ReadFile(path.Join(dir, fit.WrapperHeader)); err == nil {
 			facts.Wrapper = string(text)

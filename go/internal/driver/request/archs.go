@@ -35,6 +35,11 @@ func (c *Compile) Architectures(tools *config.Toolchain) ([]capability.Capabilit
 }
 
 func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error) {
+	for _, option := range a.InNvccSpelling {
+		if option.Value == "native" {
+			return nil, refuseNative(option.Written)
+		}
+	}
 	list, source, err := a.chosen(tools)
 	if err != nil {
 		return nil, err
@@ -83,8 +88,7 @@ func parseArchs(text, source string, support capability.Support) ([]capability.C
 	case problem != nil:
 		return nil, problem
 	case wanted.Native:
-		return nil, Refuse(source+"="+text, "a cached object must not depend on the machine that built it.").
-			WithFix("Set TF_CUDA_COMPUTE_CAPABILITIES=native, which is resolved once, when configuring.")
+		return nil, refuseNative(source + "=" + text)
 	case wanted.Empty():
 		return nil, diag.New(diag.BadCapability, "%s=%s names no architecture.", source, text).
 			WithFix("Write entries such as %s.", capability.Forms)
@@ -92,17 +96,23 @@ func parseArchs(text, source string, support capability.Support) ([]capability.C
 	return wanted.Expand(support.Known(), nil), nil
 }
 
+func refuseNative(written string) error {
+	return Refuse(written, "a cached object must not depend on the machine that built it.").
+		WithFix("Set TF_CUDA_COMPUTE_CAPABILITIES=native, which is resolved once, when configuring.")
+}
+
+// fromNvccSpelling returns what clang is to compile for. It makes machine code even where only PTX is asked for.
 func (a Archs) fromNvccSpelling() ([]capability.Capability, error) {
 	var list []capability.Capability
 	for _, option := range a.InNvccSpelling {
 		named := capability.Mentioned(option.Value)
-		if len(named) == 0 || option.Name == "--gpu-code" {
-			return nil, Refuse(option.Written, "clang has no such flag.").
+		if len(named) != 1 || option.Name == "--gpu-code" || strings.Contains(option.Value, "lto_") {
+			return nil, Refuse(option.Written, "clang has no flag with that meaning.").
 				WithFix("Use the `archs` attribute, which serves both compilers.")
 		}
 		_, code, _ := strings.Cut(option.Value, "code=")
 		withPTX := code == "" || strings.Contains(code, "compute_")
-		list = append(list, capability.Capability{Arch: named[len(named)-1], PTX: withPTX})
+		list = append(list, capability.Capability{Arch: named[0], PTX: withPTX})
 	}
 	return list, nil
 }

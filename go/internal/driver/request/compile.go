@@ -24,19 +24,48 @@ type Compile struct {
 
 // CompileOf returns the request to compile a source that the caller knows. Other words that are no flags stay where
 // they are: they are values of flags that the grammar does not know.
-func CompileOf(r *Request, source, output string, msvc bool) *Compile {
+func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 	c := &Compile{Request: r, Source: source}
 	c.Output = output
+	if err := c.refuseOtherFiles(); err != nil {
+		return nil, err
+	}
+	if len(r.Take(argv.Option.ChecksHeader)) > 0 {
+		c.IsHeader = true
+		r.Take(argv.Option.MakesNoCode)
+	}
 	r.Take(func(option argv.Option) bool {
 		isSource := option.IsInput() && option.Value == source
-		return isSource || option.Is("-o", "-c", "-x") || !msvc && option.AsksForDependencies()
+		return isSource || option.Is("-o", "-c", "-x")
 	})
-	return c
+	if !msvc { // There -MD and -MT choose the C runtime.
+		c.readDependencyFlags(r.Take(argv.Option.AsksForDependencies))
+		r.Take(argv.Option.OnlyLinks)
+	}
+	// Link-time optimisation needs a device link, which a file of device code never has.
+	c.LinkTimeOpt = c.LinkTimeOpt && c.Emit == ""
+	c.Relocatable = c.Relocatable || c.LinkTimeOpt
+	return c, nil
 }
 
-// NewCompile takes the files out of a request's host flags.
+// refuseOtherFiles stops a flag that is unknown, and begins like -o or -x, from being taken for one of them.
+func (c *Compile) refuseOtherFiles() error {
+	const fix = "Correct or remove it. `nvcc --help` lists nvcc's options; put any other behind -nvcc_options=."
+	for _, option := range c.HostFlags {
+		switch {
+		case option.Is("-o") && option.Value != c.Output:
+			return Refuse(option.String(), "it would name a second output, beside %s.", c.Output).WithFix(fix)
+		case option.Is("-x") && !option.ChecksHeader() && !slices.Contains([]string{"c++", "none"}, option.Value):
+			return Refuse(option.String(), "it would give the CUDA source %s another language.", c.Source).WithFix(fix)
+		}
+	}
+	return nil
+}
+
+// NewCompile reads the files out of a command line.
 func NewCompile(r *Request, msvc bool) (*Compile, error) {
-	if len(r.Inputs) != 1 || !r.Compiles {
+	source, ok := r.Source()
+	if !ok {
 		const format = "CUDA sources are compiled one at a time and with -c, but this command has %s."
 		return nil, diag.New(diag.FlagRefused, format, strings.Join(r.Inputs, " ")).
 			WithFix("Compile each to an object, and link the objects.")
@@ -44,19 +73,29 @@ func NewCompile(r *Request, msvc bool) (*Compile, error) {
 	if !slices.Contains([]string{"", "ptx", "cubin", "fatbin"}, r.Emit) {
 		return nil, Refuse(argv.OwnPrefix+"emit="+r.Emit, "the formats are ptx, cubin and fatbin.")
 	}
-	c := &Compile{Request: r, Source: r.Inputs[0]}
-	if c.Output == "" && !r.Has("-E") {
-		c.Output = withoutExtension(path.Base(c.Source)) + ".o"
+	output := r.Output
+	if output == "" && !r.Has("-E") {
+		output = withoutExtension(path.Base(source)) + ".o"
 	}
-	if len(r.Take(argv.Option.ChecksHeader)) > 0 {
-		c.IsHeader = true
-		r.Take(argv.Option.MakesNoCode)
+	return CompileOf(r, source, output, msvc)
+}
+
+// Source returns the one source of a compile. Bazel puts it after -c, so other words that are no flags can be the
+// values of flags that the grammar does not know.
+func (r *Request) Source() (source string, ok bool) {
+	if r.Compiles && len(r.Inputs) == 1 {
+		return r.Inputs[0], true
 	}
-	r.Take(func(option argv.Option) bool { return option.IsInput() || option.Is("-o", "-c", "-x") })
-	if !msvc { // There -MD and -MT choose the C runtime.
-		c.readDependencyFlags(r.Take(argv.Option.AsksForDependencies))
+	for i := 1; i < len(r.HostFlags); i++ {
+		before, option := r.HostFlags[i-1], r.HostFlags[i]
+		switch {
+		case option.IsInput() && before.IsInput():
+			return "", false
+		case option.IsInput() && before.Is("-c"):
+			source = option.Value
+		}
 	}
-	return c, nil
+	return source, source != ""
 }
 
 func (c *Compile) readDependencyFlags(options []argv.Option) {

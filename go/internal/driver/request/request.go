@@ -45,18 +45,49 @@ func Refuse(flag, format string, args ...any) *diag.Diagnostic {
 
 // Add sorts in options that may be for any of the compilers.
 func (r *Request) Add(options []argv.Option) error {
-	for _, option := range options {
-		r.noteLanguage(option.Language())
-		if !option.IsForCudacc() {
-			r.addForHost(option)
+	for len(options) > 0 {
+		forHost, count := compilerOptions(options)
+		if count > 0 {
+			r.HostFlags = append(r.HostFlags, forHost...)
+			r.Rewritten = true
+			options = options[count:]
 			continue
 		}
-		r.Rewritten = true
-		if err := r.addForCudacc(option); err != nil {
+		if err := r.addOne(options[0]); err != nil {
 			return err
 		}
+		options = options[1:]
 	}
 	return nil
+}
+
+// compilerOptions reads the -Xcompiler options that a list begins with. They are read together, since one may hold a
+// flag and the next its value.
+func compilerOptions(options []argv.Option) (forHost []argv.Option, count int) {
+	var words []string
+	for _, option := range options {
+		device, _ := option.AsDevice()
+		if device.Name != "--compiler-options" {
+			break
+		}
+		words = append(words, argv.SplitNvccList(device.Value)...)
+		count++
+	}
+	forHost = argv.SplitGcc(words...)
+	for i := range forHost {
+		forHost[i].ForHost = true
+	}
+	return forHost, count
+}
+
+func (r *Request) addOne(option argv.Option) error {
+	r.noteLanguage(option.Language())
+	if !option.IsForCudacc() {
+		r.addForHost(option)
+		return nil
+	}
+	r.Rewritten = true
+	return r.addForCudacc(option)
 }
 
 // noteLanguage follows gcc, where -x is about the inputs after it. If none was before them, a later one counts too.
@@ -82,8 +113,7 @@ func (r *Request) addForHost(option argv.Option) {
 
 func (r *Request) addForCudacc(option argv.Option) error {
 	if device, ok := option.AsDevice(); ok {
-		r.addForDevice(device)
-		return nil
+		return r.addForDevice(device)
 	}
 	switch {
 	case option.NamesClangArchitecture():
@@ -107,30 +137,44 @@ func (r *Request) addForCudacc(option argv.Option) error {
 	return nil
 }
 
-func (r *Request) addForDevice(option argv.DeviceOption) {
+func (r *Request) addForDevice(option argv.DeviceOption) error {
+	if refusal, ok := option.Refusal(); ok {
+		return Refuse(option.Written, "%s", refusal.Reason).WithFix("%s", refusal.Fix)
+	}
+	if option.IsSwitch() && option.Value != "true" && option.Value != "false" {
+		return Refuse(option.Written, "its value is true or false.").WithFix("Write %s=true or =false.", option.Name)
+	}
 	switch option.Name {
-	case "--compiler-options":
-		r.HostFlags = append(r.HostFlags, argv.Split(argv.SplitNvccList(option.Value)...)...)
 	case "--relocatable-device-code":
-		r.Relocatable = option.Value != "false"
+		r.Relocatable = option.Value == "true"
+	case "--device-c":
+		r.Relocatable = true
+	case "--device-w":
+		r.Relocatable = false
 	case "--device-debug":
 		r.DeviceDebug = true
 	case "--generate-line-info":
 		r.LineInfo = true
-	case "--dlink-time-opt":
+	case "--dlink-time-opt", "--lto":
 		r.LinkTimeOpt = true
-		r.Relocatable = true
 	case "--generate-code", "--gpu-architecture", "--gpu-code":
 		r.Archs.InNvccSpelling = append(r.Archs.InNvccSpelling, option)
 	default:
 		r.DeviceFlags = append(r.DeviceFlags, option)
 	}
+	return nil
 }
+
+// IsMarkedCuda reports whether a command line has flags that were written for nvcc, even if its source is C.
+func (r *Request) IsMarkedCuda() bool { return r.HasKernels() || r.Compiles && r.Language == argv.CUDA }
 
 // HasKernels reports whether the device compiler is to compile the inputs of a command line.
 func (r *Request) HasKernels() bool {
 	switch r.Language {
 	case argv.CUDA:
+		if source, ok := r.Source(); ok {
+			return !argv.IsCOrAssembly(source)
+		}
 		isCxx := func(input string) bool { return r.Compiles && !argv.IsCOrAssembly(input) }
 		return slices.ContainsFunc(r.Inputs, isCxx) || slices.ContainsFunc(r.Inputs, argv.IsCudaSource)
 	case "", "none":
@@ -156,6 +200,23 @@ func (r *Request) Take(accept func(argv.Option) bool) []argv.Option {
 // Has reports whether one of the host flags has a name.
 func (r *Request) Has(name string) bool {
 	return slices.ContainsFunc(r.HostFlags, func(option argv.Option) bool { return option.Is(name) })
+}
+
+// LastDevice returns the value that one of nvcc's options ends up with, or "".
+func (r *Request) LastDevice(name string) string {
+	value := ""
+	for _, option := range r.DeviceFlags {
+		if option.Name == name {
+			value = option.Value
+		}
+	}
+	return value
+}
+
+// TakeDevice removes the device flags that have one of some names.
+func (r *Request) TakeDevice(names ...string) {
+	isNamed := func(option argv.DeviceOption) bool { return slices.Contains(names, option.Name) }
+	r.DeviceFlags = slices.DeleteFunc(r.DeviceFlags, isNamed)
 }
 
 // HasDevice reports whether one of the device flags has a name.

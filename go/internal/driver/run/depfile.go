@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"os"
 	"path"
 	"strings"
@@ -39,6 +40,11 @@ func (m MergeDependencies) Do() error {
 			return err
 		}
 		files = append(files, Prerequisites(string(text))...)
+	}
+	if len(files) == 0 {
+		// An empty list would hide every later edit of a header.
+		return errors.New("the compiler did not list the headers that it read; " +
+			"remove any flag that moves or suppresses that list, such as -Wp,-MD")
 	}
 	var rule strings.Builder
 	rule.WriteString(escapeForMake.Replace(m.Into.Target) + ":")

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/base/process"
@@ -45,7 +46,8 @@ func (j *Job) Env() []string {
 func Unreachable(file string) error {
 	return fmt.Errorf("%s is not there. "+
 		"If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
-		"If this action runs remotely, set CUDA_DECLARE_TOOLKIT=1; a plain cc_library must also depend on "+
+		"If this action runs remotely or under --experimental_use_hermetic_linux_sandbox, "+
+		"set CUDA_DECLARE_TOOLKIT=1; a plain cc_library must also depend on "+
 		"//cuda:cudart (to link rdc code, //cuda:cudadevrt). "+
 		"If the toolkit is under /tmp, which the sandbox hides, move it", file)
 }
@@ -54,7 +56,7 @@ func Unreachable(file string) error {
 func Jobs(jobs []*Job, showCommands bool) (int, error) {
 	supervisor := process.Supervise()
 	scratch := jobs[0].Scratch
-	if err := os.RemoveAll(scratch); err != nil { // What a killed run left.
+	if err := claim(scratch); err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(scratch)
@@ -67,6 +69,30 @@ func Jobs(jobs []*Job, showCommands bool) (int, error) {
 		}
 	}
 	return 0, nil
+}
+
+// scratchMark is the file by which a run knows the scratch directory that a killed one left.
+const scratchMark = "made-by-cudacc"
+
+// claim makes an empty scratch directory.
+func claim(scratch string) error {
+	mark := scratch + "/" + scratchMark
+	if _, err := os.Lstat(mark); err == nil {
+		if err := os.RemoveAll(scratch); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(scratch)
+	if err != nil {
+		return err
+	}
+	if len(entries) > 0 {
+		return fmt.Errorf("the name %s is needed for temporary files, but that holds others; move it", scratch)
+	}
+	return os.WriteFile(mark, nil, 0o666)
 }
 
 func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
@@ -89,7 +115,7 @@ func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
 }
 
 func (j *Job) start(supervisor *process.Supervisor) (int, error) {
-	if j.Messages == nil && j.Retry == nil {
+	if j.Messages == nil && j.Shortcut == nil {
 		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
 	}
 	var messages strings.Builder
@@ -97,12 +123,11 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 	if j.Messages != nil && j.Messages.OnStandardOutput() {
 		stdout, shown = &messages, os.Stdout
 	}
-	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
-	failed := status != 0 && status != process.Interrupted
-	if failed && j.Retry != nil && strings.Contains(messages.String(), j.Retry.IfMentioned) {
+	status, err := supervisor.Run(j.Program, slices.Concat(j.Shortcut, j.Args), j.Env(), stdout, &messages)
+	failed := err == nil && status != 0 && status != process.Interrupted
+	if failed && j.Shortcut != nil {
 		messages.Reset()
-		args := append([]string{j.Retry.AddFlag}, j.Args...)
-		status, err = supervisor.Run(j.Program, args, j.Env(), stdout, &messages)
+		status, err = supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
 	}
 	text := messages.String()
 	if j.Messages != nil {

@@ -20,8 +20,8 @@ type Job struct {
 	Links map[string]string
 	// Messages, if set, edits what the program prints.
 	Messages Filter
-	// Retry, if set, is tried once after a failure.
-	Retry *Retry
+	// Shortcut holds further arguments that make the run faster, and may make it fail. It is then run without them.
+	Shortcut []string
 	// After is done in order, once the program has succeeded.
 	After []Step
 }
@@ -36,9 +36,6 @@ type Filter interface {
 	OnStandardOutput() bool
 }
 
-// Retry adds a flag that is too expensive to pass always, if the program's errors ask for it.
-type Retry struct{ IfMentioned, AddFlag string }
-
 // NewJob returns a job without arguments.
 func NewJob(program, output string) *Job {
 	return &Job{Program: program, Scratch: ScratchFor(output), Files: map[string]string{}, Links: map[string]string{}}
@@ -50,7 +47,7 @@ func ScratchFor(output string) string {
 	if !IsPlain(output) || output == "" || strings.HasPrefix(output, "/dev/") {
 		return "cudacc-" + Digest(output) + ".tmp"
 	}
-	return output + ".tmp"
+	return output + ".cudacc.tmp"
 }
 
 // IsPlain reports whether text passes through nvcc's lists and its shell unchanged.
@@ -63,6 +60,11 @@ func IsPlain(text string) bool {
 
 // Digest returns a short, plain name for any text.
 func Digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+// Next returns a job that follows this one, in its scratch directory.
+func (j *Job) Next(program string) *Job {
+	return &Job{Program: program, Scratch: j.Scratch, Files: j.Files, Links: map[string]string{}}
+}
 
 // Add appends arguments.
 func (j *Job) Add(args ...string) { j.Args = append(j.Args, args...) }

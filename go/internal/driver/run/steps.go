@@ -12,13 +12,51 @@ type Rename struct{ From, To string }
 // Do implements Step.
 func (r Rename) Do() error { return os.Rename(r.From, r.To) }
 
-// Remove deletes a by-product, if the program left it.
-type Remove string
+// Restore puts a file back as it is now: the program may leave a by-product under its name.
+func Restore(file string) Step {
+	content, err := os.ReadFile(file)
+	return restore{file, content, err == nil}
+}
+
+type restore struct {
+	file    string
+	content []byte
+	existed bool
+}
+
+func (r restore) Do() error {
+	if r.existed {
+		return os.WriteFile(r.file, r.content, 0o666)
+	}
+	if err := os.Remove(r.file); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// CopyFiles copies the regular files of a directory.
+type CopyFiles struct{ From, To string }
 
 // Do implements Step.
-func (r Remove) Do() error {
-	if err := os.Remove(string(r)); !errors.Is(err, fs.ErrNotExist) {
+func (c CopyFiles) Do() error {
+	entries, err := os.ReadDir(c.From)
+	if err != nil {
 		return err
+	}
+	if err := os.MkdirAll(c.To, 0o777); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() || entry.Name() == scratchMark {
+			continue
+		}
+		content, err := os.ReadFile(c.From + "/" + entry.Name())
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(c.To+"/"+entry.Name(), content, 0o666); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (v *compileVerb) run(shared *arguments) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	r, responseFiles, err := shared.request(tools.IsMSVC())
+	r, responseFiles, err := shared.request(tools.KernelDialect())
 	if err != nil {
 		return 0, err
 	}
@@ -57,10 +57,11 @@ func (v *compileVerb) run(shared *arguments) (int, error) {
 		// Its list is on standard output, in the user's language. Without it, every declared header counts.
 		r.Take(func(option argv.Option) bool { return option.Is("-showIncludes") })
 	}
-	job, err := v.job(tools, r)
+	jobs, err := v.jobs(tools, r)
 	if err != nil {
 		return 0, err
 	}
+	job := jobs[len(jobs)-1]
 	if tools.IsMSVC() {
 		job.Then(run.Ensure(v.headers.unusedList))
 	} else {
@@ -69,12 +70,12 @@ func (v *compileVerb) run(shared *arguments) (int, error) {
 	for _, file := range v.byProducts {
 		job.Then(run.Ensure(file))
 	}
-	return run.Jobs([]*run.Job{job}, r.ShowCommands)
+	return run.Jobs(jobs, r.ShowCommands)
 }
 
-func (v *compileVerb) job(tools *config.Toolchain, r *request.Request) (*run.Job, error) {
+func (v *compileVerb) jobs(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	if v.hostProgram != "" {
-		return v.hostJob(tools, r), nil
+		return []*run.Job{v.hostJob(tools, r)}, nil
 	}
 	if err := config.Read(path.Join(tools.Repository, config.KernelsFile), &tools.Kernels); err != nil {
 		return nil, err
@@ -83,10 +84,13 @@ func (v *compileVerb) job(tools *config.Toolchain, r *request.Request) (*run.Job
 	r.Archs.OfTarget = cmp.Or(v.archs, r.Archs.OfTarget)
 	r.Archs.OfBuild = v.buildArchs
 	r.LinkTimeOpt = r.LinkTimeOpt || v.linkTimeOpt
-	r.Relocatable = r.Relocatable || v.relocatable || r.LinkTimeOpt
+	r.Relocatable = r.Relocatable || v.relocatable
 	r.DeviceDebug = r.DeviceDebug || v.deviceDebug
 	r.LineInfo = r.LineInfo || v.lineInfo
-	c := request.CompileOf(r, v.source, r.Output, tools.IsMSVC())
+	c, err := request.CompileOf(r, v.source, r.Output, tools.IsMSVC())
+	if err != nil {
+		return nil, err
+	}
 	c.DependencyFlag = "-MD"
 	c.Dependencies = run.DependencyFile{Path: v.headers.dependencyFile, Target: "object"}
 	return compile.Kernels(tools, c)

@@ -94,7 +94,7 @@ func (a headerAudit) refuseUndeclared(files []string) error {
 		allowed[path.Clean(place)] = true
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		for place := path.Clean(file); place != "."; place = path.Dir(place) {
+		for place := path.Clean(file); place != "." && place != ".."; place = path.Dir(place) {
 			if allowed[place] {
 				return true
 			}

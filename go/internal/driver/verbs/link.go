@@ -30,7 +30,7 @@ func (v *deviceLinkVerb) run(shared *arguments) (int, error) {
 	if err := checkLibrariesFit(tools); err != nil {
 		return 0, err
 	}
-	r, _, err := shared.request(false)
+	r, _, err := shared.request(tools.KernelDialect())
 	if err != nil {
 		return 0, err
 	}
@@ -66,7 +66,7 @@ func (v *guardVerb) run(shared *arguments) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	r, _, err := shared.request(false)
+	r, _, err := shared.request(tools.KernelDialect())
 	if err != nil {
 		return 0, err
 	}

@@ -20,9 +20,10 @@ func TestADeviceLinkIsNvccsObject(t *testing.T) {
 	root := enterExecRoot(t, "")
 	root.mustProbe(fixture.Gxx(t))
 	fixture.Compile(t, "k.o", fixture.RelocatableModule("k", "sm_86"))
+	fixture.Compile(t, "linked.o", fixture.DeviceLink("k"))
 	root.mustRun("device-link --input=k.o --device-debug --output=link.o")
 	fixture.Contains(t, "the command", root.read("nvcc.log"), " -dlink ", "code=sm_86 ", " -G ")
-	fixture.Equal(t, "the object", root.read("link.o"), "made by nvcc\n")
+	fixture.Equal(t, "the object", root.read("link.o"), root.read("linked.o"))
 }
 
 func TestTheGuardCoversEachInput(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path"
+	"path/filepath"
 
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
@@ -61,6 +62,8 @@ func (v *probeVerb) readRepository() (*config.Toolchain, error) {
 	if tools.UsesClang() {
 		files[path.Join(v.repository, config.ClangFile)] = &tools.Clang
 	}
+	var ofMachine []config.Compiler
+	files[path.Join(v.repository, config.MachineFile)] = &ofMachine
 	var adapter config.Adapter
 	if v.isCudacc {
 		files[path.Join(path.Dir(v.hostCompiler), config.AdapterFile)] = &adapter
@@ -73,17 +76,24 @@ func (v *probeVerb) readRepository() (*config.Toolchain, error) {
 	if v.isCudacc {
 		tools.HostCompiler = adapter.HostCompiler
 	}
+	// Bazel knows a compiler outside the workspace by its path alone.
+	for _, known := range ofMachine {
+		if filepath.IsAbs(v.hostCompiler) && isSameFile(known.Path, v.hostCompiler) {
+			tools.HostCompiler.Identity = known.Identity
+		}
+	}
 	return tools, nil
 }
 
 func (v *probeVerb) describe(tools *config.Toolchain, shared *arguments) (report.Report, error) {
-	r, _, err := shared.request(v.msvc)
+	r, _, err := shared.request(argv.KernelDialectOf(v.msvc, tools.Toolkit.NvccSyntax))
 	if err != nil {
 		return report.Report{}, err
 	}
 	// These have no bearing on the answer, and would write files or need a target's headers.
 	r.Take(func(option argv.Option) bool {
-		return option.Is("-c", "-o", "-x", "-include") || option.AsksForDependencies() || option.IsCoverage()
+		return option.Is("-c", "-o", "-x", "-include") || option.AsksForDependencies() || option.IsCoverage() ||
+			option.Is("-save-temps")
 	})
 	tools.HostCompiler.PutToolsOnPath()
 	compiler := probe.Compiler{Path: tools.HostCompiler.Path, Flags: r.HostFlags}

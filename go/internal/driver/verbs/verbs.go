@@ -121,8 +121,7 @@ func (a *arguments) tools() (*config.Toolchain, error) {
 }
 
 // request sorts the flags. It also returns the response files that they name.
-func (a *arguments) request(msvc bool) (*request.Request, []string, error) {
-	dialect := argv.DialectOf(msvc)
+func (a *arguments) request(dialect argv.Dialect) (*request.Request, []string, error) {
 	words, files, err := dialect.Expand(a.flags)
 	if err != nil {
 		return nil, nil, err

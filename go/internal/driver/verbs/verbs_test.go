@@ -15,12 +15,13 @@ import (
 	"cuda_configure/go/internal/hostcc/report"
 )
 
-// standInNvcc notes its arguments, makes its output, and says that it read the source and used.h.
+// standInNvcc notes its arguments, makes its output or copies it from linked.o, and says that it read the source
+// and used.h.
 const standInNvcc = `#!/bin/sh
 echo "$@" " " > nvcc.log
 while [ $# -gt 0 ]; do
   case $1 in
-    -o) echo made by nvcc > "$2" ;;
+    -o) cp linked.o "$2" 2>/dev/null || echo made by nvcc > "$2" ;;
     --keep-dir) echo "k.o: k.cu used.h R/toolkit/cuda/include/cuda.h" > "$2/k.cpp1.d" ;;
   esac
   shift
@@ -42,6 +43,7 @@ func enterExecRoot(t *testing.T, files string) *execRoot {
 	root.Write("R/toolkit/cuda/bin/nvcc", standInNvcc)
 	kernels := config.Kernels{Capabilities: []capability.Capability{{Arch: capability.Arch{Number: 75}}}}
 	root.Write("R/"+config.KernelsFile, config.Encode(kernels))
+	root.Write("R/"+config.MachineFile, config.Encode([]config.Compiler{{Path: fixture.Gxx(t), Identity: "of g++"}}))
 	return root
 }
 
@@ -135,6 +137,11 @@ func TestProbeRunsTheCompilerAsTheToolchainDoes(t *testing.T) {
 	fixture.Equal(t, "the toolkit", tools.Toolkit, root.toolkit)
 	fixture.Lacks(t, "the result", root.read("tools.json"), root.Root, "sm_75")
 	fixture.Lacks(t, "the directory", fixture.Run(t, "ls"), "k.d", "k.o")
+}
+
+func TestProbeIdentifiesACompilerOfTheMachine(t *testing.T) {
+	tools := enterExecRoot(t, "").mustProbe(fixture.Gxx(t))
+	fixture.Equal(t, "its identity", tools.HostCompiler.Identity, "of g++")
 }
 
 func TestProbeLooksBehindCudacc(t *testing.T) {

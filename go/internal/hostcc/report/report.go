@@ -32,6 +32,8 @@ type Report struct {
 	Macros      map[string]string
 	IncludeDirs []string
 	ProgramDirs []string
+	// Programs are its driver and the compiler proper, which differ from a wrapper that was run in their place.
+	Programs []string
 }
 
 // Parse reads both of a compiler's streams.
@@ -42,6 +44,7 @@ func Parse(output string) Report {
 	for line := range strings.Lines(output) {
 		line = strings.TrimRight(line, "\r\n")
 		words := strings.Fields(line)
+		r.noteProgram(line)
 		switch {
 		case len(words) >= 3 && words[0] == "#define":
 			r.Macros[words[1]] = words[2]
@@ -67,6 +70,17 @@ func Parse(output string) Report {
 	r.Identity = identity.String()
 	r.readVersionMacros()
 	return r
+}
+
+func (r *Report) noteProgram(line string) {
+	if driver, ok := strings.CutPrefix(line, "COLLECT_GCC="); ok {
+		r.Programs = append(r.Programs, driver)
+	}
+	for _, firstFlag := range []string{" -cc1 ", " -E -quiet "} { // clang's, and gcc's.
+		if program, _, ok := strings.Cut(line, firstFlag); ok && strings.HasPrefix(line, " ") {
+			r.Programs = append(r.Programs, strings.Trim(program, ` "`))
+		}
+	}
 }
 
 func describesSetUp(line string, words []string) bool {
@@ -101,6 +115,33 @@ func ListFeatures(devNull string) []string {
 // AskNVPTX returns the command line whose output ParseNVPTX reads.
 func AskNVPTX(devNull string) []string {
 	return append(ListFeatures(devNull), "--target=nvptx64-nvidia-cuda", "-x", "c", devNull)
+}
+
+// KeepDriverArchs leaves out the architectures that clang's back end has and its driver does not yet, as with the "f"
+// ones of release 21. accepts runs clang with some arguments, and reports whether it succeeded.
+func (n *NVPTX) KeepDriverArchs(devNull string, accepts func(args ...string) bool) {
+	const newestInEveryDriver = 90
+	isNewer := func(arch capability.Arch) bool { return arch.Number > newestInEveryDriver }
+	i := slices.IndexFunc(n.Archs, isNewer)
+	if i >= 0 {
+		n.Archs = slices.Concat(n.Archs[:i], acceptedOf(n.Archs[i:], devNull, accepts))
+	}
+}
+
+// acceptedOf asks for all at once, and then for each half.
+func acceptedOf(archs []capability.Arch, devNull string, accepts func(args ...string) bool) []capability.Arch {
+	args := []string{"-###", "-c", "-x", "cuda", "-nocudainc", "-nocudalib", devNull}
+	for _, arch := range archs {
+		args = append(args, "--cuda-gpu-arch="+arch.String())
+	}
+	switch half := len(archs) / 2; {
+	case accepts(args...):
+		return archs
+	case half == 0:
+		return nil
+	default:
+		return slices.Concat(acceptedOf(archs[:half], devNull, accepts), acceptedOf(archs[half:], devNull, accepts))
+	}
 }
 
 // ParseNVPTX reads the list of the GPU back end.

@@ -1,9 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"cuda_configure/go/internal/fixture"
 )
 
 const appleReport = "#define __GNUC__ 4\n#define __clang_major__ 8\n#define __clang_minor__ 1\n#define " +
@@ -42,4 +45,17 @@ func FuzzReport(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheProgramsBehindAWrapperAreRead(t *testing.T) {
+	const output = "COLLECT_GCC=gcc\n /lib/gcc 12/cc1plus -E -quiet -v\n \"/llvm/bin/clang\" -cc1 -triple x\n"
+	fixture.Equal(t, "the programs", Parse(output).Programs, []string{"gcc", "/lib/gcc 12/cc1plus", "/llvm/bin/clang"})
+}
+
+func TestAnArchitectureThatClangsDriverLacksIsLeftOut(t *testing.T) {
+	abilities := ParseNVPTX("sm_80 sm_100 sm_100a sm_100f sm_120 sm_120f")
+	abilities.KeepDriverArchs("null", func(args ...string) bool {
+		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "0f") })
+	})
+	fixture.Equal(t, "the rest", fmt.Sprint(abilities.Archs), "[sm_80 sm_100 sm_100a sm_120]")
 }

@@ -13,13 +13,16 @@ import (
 
 // planDriver writes cudacc's configuration, in a file for each set of actions that depends on it.
 func (p *planner) planDriver() {
+	ofMachine := []config.Compiler{}
 	for _, name := range deviceCompilers {
 		adapter := config.Adapter{DeviceCompiler: name, Problem: p.obstacle(name)}
 		if adapter.Problem == "" {
 			adapter.HostCompiler = cctoolchain.ForDriver(p.hostOf(name))
+			ofMachine = append(ofMachine, adapter.HostCompiler)
 		}
 		p.Files[cctoolchain.AdapterFile(name)] = config.Encode(adapter)
 	}
+	p.Files[config.MachineFile] = config.Encode(ofMachine)
 	cross := config.Adapter{DeviceCompiler: fit.Nvcc, LibraryRoot: crossRoot, Problem: p.crossObstacle()}
 	if cross.Problem == "" {
 		cross.HostCompiler = cctoolchain.ForDriver(p.Cross.HostCompiler)
@@ -63,6 +66,7 @@ func DeviceTools(c *configure.Configuration) *config.Toolchain {
 	}
 	if c.Nvcc != nil {
 		tools.Toolkit.NvccOptions = c.Nvcc.Options
+		tools.Toolkit.NvccSyntax = c.Nvcc.Syntax
 	}
 	if clang.HostCompiler != nil {
 		tools.Clang.Compiler = cctoolchain.ForDriver(clang.HostCompiler)

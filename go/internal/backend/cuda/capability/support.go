@@ -33,13 +33,16 @@ var spans = []span{
 	{"sm_90a", version.V{12, 0}, nil, 18},
 	{"sm_100 sm_100a sm_120 sm_120a", version.V{12, 8}, nil, 20},
 	{"sm_101 sm_101a", version.V{12, 8}, version.V{12, 9}, 20},
-	{"sm_101f", version.V{12, 9}, version.V{12, 9}, 21},
-	{"sm_100f sm_103 sm_103a sm_103f sm_120f sm_121 sm_121a sm_121f", version.V{12, 9}, nil, 21},
-	{"sm_88 sm_110 sm_110a sm_110f", version.V{13, 0}, nil, 22},
+	{"sm_101f", version.V{12, 9}, version.V{12, 9}, 23},
+	{"sm_103 sm_103a sm_121 sm_121a", version.V{12, 9}, nil, 21},
+	{"sm_100f sm_103f sm_120f sm_121f", version.V{12, 9}, nil, 23},
+	{"sm_88 sm_110 sm_110a", version.V{13, 0}, nil, 22},
+	{"sm_110f", version.V{13, 0}, nil, 23},
+	{"sm_107 sm_107a sm_107f", version.V{13, 4}, nil, 24},
 }
 
 // NewestKnownCUDA is the last release that the tables in this program describe.
-var NewestKnownCUDA = version.V{13, 3}
+var NewestKnownCUDA = version.V{13, 5}
 
 func spanOf(arch Arch) (span, bool) {
 	for _, s := range spans {
@@ -95,6 +98,20 @@ func (s Support) Check(list []Capability, source string) diag.List {
 			continue
 		}
 		problems.Add(s.explain(c, source))
+	}
+	return append(problems, clashes(list, source)...)
+}
+
+// clashes explains each family, such as sm_100f, that is listed with the architecture whose machine code it shares.
+func clashes(list []Capability, source string) diag.List {
+	var problems diag.List
+	for _, family := range Merge(list) {
+		plain := Arch{Number: family.Number}
+		if family.Suffix == "f" && slices.ContainsFunc(list, func(c Capability) bool { return c.Arch == plain }) {
+			const format = "%s asks for both %s and %s, but a program can hold only one of them."
+			problems.Add(diag.New(diag.BadCapability, format, source, plain, family.Arch).
+				WithFix("Keep %s, which runs on the same GPUs and has more instructions.", family.Arch))
+		}
 	}
 	return problems
 }

@@ -2,6 +2,9 @@
 package configure
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
 	"sync"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
@@ -82,6 +85,17 @@ func (c *Configuration) BlockingAnyToolchain(deviceCompiler string) diag.List {
 
 // Failed reports whether no CUDA build can work.
 func (c *Configuration) Failed() bool { return len(c.Diagnostics.Errors("")) > 0 }
+
+// IdentifyAlso makes the toolkit's identities depend on a further file.
+func (c *Configuration) IdentifyAlso(file string) {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		c.Diagnostics.Add(diag.New(diag.PathNotFound, "Cannot read the templates: %v.", err))
+	}
+	for _, identity := range []*string{&c.ToolkitIdentity, &c.ProgramsIdentity} {
+		*identity = fmt.Sprintf("%x", sha256.Sum256(append([]byte(*identity), content...)))
+	}
+}
 
 // Failure returns the configuration of a run that could not start.
 func Failure(machine *host.Machine, problem *diag.Diagnostic) *Configuration {

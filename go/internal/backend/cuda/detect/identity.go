@@ -17,13 +17,21 @@ import (
 
 const mostReaders = 4
 
+// inspectors are the programs that no compile or link runs.
+var inspectors = []string{"cuobjdump", "nvdisasm", "nvprune", "__nvcc_device_query"}
+
 // Identity summarises what actions may read of the toolkit without declaring it. The first result covers headers,
 // programs and the device runtime; the second leaves out the headers, so that installing a library relinks nothing.
 // Both are the same for the same toolkit in any place.
 func (t *Toolkit) Identity(h *host.Machine) (whole, programs string) {
 	files := map[string]string{}
 	maps.Copy(files, t.Tools)
-	delete(files, "nvvm/lib64") // Its libnvvm goes with cicc.
+	for _, name := range inspectors {
+		delete(files, "bin/"+h.OS.Exe(name))
+	}
+	if dir, ok := files["nvvm/lib64"]; ok {
+		files["nvvm/lib64"] = dir + "/libnvvm.so" // The rest are other names for it.
+	}
 	for _, entries := range t.Headers {
 		for _, entry := range entries {
 			files["include/"+entry.Name] = entry.Path

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/version"
 )
 
@@ -134,7 +135,7 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 		f.Problems.Add(f.explainNoNvcc(toolkit, others))
 		return
 	}
-	f.host.Watch(f.witnessOf(nvcc))
+	f.host.Watch(nvcc)
 	unwrapped := f.behindWrapper(nvcc)
 	toolkit.Nvcc = &Nvcc{Path: unwrapped}
 	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(unwrapped))}
@@ -154,18 +155,6 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 	}
 }
 
-// witnessOf returns a file that changes whenever nvcc is upgraded. Bazel hashes what it watches, and nvcc has
-// tens of megabytes; bin2c is small, comes in the same package, and holds the same build number.
-func (f *Finder) witnessOf(nvcc string) string {
-	system := f.host.OS
-	bin2c := f.join(system.Parent(nvcc), system.Exe("bin2c"))
-	installedIn := func(program string) string { return system.Parent(f.host.Resolve(program)) }
-	if f.host.IsFile(bin2c) && !f.isScript(nvcc) && installedIn(bin2c) == installedIn(nvcc) {
-		return bin2c
-	}
-	return nvcc
-}
-
 func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 	// Only the help names the "a" and "f" architectures; --list-gpu-code leaves them out.
 	help, _ := f.host.Ask(program, "--help")
@@ -180,8 +169,14 @@ func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 		virtual, _ := f.host.Ask(program, "--list-gpu-arch")
 		nvcc.Archs = capability.Mentioned(code + virtual)
 	}
+	for _, option := range nvcchelp.Parse(help) {
+		if len(capability.Mentioned(strings.Join(option.Allowed, " "))) > 0 {
+			option.Allowed = nil // Archs has them.
+		}
+		nvcc.Syntax = append(nvcc.Syntax, option)
+	}
 	for _, option := range optionsOfInterest {
-		if strings.Contains(help, "\n"+option+" ") {
+		if _, ok := nvcchelp.Find(nvcc.Syntax, option); ok {
 			nvcc.Options = append(nvcc.Options, option)
 		}
 	}
@@ -200,6 +195,9 @@ func (f *Finder) tools(nvcc string, places []*place) map[string]string {
 	first := func(name string, found []string) {
 		if len(found) > 0 {
 			tools[name] = f.host.Resolve(found[0])
+			if tools[name] != found[0] {
+				f.host.Watch(found[0]) // The link may be turned to another file.
+			}
 		}
 	}
 	for _, name := range Programs {

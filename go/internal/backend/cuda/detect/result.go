@@ -3,6 +3,7 @@ package detect
 
 import (
 	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/version"
 )
 
@@ -29,6 +30,8 @@ type Nvcc struct {
 	Version version.V         `json:"version,omitempty"`
 	Archs   []capability.Arch `json:"architectures,omitempty"`
 	Options []string          `json:"options,omitempty"`
+	// Syntax has every option in its help. A saved configuration may lack it.
+	Syntax []nvcchelp.Option `json:"syntax,omitempty"`
 }
 
 // Component is a library with its headers.

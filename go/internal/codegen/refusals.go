@@ -1,0 +1,32 @@
+package codegen
+
+import (
+	"strings"
+
+	"cuda_configure/go/internal/driver/argv"
+)
+
+func refusalsPage() string {
+	var rows [][]string
+	for _, refusal := range argv.Refusals {
+		options := "`" + strings.ReplaceAll(refusal.Options, ", ", "`, `") + "`"
+		rows = append(rows, []string{options, strings.ToUpper(refusal.Reason[:1]) + refusal.Reason[1:], refusal.Fix})
+	}
+	return page(`# Refused flags
+
+Every other option of nvcc [works in 'copts'](compiling.md#flags). These stop the build with 'flag-refused'.
+
+`) + table("Options | Why | Instead", rows) + prose(`
+Some are refused only in some forms:
+
+| Flag | Refused |
+|---|---|
+| '--output-file -o', '--x -x' | If it names another output, or C. So is an unknown flag that begins like them. |
+| '--generate-dependencies -M', '--generate-nonsystem-dependencies -MM' | Under nvcc. Bazel lists headers itself. |
+| '--std -std' | If the toolkit’s nvcc lacks that standard. |
+| '-arch=native' | Always, since objects are cached. 'TF_CUDA_COMPUTE_CAPABILITIES' takes 'native'. |
+| '-fshort-wchar', '-fshort-enums', '-fpack-struct', '-m32' | Under nvcc, which cannot apply them to device code. |
+| '-Xptxas' and its kin | With a character that nvcc’s shell would read, such as '$' or ';'. |
+| '-Xcudafe', '-fcuda-short-ptr' and other flags of one compiler | Under the other. Choose with 'cuda_compiler()'. |
+`)
+}

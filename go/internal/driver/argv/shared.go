@@ -1,0 +1,81 @@
+package argv
+
+import "strings"
+
+// sharedOption is an option of nvcc that gcc has too. It is read into gcc's spelling, which serves every compiler.
+type sharedOption struct {
+	long, short string
+	// gcc is that spelling. Any value stands in place of "{}".
+	gcc string
+	// isList is set if nvcc takes several values, with commas between them.
+	isList bool
+}
+
+var sharedOptions = []sharedOption{
+	{"--compile", "-c", "-c", false},
+	{"--preprocess", "-E", "-E", false},
+	{"--output-file", "-o", "-o {}", false},
+	{"--x", "-x", "-x {}", false},
+	{"--std", "-std", "-std={}", false},
+
+	{"--define-macro", "-D", "-D{}", true},
+	{"--undefine-macro", "-U", "-U{}", true},
+	{"--include-path", "-I", "-I {}", true},
+	{"--system-include", "-isystem", "-isystem {}", true},
+	{"--pre-include", "-include", "-include {}", true},
+
+	{"--generate-dependencies", "-M", "-M", false},
+	{"--generate-nonsystem-dependencies", "-MM", "-MM", false},
+	{"--generate-dependencies-with-compile", "-MD", "-MD", false},
+	{"--generate-nonsystem-dependencies-with-compile", "-MMD", "-MMD", false},
+	{"--generate-dependency-targets", "-MP", "-MP", false},
+	{"--dependency-output", "-MF", "-MF {}", false},
+	{"--dependency-target-name", "-MT", "-MT {}", false},
+
+	{"--optimize", "-O", "-O{}", false},
+	{"--debug", "-g", "-g", false},
+	{"--profile", "-pg", "-pg", false},
+	{"--machine", "-m", "-m{}", false},
+	{"--m64", "-m64", "-m64", false},
+	{"--frandom-seed", "-frandom-seed", "-frandom-seed={}", false},
+	{"--ftemplate-depth", "-ftemplate-depth", "-ftemplate-depth={}", false},
+	{"--ftemplate-backtrace-limit", "-ftemplate-backtrace-limit", "-ftemplate-backtrace-limit={}", false},
+
+	{"--disable-warnings", "-w", "-w", false},
+	{"--Wreorder", "-Wreorder", "-Wreorder", false},
+	{"--Wno-deprecated-declarations", "-Wno-deprecated-declarations", "-Wno-deprecated-declarations", false},
+	{"--verbose", "-v", "-v", false},
+	{"--save-temps", "-save-temps", "-save-temps", false},
+
+	// A compile has no use for these, with nvcc as with gcc.
+	{"--library", "-l", "-l{}", true},
+	{"--library-path", "-L", "-L{}", true},
+	{"--linker-options", "-Xlinker", "-Xlinker {}", true},
+	{"--shared", "-shared", "-shared", false},
+}
+
+func lookUpShared(name string) *sharedOption {
+	for i, option := range sharedOptions {
+		if name == option.long || name == option.short {
+			return &sharedOptions[i]
+		}
+	}
+	return nil
+}
+
+func (s *sharedOption) takesValue() bool { return strings.Contains(s.gcc, "{}") }
+
+// inGccSpelling returns an option for each of the values.
+func (s *sharedOption) inGccSpelling(value string) []Option {
+	values := []string{value}
+	if s.isList {
+		values = splitWords(value, ",")
+	}
+	var words []string
+	for _, value := range values {
+		for word := range strings.FieldsSeq(s.gcc) {
+			words = append(words, strings.Replace(word, "{}", value, 1))
+		}
+	}
+	return SplitGcc(words...)
+}

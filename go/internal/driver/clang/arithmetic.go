@@ -1,0 +1,86 @@
+package clang
+
+import (
+	"strings"
+
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// intrinsics are the functions of libdevice that nvcc's --use_fast_math replaces. clang's own flag misses half of them.
+var intrinsics = strings.Fields("cosf exp10f expf log10f log2f logf powf sincosf sinf tanf")
+
+// arithmeticFlags takes nvcc's options for floating point out of a request, and returns flags with their meaning.
+// clang's -ffast-math has another: it also reorders sums, and assumes that there is no NaN.
+func arithmeticFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) []string {
+	fast := c.HasDevice("--use_fast_math")
+	// A switch beats --use_fast_math, wherever it stands.
+	is := func(name string, byDefault bool) bool {
+		value := c.LastDevice(name)
+		return value == "true" || value == "" && byDefault
+	}
+	var flags []string
+	if is("--ftz", fast) {
+		flags = append(flags, "-fcuda-flush-denormals-to-zero")
+	}
+	if !is("--fmad", true) {
+		flags = append(flags, "-Xarch_device", "-ffp-contract=off", "-Xcuda-ptxas", "--fmad=false")
+	} else if c.HasDevice("--fmad") {
+		flags = append(flags, "-Xarch_device", "-ffp-contract=fast")
+	}
+	flags = append(flags, division(is("--prec-div", !fast), fast)...)
+	flags = append(flags, squareRoot(tools, is("--prec-sqrt", !fast))...)
+	if fast {
+		flags = append(flags, fastFunctions(job, tools)...)
+	}
+	c.TakeDevice("--use_fast_math", "--ftz", "--fmad", "--prec-div", "--prec-sqrt")
+	return flags
+}
+
+func division(precise, fast bool) []string {
+	switch {
+	case precise:
+		return nil
+	case fast:
+		return []string{"-mllvm", "-nvptx-prec-divf32=0"}
+	}
+	return []string{"-mllvm", "-nvptx-prec-divf32=1"}
+}
+
+// squareRoot answers libdevice, which asks the compiler whether roots are to be exact. clang says no unless told.
+func squareRoot(tools *config.Toolchain, precise bool) []string {
+	switch {
+	case !precise:
+		return []string{"-mllvm", "-nvptx-prec-sqrtf32=0"}
+	case tools.Clang.Version.AtLeast(21):
+		return []string{"-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"}
+	}
+	return []string{"-D__nv_sqrtf=__nv_fsqrt_rn"}
+}
+
+// fastTanh stands in for libdevice's, which calls an intrinsic that LLVM lacks.
+const fastTanh = `#pragma clang system_header
+#undef __nv_tanhf
+extern "C" __device__ float __nv_tanhf(float);
+extern "C" __device__ inline float __cudacc_fast_tanhf(float x) {
+#if __CUDA_ARCH__ >= 750
+  asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return __nv_tanhf(x);
+#endif
+}
+`
+
+// fastFunctions redirects the calls in clang's header.
+func fastFunctions(job *run.Job, tools *config.Toolchain) []string {
+	var flags []string
+	for _, name := range intrinsics {
+		flags = append(flags, "-D__nv_"+name+"=__nv_fast_"+name)
+	}
+	if tools.Support().CUDA.AtLeast(12, 8) {
+		flags = append(flags, "-D__nv_tanhf=__cudacc_fast_tanhf", "-include", job.File(".h", fastTanh))
+	}
+	return flags
+}

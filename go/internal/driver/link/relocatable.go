@@ -1,0 +1,165 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/driver/config"
+)
+
+// relocatable is an input of a link whose device code still needs a device link.
+type relocatable struct {
+	file string
+	// member is set if only that object of an archive needs one.
+	member  *binfile.Member
+	modules []binfile.Module
+	// ofToolkit is set for one of NVIDIA's libraries.
+	ofToolkit bool
+}
+
+func (input relocatable) isArchive() bool {
+	return input.member == nil && input.modules[0].Member != binfile.Member{}
+}
+
+func (input relocatable) title() string {
+	if input.member == nil {
+		return input.file
+	}
+	return input.file + ":" + input.member.Name
+}
+
+func (input relocatable) readMember() (string, error) {
+	file, err := os.Open(input.file)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(input.member.In(file))
+	return string(content), err
+}
+
+func readDeviceCode(name string) (binfile.DeviceCode, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return binfile.DeviceCode{}, err
+	}
+	defer file.Close()
+	code, err := binfile.ReadDeviceCode(file)
+	if err != nil {
+		return code, fmt.Errorf("cannot look for device code in %s: %w", name, err)
+	}
+	return code, nil
+}
+
+// findRelocatable returns each module that needs a link once, as a host linker takes it once.
+func findRelocatable(files []string, toolkitLibraries string) ([]relocatable, error) {
+	inputs, linked, err := readInputs(files)
+	if err != nil || len(inputs) == 0 {
+		return nil, err
+	}
+	// A prebuilt library, or a cuda_device_link, has had its device link already. nvcc adds the device runtime itself.
+	done := map[string]bool{}
+	for _, id := range slices.Concat(linked, moduleIDsIn(path.Join(toolkitLibraries, deviceRuntime))) {
+		done[id] = true
+	}
+	var needed []relocatable
+	for _, input := range inputs {
+		input.ofToolkit = input.isArchive() && isCopyOf(input, path.Join(toolkitLibraries, path.Base(input.file)))
+		var left []binfile.Module
+		for _, module := range input.modules {
+			if !done[module.ID] {
+				left = append(left, module)
+				done[module.ID] = true
+			}
+		}
+		needed = append(needed, input.narrowedTo(left)...)
+	}
+	return needed, nil
+}
+
+// readInputs returns the files that have relocatable code, and the modules that one of the files has linked.
+func readInputs(files []string) (inputs []relocatable, linked []string, err error) {
+	seen := map[string]bool{}
+	for len(files) > 0 {
+		name := files[0]
+		files = files[1:]
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		code, err := readDeviceCode(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // The host linker will say so.
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(code.Modules) > 0 {
+			inputs = append(inputs, relocatable{file: name, modules: code.Modules})
+		}
+		linked = append(linked, code.Linked...)
+		files = slices.Concat(membersOfThin(name, code.Outside), files)
+	}
+	return inputs, linked, nil
+}
+
+// membersOfThin looks beside the archive, and else beside the file that it is a link to.
+func membersOfThin(archive string, names []string) []string {
+	var files []string
+	for _, name := range names {
+		file := name
+		if !path.IsAbs(name) {
+			file = path.Dir(archive) + "/" + name
+		}
+		if resolved, err := filepath.EvalSymlinks(archive); err == nil && !config.Exists(file) {
+			file = filepath.Dir(resolved) + "/" + name
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+func moduleIDs(modules []binfile.Module) []string {
+	var ids []string
+	for _, module := range modules {
+		ids = append(ids, module.ID)
+	}
+	return ids
+}
+
+// moduleIDsIn returns none for a file that cannot be read.
+func moduleIDsIn(file string) []string {
+	code, _ := readDeviceCode(file)
+	return moduleIDs(code.Modules)
+}
+
+func isCopyOf(input relocatable, file string) bool {
+	return slices.Equal(moduleIDs(input.modules), moduleIDsIn(file))
+}
+
+// narrowedTo returns the input, or the members of it, that hold some of its modules.
+func (input relocatable) narrowedTo(modules []binfile.Module) []relocatable {
+	if len(modules) == 0 {
+		return nil
+	}
+	if len(modules) == len(input.modules) || !input.isArchive() {
+		return []relocatable{input}
+	}
+	var members []relocatable
+	for _, module := range modules {
+		last := len(members) - 1
+		if last >= 0 && *members[last].member == module.Member {
+			members[last].modules = append(members[last].modules, module)
+			continue
+		}
+		members = append(members, relocatable{input.file, &module.Member, []binfile.Module{module}, input.ofToolkit})
+	}
+	return members
+}

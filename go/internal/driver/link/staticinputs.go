@@ -1,0 +1,69 @@
+package link
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+)
+
+// staticInputs returns the files whose code a link puts into its output, however the command line names them.
+func staticInputs(r *request.Request) []string {
+	options := argv.ForLinker(r.HostFlags)
+	var files, dirs []string
+	for _, option := range options {
+		if option.Is("-L") {
+			dirs = append(dirs, option.Value)
+		}
+	}
+	onlyStatic := []bool{r.Has("-static") || r.Has("-static-pie")}
+	for _, option := range options {
+		last := len(onlyStatic) - 1
+		switch {
+		case option.IsInput():
+			files = append(files, option.Value)
+		case option.Is("-l"):
+			files = append(files, findLibrary(option.Value, dirs, onlyStatic[last]))
+		case option.Is("-Bstatic", "-Bdynamic"):
+			onlyStatic[last] = option.Is("-Bstatic")
+		case option.Is("-push-state"):
+			onlyStatic = append(onlyStatic, onlyStatic[last])
+		case option.Is("-pop-state") && last > 0:
+			onlyStatic = onlyStatic[:last]
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !isObjectOrArchive(file) })
+}
+
+func isObjectOrArchive(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return binfile.IsObjectOrArchive(file)
+}
+
+func findLibrary(name string, dirs []string, onlyStatic bool) string {
+	names := []string{"lib" + name + ".so", "lib" + name + ".a"}
+	if exact, ok := strings.CutPrefix(name, ":"); ok {
+		names = []string{exact}
+	} else if onlyStatic {
+		names = names[1:]
+	}
+	for _, dir := range dirs {
+		for _, name := range names {
+			if config.Exists(dir + "/" + name) {
+				return dir + "/" + name
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,126 @@
+package nvcc
+
+import (
+	"bytes"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// numbersOf has nvcc's numbers for those of gcc's warnings that nvcc gives unasked.
+var numbersOf = map[string]string{
+	"deprecated-declarations": "1215,1444",
+	"unused":                  "177,550",
+	"unused-but-set-variable": "550",
+	"unused-function":         "177",
+	"unused-variable":         "177",
+}
+
+// promoteWarnings applies gcc's -Werror to nvcc, which alone sees device code.
+func promoteWarnings(job *run.Job, tools *config.Toolchain, c *request.Compile) {
+	areErrors := false
+	var excused []string
+	for _, option := range c.HostFlags {
+		if option.Is("-Werror", "-Wno-error") && !option.ForHost {
+			areErrors = option.Is("-Werror")
+		}
+		if name, ok := strings.CutPrefix(option.Name, "-Wno-"); ok {
+			excused = append(excused, argv.SplitNvccList(numbersOf[strings.TrimPrefix(name, "error=")])...)
+		}
+	}
+	syntax, _ := nvcchelp.Find(tools.Toolkit.NvccSyntax, "--Werror")
+	if !areErrors || c.Has("-w") || syntax.Allowed != nil && !slices.Contains(syntax.Allowed, "all-warnings") {
+		return
+	}
+	job.Add("--Werror=all-warnings")
+	for _, number := range excused {
+		job.Add("-Xcudafe", "--diag_suppress="+number)
+	}
+}
+
+// fatalKindsForHost returns gcc's flags for the kinds of nvcc's --Werror that it has.
+func fatalKindsForHost(c *request.Compile) []string {
+	var flags []string
+	for _, option := range c.DeviceFlags {
+		if option.Name != "--Werror" {
+			continue
+		}
+		for _, kind := range argv.SplitNvccList(option.Value) {
+			translated, _ := argv.DeviceOption{Name: option.Name, Value: kind}.ForClang()
+			flags = append(flags, translated...)
+		}
+	}
+	return flags
+}
+
+// judgesHostCode reports whether the host compiler would object to code that nvcc generates.
+func judgesHostCode(c *request.Compile) bool {
+	makesObject := c.Emit == "" && !c.Has("-E") && !c.Has("-S")
+	return makesObject && (slices.ContainsFunc(c.HostFlags, argv.Option.JudgesCode) || fatalKindsForHost(c) != nil)
+}
+
+// amongUsersLines are the warnings about what nvcc writes into the user's own lines, where it cannot be set apart.
+var amongUsersLines = strings.Fields(`-Wno-psabi -Wno-redundant-decls -Wno-zero-as-null-pointer-constant`)
+
+// amongUsersLinesForClang has those that only clang gives, and those about the flags that have no work left.
+var amongUsersLinesForClang = strings.Fields(`-Wno-unknown-warning-option -Wno-unused-command-line-argument
+	-Wno-gnu-line-marker -Wno-reserved-identifier -Wno-missing-variable-declarations -Wno-parentheses-equality`)
+
+// compileHostCodeApart has nvcc stop at the host code, and compiles that with nvcc's share marked as a system header.
+func compileHostCodeApart(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
+	hostCode := job.Scratch + "/host.ii"
+	flags := fatalKindsForHost(c)
+	for _, option := range c.HostFlags {
+		if !option.Is("-D", "-U", "-include", "-imacros") {
+			flags = append(flags, option.Words...)
+		}
+	}
+	if c.HasDevice("--no-exceptions") {
+		flags = append(flags, "-fno-exceptions")
+	}
+	flags = append(flags, amongUsersLines...)
+	if tools.HostCompiler.Kind == report.Clang {
+		flags = append(flags, amongUsersLinesForClang...)
+	}
+	host := job.Next(tools.HostCompiler.Path)
+	host.AddForGcc(append(flags, "-x", "c++-cpp-output", "-c", hostCode, "-o", c.Output))
+
+	// To a pedantic preprocessor, nvcc's line markers are an extension.
+	c.Take(argv.Option.IsPedantic)
+	job.Add("--cuda")
+	err := addGccSide(job, tools, c)
+	addFiles(job, c, hostCode)
+	job.Then(markGenerated{file: hostCode, scratch: job.Scratch})
+	return []*run.Job{job, host}, err
+}
+
+// markGenerated flags the line markers of nvcc's own files as those of a system header.
+type markGenerated struct{ file, scratch string }
+
+func (m markGenerated) Do() error {
+	text, err := os.ReadFile(m.file)
+	if err != nil {
+		return err
+	}
+	ownFile := `(?:[^"\n]*\.cudafe1\.stub\.c|nvcc_internal_\w+|` + regexp.QuoteMeta(m.scratch) + `/[^"\n]*\.fatbin\.c)`
+	marker := regexp.MustCompile(`^# \d+ "` + ownFile + `"( [12])?\n`)
+	// A lambda's type names the function that it is in, and ISO C++ forbids that of main.
+	text = bytes.ReplaceAll(text, []byte("(& ::main)"), []byte("(__extension__ & ::main)"))
+	var marked []byte
+	for line := range bytes.Lines(text) {
+		if line[0] == '#' && marker.Match(line) {
+			marked = append(marked, bytes.TrimSpace(line)...)
+			line = []byte(" 3\n")
+		}
+		marked = append(marked, line...)
+	}
+	return os.WriteFile(m.file, marked, 0o666)
+}

@@ -1,0 +1,73 @@
+package hostcc
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/hostcc/report"
+)
+
+// identify digests, and so watches, every program that a compiler said it runs and the binutils that go with it.
+func (p *Prober) identify(c *Compiler, said report.Report) string {
+	programs := []string{c.Executable, c.Tools["ld"], c.Tools["as"], c.Tools["ar"], c.Linker.Path}
+	for _, name := range said.Programs {
+		programs = append(programs, p.programNamed(name))
+	}
+	for _, name := range []string{"cc1", "collect2"} { // gcc runs these for C and for links.
+		programs = append(programs, p.host.Programs(name, said.ProgramDirs)...)
+	}
+	sum := sha256.New()
+	fmt.Fprintln(sum, said.Identity)
+	for _, program := range slices.DeleteFunc(programs, func(program string) bool { return program == "" }) {
+		for _, file := range append(p.ownLibraries(program), program) {
+			p.host.Fingerprint(sum, file)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// programNamed finds a program by its path, or as a shell would. It returns "" if there is none.
+func (p *Prober) programNamed(name string) string {
+	if p.host.OS.IsAbs(name) && p.host.IsFile(name) {
+		return name
+	}
+	found := p.host.Programs(name, p.SearchDirs())
+	if name != "" && len(found) > 0 {
+		return found[0]
+	}
+	return ""
+}
+
+// codeGenerators begin the names of the shared libraries in which clang and binutils keep most of themselves.
+// The system's other libraries are left out, or no two machines would share a cache.
+var codeGenerators = []string{"libLLVM", "libclang", "liblld", "libbfd", "libopcodes"}
+
+func (p *Prober) ownLibraries(program string) []string {
+	file, err := p.host.Open(program)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	shared, _ := binfile.ReadELF(file) // A script has none.
+	prefix := path.Dir(path.Dir(p.host.Resolve(program)))
+	multiarch := "/usr/lib/" + host.CPU() + "-linux-gnu"
+	var libraries []string
+	for _, needed := range shared.Needed {
+		if !slices.ContainsFunc(codeGenerators, func(start string) bool { return strings.HasPrefix(needed, start) }) {
+			continue
+		}
+		for _, dir := range []string{prefix + "/lib64", prefix + "/lib", multiarch, "/usr/lib64", "/usr/lib"} {
+			if p.host.IsFile(dir + "/" + needed) {
+				libraries = append(libraries, dir+"/"+needed)
+				break
+			}
+		}
+	}
+	return libraries
+}
