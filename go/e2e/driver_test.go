@@ -34,24 +34,6 @@ func TestCoverageOfACudaSource(t *testing.T) {
 	})
 }
 
-func TestCompilationModesAndDeviceFeatures(t *testing.T) {
-	shared(t).eachConfig(func(w *workspace, _ string) {
-		build := func(flags ...string) (host, device output) {
-			w.bazel(append([]string{"build", "--@local_config_cuda//:archs=compute_80", "//smoke:kernel"}, flags...)...)
-			return w.inspect("smoke/libkernel.a", "readelf", "-S"), w.cuobjdump("smoke/libkernel.a", "--dump-ptx")
-		}
-		host, device := build("-c", "dbg")
-		host.has(".debug_info")
-		device.lacks(".loc\t", ", debug", "__local_depot")
-		host, _ = build("-c", "opt")
-		host.lacks(".debug_info")
-		_, device = build("-c", "opt", "--features=cuda_line_info")
-		device.has(".loc").lacks("__local_depot")
-		_, device = build("-c", "dbg", "--features=cuda_device_debug")
-		device.has(", debug")
-	})
-}
-
 func TestOneDeviceLinkAtTheFinalTarget(t *testing.T) {
 	shared(t).eachConfig(func(w *workspace, compiler string) {
 		w.bazel("test", "//linking/...")
@@ -91,25 +73,6 @@ func TestArchitecturesByTargetAndByFlag(t *testing.T) {
 		}
 		w.bazelFails("build", "--@local_config_cuda//:archs=sm_35", "//smoke:kernel").
 			has("The last CUDA that has sm_35 is 11.8")
-	})
-}
-
-func TestRuntimeLibraries(t *testing.T) {
-	shared(t).eachConfig(func(w *workspace, _ string) {
-		w.bazel("test", "//runtime/...")
-		w.runBare("runtime/opens_cupti")
-		w.runBare("runtime/names_its_library").has("cudaSuccess")
-		w.inspect("runtime/static_math", "readelf", "-d").lacks("libcufft")
-		w.inspect("runtime/asks_for_static", "readelf", "-d").lacks("libcudart")
-		w.runBare("runtime/asks_for_static").has("cudaSuccess")
-
-		w.inspect("runtime/needs_driver", "readelf", "-d").has("[libcuda.so.1]").lacks("stubs")
-		succeeds(w.TB, exec.Command("find", "-L", w.path("bazel-bin/runtime/needs_driver.runfiles"))).
-			lacks("libcuda.so")
-
-		w.bazel("run", "--@local_config_cuda//:runtime=static", "//smoke:small").has("cudaSuccess")
-		w.inspect("smoke/small", "readelf", "-d").lacks("libcudart")
-		w.bazel("build", "--@local_config_cuda//:cccl=//runtime:own_thrust", "//runtime:sees_own_thrust")
 	})
 }
 

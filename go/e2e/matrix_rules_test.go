@@ -95,3 +95,11 @@ func TestMatrixExamplesUnderOurToolchain(t *testing.T) {
 		w.bazel("test", "//headers:all")
 	})
 }
+
+func TestMatrixRulesUnderOurToolchain(t *testing.T) {
+	w := shared(t).under("cuda")
+	w.checkRules("nvcc")
+	w.bazel("run", "//rules_linking:forgotten") // Our linker does the device link.
+	w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_89").wantCompiled("smoke/kernel.cu", "//rules:small")
+	w.wantImages("rules/small", "sm_89.cubin")
+}

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -74,4 +75,31 @@ func TestMatrixInstallingALibraryRecompilesNoPlainCxx(t *testing.T) {
 				lacks("cc_features/mixed.cc", "cc_features/plain.cc", "cc_features/answer.c")
 		})
 	}
+}
+
+func TestMatrixAnotherDirectoryAndAnAwkwardPrefix(t *testing.T) {
+	prefix := cloneToolkit(t, "cuda-12.9", tempDir(t)+`/my "cuda" $HOME, é %{x}`)
+	w := newWorkspace(t, "7.7.1").with("CUDA_TOOLKIT_PATH="+prefix, "TF_CUDA_COMPUTE_CAPABILITIES=sm_80,compute_90")
+	sameObjects(shared(t), w)
+	w = w.under("cuda")
+	w.bazel("run", "//smoke:versions").has("cuBLAS 12, cuDNN 9")
+	w.bazel("run", "//surface:config").has("[" + prefix + "]")
+
+	t.Run("upgraded in place", func(t *testing.T) {
+		w := w.in(t)
+		w.bazel("build", "//smoke:plain")
+		// A plain cc_library declares none of the toolkit's Thrust; only the toolkit's identity covers it.
+		header := prefix + "/targets/x86_64-linux/include/thrust/version.h"
+		w.replaceFile(header, strings.Replace(w.read(header), "#define THRUST_VERSION 2008",
+			"#define THRUST_VERSION 2009", 1))
+		w.bazel("build", "--subcommands", "//smoke:plain").has("Compiling smoke/plain.cu.cc")
+	})
+
+	t.Run("installed after a failure", func(t *testing.T) {
+		later := tempDir(t) + "/cuda"
+		w := w.in(t).with("CUDA_TOOLKIT_PATH=" + later)
+		w.bazelFails("build", "//smoke:cpu").has("does not exist")
+		w.check(os.Symlink(prefix, later))
+		w.bazel("build", "//smoke:cpu")
+	})
 }

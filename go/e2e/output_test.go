@@ -62,7 +62,7 @@ func (o output) lacks(texts ...string) output {
 }
 
 var builtHelper = sync.OnceValue(func() string {
-	must(exec.Command("go", "build", "-o", scratch+"/", "../cmd/cudaconf").CombinedOutput())
+	must(exec.Command("go", "build", "-o", scratch+"/", "../cmd/cudaconf", "../cmd/cudacc").CombinedOutput())
 	return scratch + "/cudaconf"
 })
 

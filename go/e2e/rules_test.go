@@ -39,14 +39,6 @@ func TestATestOfALibraryStartsWithTheStaticRuntime(t *testing.T) {
 	w.inspect("rules/of_library", "readelf", "-d").lacks("libcudart")
 }
 
-func TestRulesUnderOurToolchain(t *testing.T) {
-	w := shared(t).under("cuda")
-	w.checkRules("nvcc")
-	w.bazel("run", "//rules_linking:forgotten") // Our linker does the device link.
-	w.with("TF_CUDA_COMPUTE_CAPABILITIES=sm_89").wantCompiled("smoke/kernel.cu", "//rules:small")
-	w.wantImages("rules/small", "sm_89.cubin")
-}
-
 func TestRulesWithCudaOff(t *testing.T) {
 	w := shared(t)
 	w.bazel("run", "//rules:either_way").has("compiled as C++, 6")
