@@ -102,7 +102,9 @@ func (v *compileVerb) hostJob(tools *config.Toolchain, r *request.Request) *run.
 		return compile.Host(tools, r.HostFlags, r.Output)
 	}
 	r.Take(argv.Option.AsksForDependencies)
-	job := compile.Host(tools, r.HostFlags, r.Output)
+	// The program may be the cudacc of our C++ toolchain, which takes the output's own scratch directory.
+	job := compile.Host(tools, r.HostFlags, r.Output+".host")
+	v.headers.dependencyFile = job.Scratch + "/all.dependencies"
 	job.Add("-MD", "-MF", v.headers.dependencyFile)
 	job.Files[v.headers.dependencyFile] = "" // Assembly without a preprocessor writes none.
 	return job
