@@ -28,15 +28,7 @@ var separate = strings.Fields(`-Xlinker -Xassembler -Xpreprocessor -Xclang -Xana
 var forwarders = strings.Fields("-Xarch_ -Xopenmp-target -Xoffload-linker -Xsycl-target-")
 
 // SplitGcc is Split for words that are known to be gcc's or clang's.
-func SplitGcc(words ...string) []Option {
-	var options []Option
-	for len(words) > 0 {
-		option := firstOfGcc(words)
-		options = append(options, option)
-		words = words[len(option.Words):]
-	}
-	return options
-}
+func SplitGcc(words ...string) []Option { return splitBy(firstOfGcc, words) }
 
 func firstOfGcc(words []string) Option {
 	word := words[0]

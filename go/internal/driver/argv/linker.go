@@ -30,13 +30,7 @@ func ForLinker(options []Option) []Option {
 		}
 	}
 	words, _, _ = DialectOf(false).Expand(words) // The linker will explain a loop.
-	var read []Option
-	for len(words) > 0 {
-		option := firstOfLinker(words)
-		read = append(read, option)
-		words = words[len(option.Words):]
-	}
-	return read
+	return splitBy(firstOfLinker, words)
 }
 
 func firstOfLinker(words []string) Option {

@@ -35,10 +35,13 @@ func (o Option) IsInput() bool { return o.Name == "" }
 
 // Split groups the command line of a plain compile or a link into options. Of nvcc's it knows those that gcc lacks,
 // since --copt gives them to every source.
-func Split(words ...string) []Option {
+func Split(words ...string) []Option { return splitBy(first, words) }
+
+// splitBy groups words with a function that reads the option that they begin with.
+func splitBy(readFirst func(words []string) Option, words []string) []Option {
 	var options []Option
 	for len(words) > 0 {
-		option := first(words)
+		option := readFirst(words)
 		options = append(options, option)
 		words = words[len(option.Words):]
 	}

@@ -94,17 +94,14 @@ var gccNamesOfCl = []struct{ cl, gcc string }{
 }
 
 // SplitCl groups a command line of cl.exe, naming its options as gcc does where a request reads them.
-func SplitCl(words ...string) []Option {
-	var options []Option
-	for len(words) > 0 {
-		option := first(words)
-		if !option.IsForCudacc() {
-			option = firstOfCl(words)
-		}
-		options = append(options, option)
-		words = words[len(option.Words):]
+func SplitCl(words ...string) []Option { return splitBy(firstForCudaccOrCl, words) }
+
+func firstForCudaccOrCl(words []string) Option {
+	option := first(words)
+	if option.IsForCudacc() {
+		return option
 	}
-	return options
+	return firstOfCl(words)
 }
 
 // splitClForKernels is SplitCl for a CUDA source. The short names that nvcc shares with gcc are cl.exe's here.
