@@ -92,4 +92,12 @@ func TestMatrixOneChangedByteOfAnyToolRebuildsKernels(t *testing.T) {
 	}
 	check(w, "//smoke:kernel", files)
 	check(w.with("CUDA_KEEP_CC_TOOLCHAIN=1"), "//rules:kernel", ofBothModes)
+
+	llvm := cloneToolkit(t, "relocatable-clang", tempDir(t)+"/llvm")
+	ofClang := []string{
+		llvm + "/bin/clang", llvm + "/lib/libLLVM.so.19.1", llvm + "/lib/libclang-cpp.so.19.1",
+		llvm + "/lib/clang/19/include/__clang_cuda_math.h", toolkit + "/bin/ptxas",
+	}
+	withClang := w.with("CLANG_CUDA_COMPILER_PATH="+llvm+"/bin/clang").under("cuda_clang", "--disk_cache="+tempDir(t))
+	check(withClang, "//smoke:kernel", ofClang)
 }

@@ -29,7 +29,24 @@ func (p *Prober) identify(c *Compiler, said report.Report) string {
 			p.host.Fingerprint(sum, file)
 		}
 	}
+	for _, header := range p.headersForCuda(said) {
+		p.host.Fingerprint(sum, header)
+	}
 	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// headersForCuda returns those in which clang has its device functions. It includes them in every CUDA source.
+func (p *Prober) headersForCuda(said report.Report) []string {
+	var headers []string
+	for _, dir := range said.IncludeDirs {
+		if said.Kind != Clang || !p.host.IsDir(path.Join(dir, "cuda_wrappers")) {
+			continue
+		}
+		for _, name := range p.host.Find(dir, []string{"__clang_cuda_*", "cuda_wrappers"}, nil) {
+			headers = append(headers, path.Join(dir, name))
+		}
+	}
+	return headers
 }
 
 // programNamed finds a program by its path, or as a shell would. It returns "" if there is none.

@@ -44,7 +44,7 @@ func Run(adapterFile string, args []string) (int, error) {
 		return 0, err
 	}
 	if len(jobs) == 0 {
-		return process.Become(tools.HostCompiler.Path, args)
+		return process.Become(tools.HostCompiler.Path, slices.Concat(languageFlags(tools, r), args))
 	}
 	return run.Jobs(jobs, r.ShowCommands)
 }
@@ -103,12 +103,12 @@ func translate(tools *config.Toolchain, args []string, r *request.Request, furth
 	}
 	if r.IsMarkedCuda() {
 		// Only now are all of nvcc's options known: plain C++ must not depend on the toolkit.
-		again, err := parse(tools, tools.KernelDialect(), args)
+		withNvccs, err := parse(tools, tools.KernelDialect(), args)
 		if err != nil {
 			return nil, err
 		}
-		again.Archs.OfBuild = r.Archs.OfBuild
-		*r = *again
+		withNvccs.Archs.OfBuild = r.Archs.OfBuild
+		r = withNvccs
 	}
 	switch {
 	case r.HasKernels():
@@ -121,20 +121,20 @@ func translate(tools *config.Toolchain, args []string, r *request.Request, furth
 	case !r.Compiles && !tools.IsMSVC():
 		return link.Program(tools, r)
 	}
-	compileCAsC(tools, r)
 	if r.Rewritten || onlyChecks(r) {
-		return plain(compile.Host(tools, r.HostFlags, r.Output), r), nil
+		flags := slices.Concat(argv.SplitGcc(languageFlags(tools, r)...), r.HostFlags)
+		return plain(compile.Host(tools, flags, r.Output), r), nil
 	}
 	return nil, nil
 }
 
-// compileCAsC names the language, since a compiler such as g++ takes a .c file for C++.
-func compileCAsC(tools *config.Toolchain, r *request.Request) {
+// languageFlags name the language of a C source, which a compiler such as g++ takes for C++.
+func languageFlags(tools *config.Toolchain, r *request.Request) []string {
 	source, _ := r.Source()
-	if !tools.IsMSVC() && argv.IsC(source) && !r.Has("-x") {
-		r.HostFlags = slices.Concat(argv.SplitGcc("-x", "c"), r.HostFlags)
-		r.Rewritten = true
+	if tools.IsMSVC() || !argv.IsC(source) || r.Has("-x") {
+		return nil
 	}
+	return []string{"-x", "c"}
 }
 
 func translateSycl(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {

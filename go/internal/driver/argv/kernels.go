@@ -19,13 +19,7 @@ type kernelGrammar struct {
 func SplitForKernels(ofToolkit []nvcchelp.Option, words ...string) []Option {
 	namesSysroot := func(word string) bool { return strings.HasPrefix(word, "--sysroot") }
 	grammar := kernelGrammar{ofToolkit, slices.ContainsFunc(words, namesSysroot)}
-	var options []Option
-	for len(words) > 0 {
-		read, count := grammar.first(words)
-		options = append(options, read...)
-		words = words[count:]
-	}
-	return options
+	return splitIntoSeveral(words, grammar.first)
 }
 
 // first returns the options that some words begin with, and how many words those took.

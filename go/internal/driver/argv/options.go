@@ -39,11 +39,19 @@ func Split(words ...string) []Option { return splitBy(first, words) }
 
 // splitBy groups words with a function that reads the option that they begin with.
 func splitBy(readFirst func(words []string) Option, words []string) []Option {
+	return splitIntoSeveral(words, func(words []string) ([]Option, int) {
+		option := readFirst(words)
+		return []Option{option}, len(option.Words)
+	})
+}
+
+// splitIntoSeveral is splitBy where the first words may stand for several options, or for none.
+func splitIntoSeveral(words []string, readFirst func(words []string) (read []Option, count int)) []Option {
 	var options []Option
 	for len(words) > 0 {
-		option := readFirst(words)
-		options = append(options, option)
-		words = words[len(option.Words):]
+		read, count := readFirst(words)
+		options = append(options, read...)
+		words = words[count:]
 	}
 	return options
 }

@@ -106,19 +106,16 @@ func firstForCudaccOrCl(words []string) Option {
 
 // splitClForKernels is SplitCl for a CUDA source. The short names that nvcc shares with gcc are cl.exe's here.
 func splitClForKernels(ofToolkit []nvcchelp.Option, words []string) []Option {
-	var options []Option
-	for len(words) > 0 {
+	return splitIntoSeveral(words, func(words []string) ([]Option, int) {
 		name, _, _ := strings.Cut(words[0], "=")
 		read, count := kernelGrammar{ofToolkit: ofToolkit}.first(words)
 		isNvccs := strings.HasPrefix(name, "--") || slices.ContainsFunc(read, Option.IsForCudacc) || name == "-std"
-		if !isNvccs && name != "-nvcc_options" {
-			read = []Option{firstOfCl(words)}
-			count = len(read[0].Words)
+		if isNvccs || name == "-nvcc_options" {
+			return read, count
 		}
-		options = append(options, read...)
-		words = words[count:]
-	}
-	return options
+		option := firstOfCl(words)
+		return []Option{option}, len(option.Words)
+	})
 }
 
 func firstOfCl(words []string) Option {

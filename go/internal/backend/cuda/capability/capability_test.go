@@ -90,6 +90,13 @@ func TestARenamedArchitectureIsExplained(t *testing.T) {
 	}
 }
 
+func TestSm107BeginsWithCuda134(t *testing.T) {
+	sm107 := Arch{Number: 107}
+	if slices.Contains(InRelease(version.V{13, 3}), sm107) || !slices.Contains(InRelease(version.V{13, 4}), sm107) {
+		t.Error(InRelease(version.V{13, 3}), InRelease(version.V{13, 4}))
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("sm_35,7.0 8.6+PTX;'9.0a'")
 	f.Fuzz(func(t *testing.T, text string) {
