@@ -71,6 +71,18 @@ func TestTheDeviceLinkKeepsEveryKernelOrFails(t *testing.T) {
 		}
 	})
 
+	t.Run("though no relocatable source launches it", func(t *testing.T) {
+		r := r.in(t)
+		r.write("alone.cu", `extern "C" __global__ void kernel_alone(int* out) { *out = 1; }`)
+		for _, form := range []string{"-dc", "-dlto"} {
+			r.cc(form + " -fPIC -c alone.cu -o alone.o")
+			r.cc("-shared alone.o left.o common.o -o libalone.so" + r.runtime())
+			r.cuobjdump("-sass libalone.so").has("kernel_alone")
+		}
+		r.cc("-shared -Xnvlink --use-host-info alone.o left.o common.o -o libalone.so" + r.runtime())
+		r.cuobjdump("-sass libalone.so").lacks("kernel_alone")
+	})
+
 	t.Run("whatever the files are called", func(t *testing.T) {
 		r := r.in(t)
 		r.module("left", "compute_80", "left_80.o")

@@ -39,6 +39,7 @@ func Device(tools *config.Toolchain, r *request.Request, files []string) (*run.J
 	if r.DeviceDebug {
 		job.Add("-G")
 	}
+	job.Add(keepEveryKernel(tools, r)...)
 	for _, option := range r.DeviceFlags {
 		if !option.ReachesDeviceLink() {
 			continue
