@@ -54,6 +54,27 @@ func TestWarningsJudgeOnlyTheUsersCode(t *testing.T) {
 	r.cc("-Werror -Wno-unused-variable -c unused.cu -o k.o")
 }
 
+func TestStrictWarningsGoWithEveryKindOfDeviceCode(t *testing.T) {
+	newRig(t, "cuda-12.9").eachCompiler(func(r rig) {
+		for _, flags := range []string{"-G", "-g -G -O2 -rdc=true", "-lineinfo", "--default-stream per-thread"} {
+			r.cc("-Werror -Wall " + flags + smallKernel).lacks("warning")
+		}
+		r.write("unused.cu", "static_assert(__CUDACC_DEBUG__);\n__global__ void Kernel() { int unused; }\n")
+		r.cc("-G -Wall -Werror all-warnings --diag-suppress=177 -c unused.cu -o k.o")
+		r.cuobjdump("-elf k.o").has(".debug_info")
+	})
+}
+
+func TestBothCompilersReadArchitecturesAndTyposAlike(t *testing.T) {
+	newRig(t, "cuda-12.9").eachCompiler(func(r rig) {
+		r.cc("-arch=sm_75 -arch=sm_86" + smallKernel)
+		r.cuobjdump("-lelf k.o").has("sm_86").lacks("sm_75")
+		r.ccFails("-gencode=arch=compute_86" + smallKernel).has("code")
+		r.ccFails("-arch ampere" + smallKernel).has("ampere")
+		r.ccFails("-use-fast-math"+smallKernel).has("-use-fast-math was refused", "Write --use_fast_math")
+	})
+}
+
 func TestHostLinkTimeOptimisationLeavesKernelsWhole(t *testing.T) {
 	r := newRig(t, "cuda-12.9")
 	r.write("main.cc", `extern "C" int launch_a(int*); int main() { launch_a(nullptr); }`)

@@ -105,7 +105,7 @@ func TestKernelFlags(t *testing.T) {
 			"-Xarch_host -fsanitize=address,undefined",
 		},
 		{"--coverage -g", "--coverage,-g & !-G", "-Xarch_host --coverage -g & -Xarch_device -g0"},
-		{"-G", " -G ", "--cuda-noopt-device-debug"},
+		{"-G", " -G ", "-Xarch_device -O0 -Xarch_device -g -D__CUDACC_DEBUG__"},
 		{"-lineinfo", " -lineinfo ", "-Xarch_device -gline-directives-only"},
 		{
 			"-nvcc_options=relaxed-constexpr -nvcc_options ftz=true",

@@ -54,6 +54,21 @@ func eachFatalKind(kinds string) (flags []string, ok bool) {
 	return flags, true
 }
 
+// likeWarnings has clang's flags against the warnings that it shares with nvcc, by nvcc's numbers.
+var likeWarnings = map[string]string{
+	"177":  "-Wno-unused-variable -Wno-unused-function -Wno-unused-label",
+	"550":  "-Wno-unused-but-set-variable",
+	"1215": "-Wno-deprecated-declarations",
+	"1444": "-Wno-deprecated-declarations",
+}
+
+func silenceLikeWarnings(numbers string) (flags []string, ok bool) {
+	for _, number := range SplitNvccList(numbers) {
+		flags = append(flags, strings.Fields(likeWarnings[number])...)
+	}
+	return flags, true
+}
+
 func limitRegisters(count string) ([]string, bool) {
 	return []string{"-Xcuda-ptxas", "--maxrregcount=" + count}, true
 }
@@ -91,7 +106,7 @@ var nvccOptions = []nvccOption{
 	{long: "--forward-unknown-to-host-compiler", short: "-forward-unknown-to-host-compiler", clang: always()},
 	{long: "--forward-unknown-to-host-linker", short: "-forward-unknown-to-host-linker", clang: always()},
 	{long: "--forward-unknown-opts", short: "-forward-unknown-opts", clang: always()},
-	{long: "--diag-suppress", short: "-diag-suppress", takesValue: true, clang: always()},
+	{long: "--diag-suppress", short: "-diag-suppress", takesValue: true, clang: silenceLikeWarnings},
 	{long: "--threads", short: "-t", takesValue: true, shortIsGccs: true, clang: always()},
 
 	{long: "--maxrregcount", short: "-maxrregcount", takesValue: true, clang: limitRegisters},
@@ -129,6 +144,21 @@ func lookUpNvcc(name string) *nvccOption {
 		}
 	}
 	return nil
+}
+
+// MeantForNvcc returns the option of nvcc that differs from this one only in dashes and underscores, or "".
+// gcc would take -use-fast-math for -u and -line-info for -l, and do nothing.
+func (o Option) MeantForNvcc() string {
+	if o.ForHost || !HasAnyPrefix(o.String(), "-u", "-l") {
+		return ""
+	}
+	letters := strings.NewReplacer("-", "", "_", "").Replace
+	for _, option := range nvccOptions {
+		if letters(o.String()) == letters(option.short) && o.String() != option.short {
+			return option.long
+		}
+	}
+	return ""
 }
 
 // SplitNvccList reads a value as nvcc and then its shell do: commas and blanks separate, unless escaped or quoted.

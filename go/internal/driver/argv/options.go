@@ -71,7 +71,7 @@ func first(words []string) Option {
 
 // isAppleArch tells the flag by which macOS names its processor from nvcc's.
 func isAppleArch(option Option) bool {
-	return option.Is("-arch") && !HasAnyPrefix(option.Value, "sm_", "compute_", "lto_", "all", "native")
+	return option.Is("-arch") && HasAnyPrefix(option.Value, "x86", "i386", "arm", "ppc")
 }
 
 // withValue reads a flag whose value follows "=", or else is the next word if it takes one.

@@ -139,7 +139,7 @@ func deviceCodeGeneration(tools *config.Toolchain, c *request.Compile) []string 
 	case !tools.Clang.Version.AtLeast(11):
 		return nil
 	case c.DeviceDebug:
-		return append(onlyFor("device", "-O0", "-g"), "--cuda-noopt-device-debug")
+		return append(onlyFor("device", "-O0", "-g"), "-D__CUDACC_DEBUG__")
 	case c.LineInfo:
 		return onlyFor("device", "-O3", "-gline-directives-only")
 	}

@@ -74,6 +74,12 @@ var amongUsersLines = strings.Fields(`-Wno-psabi -Wno-redundant-decls -Wno-zero-
 var amongUsersLinesForClang = strings.Fields(`-Wno-unknown-warning-option -Wno-unused-command-line-argument
 	-Wno-gnu-line-marker -Wno-reserved-identifier -Wno-missing-variable-declarations -Wno-parentheses-equality`)
 
+// noinlineForHostCode defines a word that nvcc writes under -G, and that it defines for -c and not for --cuda.
+const noinlineForHostCode = `#ifndef __CUDACC__
+#define __noinline__ __attribute__((noinline))
+#endif
+`
+
 // compileHostCodeApart has nvcc stop at the host code, and compiles that with nvcc's share marked as a system header.
 func compileHostCodeApart(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	hostCode := job.Scratch + "/host.ii"
@@ -96,6 +102,9 @@ func compileHostCodeApart(job *run.Job, tools *config.Toolchain, c *request.Comp
 	// To a pedantic preprocessor, nvcc's line markers are an extension.
 	c.Take(argv.Option.IsPedantic)
 	job.Add("--cuda")
+	if c.DeviceDebug {
+		PassToHost(job, []string{"-include", job.File(".h", noinlineForHostCode)})
+	}
 	err := addGccSide(job, tools, c)
 	addFiles(job, c, hostCode)
 	job.Then(markGenerated{file: hostCode, scratch: job.Scratch})

@@ -104,13 +104,21 @@ func refuseNative(written string) error {
 // fromNvccSpelling returns what clang is to compile for. It makes machine code even where only PTX is asked for.
 func (a Archs) fromNvccSpelling() ([]capability.Capability, error) {
 	var list []capability.Capability
-	for _, option := range a.InNvccSpelling {
+	isArch := func(option argv.DeviceOption) bool { return option.Name == "--gpu-architecture" }
+	for i, option := range a.InNvccSpelling {
+		if isArch(option) && slices.ContainsFunc(a.InNvccSpelling[i+1:], isArch) {
+			continue // For nvcc the last one wins.
+		}
 		named := capability.Mentioned(option.Value)
 		if len(named) != 1 || option.Name == "--gpu-code" || strings.Contains(option.Value, "lto_") {
 			return nil, Refuse(option.Written, "clang has no flag with that meaning.").
 				WithFix("Use the `archs` attribute, which serves both compilers.")
 		}
 		_, code, _ := strings.Cut(option.Value, "code=")
+		if code == "" && !isArch(option) {
+			return nil, Refuse(option.Written, "it does not say which code to keep.").
+				WithFix("Write it as arch=compute_80,code=sm_80.")
+		}
 		withPTX := code == "" || strings.Contains(code, "compute_")
 		list = append(list, capability.Capability{Arch: named[0], PTX: withPTX})
 	}

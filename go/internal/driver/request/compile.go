@@ -27,7 +27,7 @@ type Compile struct {
 func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 	c := &Compile{Request: r, Source: source}
 	c.Output = output
-	if err := c.refuseOtherFiles(); err != nil {
+	if err := c.refuseLookalikes(); err != nil {
 		return nil, err
 	}
 	if len(r.Take(argv.Option.ChecksHeader)) > 0 {
@@ -48,11 +48,13 @@ func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 	return c, nil
 }
 
-// refuseOtherFiles stops a flag that is unknown, and begins like -o or -x, from being taken for one of them.
-func (c *Compile) refuseOtherFiles() error {
+// refuseLookalikes stops a flag that is unknown, and begins like -o, -u or -x, from being taken for one of them.
+func (c *Compile) refuseLookalikes() error {
 	const fix = "Correct or remove it. `nvcc --help` lists nvcc's options; put any other behind -nvcc_options=."
 	for _, option := range c.HostFlags {
 		switch {
+		case option.MeantForNvcc() != "":
+			return Refuse(option.String(), "no compiler has it.").WithFix("Write %s.", option.MeantForNvcc())
 		case option.Is("-o") && option.Value != c.Output:
 			return Refuse(option.String(), "it would name a second output, beside %s.", c.Output).WithFix(fix)
 		case option.Is("-x") && !option.ChecksHeader() && !slices.Contains([]string{"c++", "none"}, option.Value):
