@@ -7,6 +7,7 @@
 """
 
 load("//cuda/private:common.bzl", _cuda_common = "cuda_common")
+load("//cuda/private:extension.bzl", _cuda_extension = "cuda_extension")
 load(
     "//cuda/private:macros.bzl",
     _cuda_binary = "cuda_binary",
@@ -16,10 +17,13 @@ load(
     _cuda_test = "cuda_test",
 )
 load("//cuda/private:providers.bzl", _CudaToolchainInfo = "CudaToolchainInfo")
+load("//cuda/private/rules:bundle.bzl", _cuda_bundle = "cuda_bundle")
 
 cuda_binary = _cuda_binary
+cuda_bundle = _cuda_bundle
 cuda_device_code = _cuda_device_code
 cuda_device_link = _cuda_device_link
+cuda_extension = _cuda_extension
 cuda_library = _cuda_library
 cuda_test = _cuda_test
 

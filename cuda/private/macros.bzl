@@ -5,6 +5,7 @@ load("@cuda_configure_support//:cc.bzl", "cc_binary", "cc_library", "cc_test")
 load("//cuda/private/rules:device_code.bzl", _device_code_rule = "cuda_device_code")
 load("//cuda/private/rules:objects.bzl", "cuda_objects")
 load(":attributes.bzl", "for_helper", "given", "omit", "pick")
+load(":runtime.bzl", "with_runtime")
 load(":sources.bzl", "CC_HEADER", "PREBUILT", "split_by_name")
 
 _CUDA_ONLY = ["archs", "device_linkopts", "rdc"]
@@ -25,8 +26,11 @@ _FOR_COMPILING = [
 
 _INCLUDE_PATHS = ["include_prefix", "includes", "strip_include_prefix"]
 
+def _cuda_label(label):
+    return str(cuda_label(label))
+
 def _if_cuda(label):
-    return select({str(cuda_label("//:is_cuda_enabled")): [str(cuda_label(label))], "//conditions:default": []})
+    return select({_cuda_label("//:is_cuda_enabled"): [_cuda_label(label)], "//conditions:default": []})
 
 def _normalise(attributes):
     attributes = given(attributes)
@@ -57,13 +61,14 @@ def _declare(cc_rule, name, purpose, attributes):
         deps = _include_paths(name, attributes) + deps + runtime,
         **dict(for_helper(attributes), **pick(attributes, _CUDA_ONLY + _FOR_COMPILING))
     )
-    cc_rule(name = name, **dict(
+    attributes = dict(
         omit(attributes, _CUDA_ONLY + ([] if purpose == "library" else ["hdrs"])),
         srcs = [":" + helper] + kept_srcs,
         deps = [":" + helper] + deps + runtime,
         # The host compiler cannot parse a header that has kernels.
         features = attributes.get("features", []) + ["-parse_headers"],
-    ))
+    )
+    cc_rule(name = name, **with_runtime(name, attributes, _cuda_label))
 
 def _linkstatic(attributes):
     """Neither device code nor the static runtime can be linked across the shared libraries that cc_test would make."""
@@ -72,7 +77,7 @@ def _linkstatic(attributes):
     linkstatic = attributes.get("linkstatic", False)
     if rdc and linkstatic:
         return True
-    static_runtime = str(cuda_label("//private:static_runtime"))
+    static_runtime = _cuda_label("//private:static_runtime")
     return rdc or linkstatic or select({static_runtime: True, "//conditions:default": False})
 
 def cuda_library(name, **attributes):
@@ -83,6 +88,7 @@ def cuda_library(name, **attributes):
       **attributes: Those of cc_library, and:
         archs: The architectures of this target, in place of the build's.
         rdc: Lets device code call, and be called from, other sources and libraries.
+        runtime: "shared" or "static": the CUDA runtime of this target and its deps, in place of the build's.
     """
     attributes = _normalise(attributes)
     if "device_linkopts" in attributes:
@@ -94,7 +100,7 @@ def cuda_binary(name, **attributes):
 
     Args:
       name: As for cc_binary.
-      **attributes: Those of cc_binary, `hdrs`, `archs` and `rdc` as for cuda_library, and:
+      **attributes: Those of cc_binary, `hdrs`, `archs`, `rdc` and `runtime` as for cuda_library, and:
         device_linkopts: Flags of the device link.
     """
     _declare(cc_binary, name, "program", _normalise(attributes))
@@ -115,7 +121,7 @@ def cuda_device_link(name, deps, device_linkopts = None, **attributes):
       name: As for cc_library.
       deps: Libraries, whose device code may call each other's.
       device_linkopts: Flags of the device link.
-      **attributes: Those that all rules have, and `linkopts`.
+      **attributes: Those that all rules have, `linkopts` and `runtime`.
     """
     refused = pick(given(attributes), ["archs", "copts", "hdrs", "rdc", "srcs"])
     if refused:

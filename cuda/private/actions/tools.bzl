@@ -39,6 +39,20 @@ def find_host(ctx):
         is_msvc = toolchain.compiler in ["msvc-cl", "clang-cl"],
     )
 
+def find_cuda(ctx):
+    """Finds the CUDA toolchain of a rule. It fails if CUDA is off.
+
+    Args:
+      ctx: The rule's context.
+
+    Returns:
+      Its CudaToolchainInfo.
+    """
+    cuda = ctx.toolchains[CUDA_TOOLCHAIN_TYPE].cuda
+    if cuda.problem:
+        fail("\n\n" + cuda.problem + "\n")
+    return cuda
+
 def find_tools(ctx):
     """Returns what the other functions of `cuda_common` take as `tools`. It fails if CUDA is off.
 
@@ -48,10 +62,7 @@ def find_tools(ctx):
     Returns:
       A struct of `cuda`, a CudaToolchainInfo, and `host`, which is internal.
     """
-    cuda = ctx.toolchains[CUDA_TOOLCHAIN_TYPE].cuda
-    if cuda.problem:
-        fail("\n\n" + cuda.problem + "\n")
-    return struct(cuda = cuda, host = find_host(ctx))
+    return struct(cuda = find_cuda(ctx), host = find_host(ctx))
 
 def wants_feature(ctx, name):
     """Says whether a target or --features asks for one of our features, which a C++ toolchain need not know."""

@@ -10,15 +10,15 @@ load(
     "find_toolchain",
     "has_feature",
 )
+load(":linking.bzl", "linking_of")
 
 _ComponentInfo = provider(
     "What a component hands to those that depend on it, besides its CcInfo.",
-    fields = {"failures": "Files whose actions fail with the reason that something is missing."},
+    fields = {
+        "failures": "Files whose actions fail with the reason that something is missing.",
+        "lacks_origin": "Whether it, or a library that comes with it, does not look for others in its own directory.",
+    },
 )
-
-# All shared libraries go in this one directory of Bazel's _solib, because they find each other,
-# and what they open at run time, through $ORIGIN. cudacc knows the name.
-_SOLIB_DIR = "cuda_libraries"
 
 def _failure(ctx, problem):
     """Fails when built rather than when analysed, so that queries and IDEs still work."""
@@ -33,27 +33,6 @@ def _failure(ctx, problem):
         progress_message = "Looking for " + str(ctx.label),
     )
     return [header]
-
-def _libraries(ctx):
-    """Returns the libraries to link, and the files that programs load."""
-    if not (ctx.files.shared or ctx.files.import_library or ctx.files.static):
-        return [], []
-    toolchain = find_toolchain(ctx)
-    features = configure_features(ctx, toolchain)
-    common = dict(actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = features)
-    library = cc.common.create_library_to_link
-    if ctx.files.import_library:
-        # Bazel copies each DLL beside the program. Plugins are listed for that, with nothing of their own to link.
-        dlls = (ctx.files.shared or [None]) + ctx.files.plugins
-        imports = ctx.files.import_library[0]
-        return [library(interface_library = imports, dynamic_library = dll, **common) for dll in dlls], []
-    if not ctx.files.shared:
-        return [library(static_library = file, pic_static_library = file, **common) for file in ctx.files.static], []
-    loaded = [
-        library(dynamic_library = file, dynamic_library_symlink_path = _SOLIB_DIR + "/" + file.basename, **common)
-        for file in ctx.files.shared + ctx.files.bundled + ctx.files.plugins
-    ]
-    return loaded[:1 + len(ctx.files.bundled)], [each.dynamic_library for each in loaded]
 
 def _with_module_map(ctx, context):
     """Adds a module map, without which layering_check refuses the headers. It has those of dependencies too."""
@@ -76,25 +55,14 @@ def _with_module_map(ctx, context):
 
 def _component_impl(ctx):
     no_headers = _failure(ctx, ctx.attr.problem)
-    inherited = [dep[_ComponentInfo].failures for dep in ctx.attr.deps + ctx.attr.opens if _ComponentInfo in dep]
-    failures = depset(no_headers + _failure(ctx, ctx.attr.library_problem), transitive = inherited)
-    linked, loaded = _libraries(ctx)
-    runfiles = ctx.runfiles(loaded)
+    others = [dep[_ComponentInfo] for dep in ctx.attr.deps + ctx.attr.opens if _ComponentInfo in dep]
+    own_failures = no_headers + _failure(ctx, ctx.attr.library_problem)
+    failures = depset(own_failures, transitive = [other.failures for other in others])
+    lacks_origin = ctx.attr.lacks_origin or any([other.lacks_origin for other in others])
+    linking = linking_of(ctx, failures.to_list() + ctx.files.link_inputs, lacks_origin)
+    runfiles = ctx.runfiles(linking.loaded)
     for dep in ctx.attr.deps + ctx.attr.opens:
         runfiles = runfiles.merge(dep[DefaultInfo].default_runfiles)
-
-    flags, link_inputs = list(ctx.attr.linkopts), failures.to_list() + ctx.files.link_inputs
-    for stub in ctx.files.stub:
-        # By path, so that it gets no run-time search path and can never shadow the driver.
-        flags.append(stub.path)
-        link_inputs.append(stub)
-    if ctx.attr.opens and not ctx.files.shared:
-        solib = [
-            file
-            for file in runfiles.files.to_list()
-            if file.dirname.endswith("/" + _SOLIB_DIR) and ".so" in file.basename
-        ]
-        flags += ["-Wl,-rpath-link," + file.dirname for file in solib[:1]]
 
     package = "/".join([part for part in [ctx.label.workspace_root, ctx.label.package] if part])
     own = cc.Info(
@@ -102,27 +70,26 @@ def _component_impl(ctx):
             headers = depset(ctx.files.hdrs + no_headers),
             system_includes = depset([package if dir == "." else package + "/" + dir for dir in ctx.attr.includes]),
         ),
-        linking_context = cc.common.create_linking_context(linker_inputs = depset([cc.common.create_linker_input(
-            owner = ctx.label,
-            libraries = depset(linked),
-            user_link_flags = depset(flags),
-            additional_inputs = depset(link_inputs),
-        )])),
+        linking_context = linking.context,
     )
     infos = [dep[cc.Info] for dep in ctx.attr.deps]
+
+    # Bazel copies only the DLLs that are linked. And a library that is opened inherits no search path from a plugin.
+    links_opened = ctx.files.import_library or ctx.files.shared and lacks_origin
+    opened = [dep[cc.Info] for dep in ctx.attr.opens] if links_opened else []
 
     # Include directories of dependencies come first, for users' own Thrust; libraries of dependencies last.
     headers = cc.common.merge_cc_infos(cc_infos = infos + [own]).compilation_context
     return [
         cc.Info(
             compilation_context = _with_module_map(ctx, headers),
-            linking_context = cc.common.merge_cc_infos(cc_infos = [own] + infos).linking_context,
+            linking_context = cc.common.merge_cc_infos(cc_infos = [own] + infos + opened).linking_context,
         ),
         DefaultInfo(
             files = depset(ctx.files.hdrs + ctx.files.shared + ctx.files.static, transitive = [failures]),
             runfiles = runfiles,
         ),
-        _ComponentInfo(failures = failures),
+        _ComponentInfo(failures = failures, lacks_origin = lacks_origin),
     ]
 
 cuda_component = rule(
@@ -130,17 +97,20 @@ cuda_component = rule(
     implementation = _component_impl,
     attrs = dict(
         TOOLCHAIN_ATTRS,
-        bundled = attr.label_list(allow_files = True, doc = "Libraries that `shared` needs in place of the system's."),
+        bundled = attr.label_list(allow_files = True, doc = "Libraries that are linked with `shared`."),
         configuration = attr.label(doc = "Fails analysis if the repository could not be configured."),
+        cxx_runtime_dirs = attr.string_dict(doc = "By compiler, where programs must look for its C++ library."),
         explainer = attr.label(allow_single_file = True, doc = "cudacc, which prints a problem."),
         deps = attr.label_list(providers = [cc.Info]),
         hdrs = attr.label_list(allow_files = True),
         import_library = attr.label_list(allow_files = True),
         includes = attr.string_list(doc = "System include directories, from the package."),
+        is_elf = attr.bool(doc = "Whether the build is for Linux."),
+        lacks_origin = attr.bool(doc = "Whether `shared` or a plugin does not look for others in its own directory."),
         library_problem = attr.string(doc = "Why the library is missing, which stops only links."),
         link_inputs = attr.label_list(allow_files = True),
         linkopts = attr.string_list(),
-        opens = attr.label_list(doc = "Components that are loaded at run time, and not linked."),
+        opens = attr.label_list(doc = "Components that are loaded at run time."),
         plugins = attr.label_list(allow_files = True, doc = "Libraries that `shared` loads at run time."),
         problem = attr.string(doc = "Why the headers are missing."),
         shared = attr.label_list(allow_files = True),

@@ -9,6 +9,7 @@ load("//cuda/private/actions:link.bzl", "device_link", "link_guard")
 load("//cuda/private/actions:tools.bzl", "RULE_TOOLCHAINS", "find_tools", "wants_feature")
 load(":compiling.bzl", "COMPILE_ATTRS", "cc_infos_of", "compilation_context", "copts_for", "words_of")
 load(":handover.bzl", "hand_over")
+load(":linking.bzl", "carrier_of_flags")
 
 def _stems(ctx, sources):
     """Names objects as the C++ rules do, which number the sources that share a name."""
@@ -87,20 +88,10 @@ def _guard(ctx, tools, objects):
     archive = ctx.actions.declare_file("_objs/{}/needs_cuda_device_link.a".format(ctx.attr.owner))
     link_guard(ctx, tools, objects, archive)
 
-    # cc_shared_library drops the flags of an input that has no library.
-    empty = ctx.actions.declare_file("_objs/{}/libempty.a".format(ctx.attr.owner))
-    ctx.actions.write(empty, "!<arch>\n")
-    library = cc.common.create_library_to_link(
-        actions = ctx.actions,
-        cc_toolchain = tools.host.toolchain,
-        feature_configuration = tools.host.features,
-        static_library = empty,
-    )
-
     # As a flag it follows all libraries, and stays out of the archives that are made of them.
     return cc.common.create_linking_context(linker_inputs = depset([cc.common.create_linker_input(
         owner = ctx.label,
-        libraries = depset([library]),
+        libraries = depset([carrier_of_flags(ctx, "_objs/{}/libempty.a".format(ctx.attr.owner))]),
         user_link_flags = depset([archive.path]),
         additional_inputs = depset([archive]),
     )]))

@@ -15,7 +15,7 @@ const (
 
 // Compiler is a C++ compiler that answered.
 type Compiler struct {
-	// Path is the name it was found by, and Executable what that leads to.
+	// Path is the name it was found by, and Executable the one to run it by.
 	Path       string      `json:"path"`
 	Executable string      `json:"executable"`
 	ChosenBy   string      `json:"chosen_by"`
@@ -31,6 +31,8 @@ type Compiler struct {
 	BinutilsDir string `json:"binutils_dir,omitempty"`
 	// Linker is set if it has one that Bazel prefers to its default.
 	Linker Linker `json:"linker,omitzero"`
+	// RuntimeDir has its own C++ library, if that is newer than the system's.
+	RuntimeDir string `json:"runtime_dir,omitempty"`
 	// ModuleDirs are clang's built-in include directories, each in one spelling.
 	ModuleDirs []string `json:"module_dirs,omitempty"`
 	// Options holds the flags of BAZEL_CXXOPTS and its kin, by the variable's name. An empty list replaces the default.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
-	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/hostcc/report"
 )
 
@@ -73,13 +72,12 @@ func (p *Prober) ownLibraries(program string) []string {
 	defer file.Close()
 	shared, _ := binfile.ReadELF(file) // A script has none.
 	prefix := path.Dir(path.Dir(p.host.Resolve(program)))
-	multiarch := "/usr/lib/" + host.CPU() + "-linux-gnu"
 	var libraries []string
 	for _, needed := range shared.Needed {
 		if !slices.ContainsFunc(codeGenerators, func(start string) bool { return strings.HasPrefix(needed, start) }) {
 			continue
 		}
-		for _, dir := range []string{prefix + "/lib64", prefix + "/lib", multiarch, "/usr/lib64", "/usr/lib"} {
+		for _, dir := range append([]string{prefix + "/lib64", prefix + "/lib"}, systemLibraryDirs()...) {
 			if p.host.IsFile(dir + "/" + needed) {
 				libraries = append(libraries, dir+"/"+needed)
 				break

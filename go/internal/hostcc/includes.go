@@ -40,7 +40,7 @@ func (p *Prober) dirsOfOptions(c *Compiler) []string {
 		}
 	}
 	// Starting clang is expensive, so it is asked only if it has a libc++ of its own.
-	if c.Kind == Clang && p.host.IsDir(path.Join(c.Executable, "../../include/c++/v1")) {
+	if c.Kind == Clang && p.host.IsDir(path.Join(p.host.Resolve(c.Executable), "../../include/c++/v1")) {
 		dirs = append(dirs, p.searchedWith(c, "c++", "-stdlib=libc++")...)
 	}
 	return dirs

@@ -19,6 +19,8 @@ type Prober struct {
 	host     *host.Machine
 	settings *settings.Settings
 	answers  sync.Map
+	// variables holds, for each compiler that needs some, those of the user's variables.
+	variables sync.Map
 }
 
 // NewProber returns a prober for the running system.
@@ -30,10 +32,10 @@ type answer struct {
 }
 
 func (p *Prober) ask(program string, args ...string) (string, error) {
-	once, _ := p.answers.LoadOrStore(program+"\x00"+strings.Join(args, "\x00"), sync.OnceValue(func() answer {
-		// Build actions do not see these variables, so the probe must not. Nor may the answer name the workspace.
-		unset := []string{"CPATH=", "CPLUS_INCLUDE_PATH="}
-		output, err := p.host.Run(host.Command{Program: program, Args: args, Dir: "/", Env: unset})
+	variables := p.variablesOf(program)
+	question := strings.Join(slices.Concat(variables, []string{program}, args), "\x00")
+	once, _ := p.answers.LoadOrStore(question, sync.OnceValue(func() answer {
+		output, err := p.runAsAnAction(program, variables, args...)
 		return answer{output, err}
 	}))
 	got := once.(func() answer)()
@@ -48,6 +50,11 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		c.Sysroot = sysroot.Paths[0]
 	}
 	output, err := p.describe(c.Executable)
+	if err != nil && !errors.Is(err, host.ErrNoAnswer) {
+		p.variables.Store(c.Executable, p.neededVariables(c.Executable))
+		output, err = p.describe(c.Executable)
+	}
+	c.Env = byName(p.variablesOf(c.Executable))
 	said := report.Parse(output)
 	if err == nil && said.Version == nil {
 		err = errors.New("it is neither gcc nor clang")
@@ -66,6 +73,7 @@ func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	if !isCross(c) {
 		p.readBazelVariables(c)
 		c.Linker = p.preferredLinker(c, said.ProgramDirs)
+		c.RuntimeDir = p.privateRuntimeDir(c, said.IncludeDirs)
 	}
 	p.setIncludeDirs(c, said.IncludeDirs)
 	c.Identity = p.identify(c, said)
@@ -89,16 +97,29 @@ func (p *Prober) AppleClang() *Compiler {
 
 var launchers = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
 
-// executable resolves links, and sees through one to ccache, whose cache a sandbox cannot write to.
+// executable returns the name to run a compiler by. It sees through a link to ccache, whose cache a sandbox cannot
+// write to, and follows one to a compiler. A link to anything else stays, since a wrapper may go by its name.
 func (p *Prober) executable(found string) string {
 	for _, candidate := range append([]string{found}, p.host.Programs(path.Base(found), p.SearchDirs())...) {
 		resolved := p.host.Resolve(candidate)
-		if !slices.Contains(launchers, path.Base(resolved)) {
+		switch {
+		case slices.Contains(launchers, path.Base(resolved)):
+		case resolved == candidate || p.isCompilerItself(resolved) && !namesTarget(candidate):
 			return resolved
+		default:
+			return candidate
 		}
 	}
 	return found
 }
+
+func (p *Prober) isCompilerItself(program string) bool {
+	output, _ := p.describe(program)
+	return slices.Contains(report.Parse(output).Programs, program)
+}
+
+// namesTarget reports whether clang takes a target from its name, as from aarch64-linux-gnu-clang.
+func namesTarget(program string) bool { return strings.Contains(path.Base(program), "-clang") }
 
 // SearchDirs returns where compilers are looked for.
 func (p *Prober) SearchDirs() []string {
@@ -130,7 +151,7 @@ func (p *Prober) findTools(c *Compiler, programDirs []string) {
 
 // findTool looks where the compiler itself would: its own program directories, beside it, then PATH.
 func (p *Prober) findTool(c *Compiler, tool string, programDirs []string) string {
-	beside := []string{path.Dir(c.Executable), path.Dir(c.Path)}
+	beside := []string{path.Dir(p.host.Resolve(c.Executable)), path.Dir(c.Path)}
 	named := p.settings.Get(settings.BinutilsPath).Paths
 	prefixed := c.Triple + "-" + tool
 	versioned := tool + "-" + strconv.Itoa(c.Version.Major())

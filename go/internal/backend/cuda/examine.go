@@ -15,7 +15,7 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// The outcomes of a trial compile.
+// The outcomes of a trial.
 const (
 	passed = "passed"
 	failed = "failed"
@@ -87,7 +87,7 @@ func (e *examination) runTrials() {
 		running.Add(1)
 		go func() {
 			defer running.Done()
-			failures[i] = trial.Compile(e.request.Machine, e.Configuration.Configuration, name)
+			failures[i] = trial.Run(e.request.Machine, e.Configuration.Configuration, name)
 		}()
 	}
 	running.Wait()

@@ -2,12 +2,14 @@
 package binfile
 
 import (
+	"bufio"
 	"debug/elf"
 	"debug/macho"
 	"errors"
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +19,15 @@ type Shared struct {
 	Soname string
 	Needed []string
 	CPU    string
+	// SearchPath has the directories in which an ELF file looks for libraries.
+	SearchPath []string
+}
+
+// SearchesOwnDirectory reports whether it finds the libraries beside it, wherever it is.
+func (s Shared) SearchesOwnDirectory() bool {
+	return slices.ContainsFunc(s.SearchPath, func(dir string) bool {
+		return path.Clean(dir) == "$ORIGIN" || path.Clean(dir) == "${ORIGIN}"
+	})
 }
 
 // guard turns a panic of the debug packages, which are not hardened against damaged files, into an error.
@@ -47,15 +58,20 @@ func ReadELF(r io.ReaderAt) (shared Shared, err error) {
 	if shared.CPU == "" {
 		shared.CPU = strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))
 	}
-	sonames, err := dynamicStrings(file, elf.DT_SONAME)
-	if err == nil {
-		shared.Needed, err = dynamicStrings(file, elf.DT_NEEDED)
+	texts := map[elf.DynTag][]string{}
+	for _, tag := range []elf.DynTag{elf.DT_SONAME, elf.DT_NEEDED, elf.DT_RUNPATH, elf.DT_RPATH} {
+		texts[tag], err = dynamicStrings(file, tag)
+		if err != nil {
+			return shared, damaged("an ELF", err)
+		}
 	}
-	if err != nil {
-		return shared, damaged("an ELF", err)
+	shared.Needed = texts[elf.DT_NEEDED]
+	if len(texts[elf.DT_SONAME]) > 0 {
+		shared.Soname = texts[elf.DT_SONAME][0]
 	}
-	if len(sonames) > 0 {
-		shared.Soname = sonames[0]
+	searchPaths := append(texts[elf.DT_RUNPATH], texts[elf.DT_RPATH]...)
+	if len(searchPaths) > 0 {
+		shared.SearchPath = strings.Split(searchPaths[0], ":")
 	}
 	return shared, nil
 }
@@ -69,13 +85,11 @@ func dynamicStrings(file *elf.File, tag elf.DynTag) ([]string, error) {
 	table := file.Sections[file.SectionByType(elf.SHT_DYNAMIC).Link]
 	var texts []string
 	for _, offset := range offsets {
-		var buffer [256]byte
-		n, err := table.ReadAt(buffer[:], int64(offset))
-		if n == 0 {
+		text, err := bufio.NewReader(io.NewSectionReader(table, int64(offset), int64(table.Size))).ReadString(0)
+		if err != nil {
 			return nil, err
 		}
-		text, _, _ := strings.Cut(string(buffer[:n]), "\x00")
-		texts = append(texts, text)
+		texts = append(texts, strings.TrimSuffix(text, "\x00"))
 	}
 	return texts, nil
 }

@@ -42,7 +42,7 @@ var (
 	VersionMismatch = define("version-mismatch", Error,
 		"What is installed is not the version that you asked for.")
 	MixedVersions = define("mixed-versions", Error,
-		"Headers, nvcc and libraries come from different releases.")
+		"Headers, nvcc, nvvm and libraries come from different releases.")
 	ComponentNotFound = define("component-not-found", Error,
 		"A library or its headers are not installed. Only its own targets fail, unless you set its path or version.")
 	WrongCudaMajor = define("wrong-cuda-major", Error,
@@ -69,6 +69,10 @@ var (
 		"The default host compiler does not fit the toolkit, so another installed one is used.")
 	ClangUnusable = define("clang-unusable", Error,
 		"This clang cannot compile device code with this toolkit.")
+	CxxLibraryUnusable = define("cxx-library-unusable", Error,
+		"clang has no C++ library, or one that is too new for it.")
+	CompilerNeedsVariables = define("compiler-needs-variables", Note,
+		"A compiler runs only with some of your variables, so builds give it the values that they have now.")
 	BadCapability = define("bad-capability", Error,
 		"An entry of the compute capabilities cannot be read.")
 	UnsupportedCapability = define("unsupported-capability", Error,
@@ -80,9 +84,9 @@ var (
 	GPUNotCovered = define("gpu-not-covered", Warning,
 		"A GPU of this machine can run none of the configured capabilities.")
 	TrialCompileFailed = define("trial-compile-failed", Error,
-		"A small kernel did not compile.")
+		"A small kernel did not compile, or its program did not link or start.")
 	TrialInconclusive = define("trial-inconclusive", Warning,
-		"A small kernel did not compile with this machine's compiler, which your kept C++ toolchain may not use.")
+		"A trial failed with this machine's compiler, which your kept C++ toolchain may not use.")
 )
 
 // Pinned toolkits.
@@ -127,6 +131,8 @@ var (
 		"The relocatable device code of one program has no architecture or format in common.")
 	DeviceLinkMissing = define("device-link-missing", Error,
 		"A program links relocatable device code, and no `cuda_device_link` covers it.")
+	CannotShip = define("cannot-ship", Error,
+		"A bundle or an extension would not load on another machine.")
 	UndeclaredHeader = define("undeclared-header", Error,
 		"A source includes a file that neither its target nor a dependency declares.")
 	UndeclaredKernel = define("undeclared-kernel", Warning,

@@ -13,13 +13,17 @@ import (
 // ProbeTime is how long a program may take to answer a question about itself.
 const ProbeTime = 10 * time.Second
 
+// ErrNoAnswer means that a program was stopped at its time limit.
+var ErrNoAnswer = errors.New("it did not answer")
+
 // Command is a program to run, with no shell in between.
 type Command struct {
 	Program string
 	Args    []string
-	// Env is added to this process's variables.
-	Env []string
-	Dir string
+	// Env is added to this process's variables, or replaces them if Isolated is set.
+	Env      []string
+	Isolated bool
+	Dir      string
 	// Limit replaces ProbeTime.
 	Limit time.Duration
 }
@@ -40,7 +44,10 @@ func (h *Machine) Run(c Command) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), c.Limit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, c.Program, c.Args...)
-	cmd.Env = append(append(os.Environ(), "LC_ALL=C"), c.Env...)
+	if !c.Isolated {
+		cmd.Env = os.Environ()
+	}
+	cmd.Env = append(append(cmd.Env, "LC_ALL=C"), c.Env...)
 	cmd.Dir = c.Dir
 	cmd.WaitDelay = time.Second
 	endWithChildren(cmd)
@@ -51,7 +58,7 @@ func (h *Machine) Run(c Command) (string, error) {
 	output := strings.ReplaceAll(string(stdout)+"\n"+string(stderr), "\r\n", "\n")
 	switch {
 	case ctx.Err() != nil:
-		return output, fmt.Errorf("it did not answer within %s", c.Limit)
+		return output, fmt.Errorf("%w within %s", ErrNoAnswer, c.Limit)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return output, err
 	}

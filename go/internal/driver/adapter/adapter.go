@@ -27,7 +27,7 @@ func Run(adapterFile string, args []string) (int, error) {
 	if tools.Problem != "" {
 		return 0, errors.New(tools.Problem)
 	}
-	tools.HostCompiler.PutToolsOnPath()
+	config.SetVariables(tools.HostCompiler.Environment())
 	r, err := parse(tools, argv.DialectOf(tools.IsMSVC()), args)
 	if err != nil {
 		return 0, err

@@ -230,10 +230,8 @@ func TestWhichCompilerGetsACommand(t *testing.T) {
 			"libcudart_static.a -o a -Wl,--push-state,--as-needed -l:libcudart.so.12 -Wl,--pop-state",
 		},
 		{"a.o -Ls/cuda_libraries -l:libcudnn.so.9 -lcudnn -lcurl -o a", "-l:libcudnn.so.9 -l:libcudnn.so.9 -lcurl"},
-		{
-			"a.o -o bin/p/q/a -Wl,-rpath-link,bin/_solib_k8/cuda_libraries",
-			"-rpath -Xlinker $ORIGIN/../../_solib_k8/cuda_libraries",
-		},
+		{"-static a.o -l:libcudart.so.12 x/libcudart_static.a -o a", "libcudart_static.a & !libcudart.so"},
+		{"-static a.o -l:libcudart.so.12 -o a", "error: this program has the shared CUDA runtime"},
 	} {
 		expect(t, c.line, translateLine(toolsFor(fit.Nvcc), c.line), c.want)
 	}

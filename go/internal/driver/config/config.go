@@ -56,6 +56,8 @@ type Compiler struct {
 	Identity string      `json:"identity,omitempty"`
 	// ToolDirs go first on PATH, so that the compiler finds the assembler and linker that it found when probed.
 	ToolDirs []string `json:"tool_dirs,omitempty"`
+	// Variables are those that it does not run without, as NAME=value.
+	Variables []string `json:"variables,omitempty"`
 }
 
 // Toolkit is what compiling and linking device code both depend on.
@@ -132,10 +134,18 @@ func Read(file string, content any) error {
 	return nil
 }
 
-// PutToolsOnPath changes this process's PATH.
-func (c Compiler) PutToolsOnPath() {
+// Environment returns the variables that the compiler is run with, as NAME=value.
+func (c Compiler) Environment() []string {
 	dirs := slices.Concat(c.ToolDirs, filepath.SplitList(os.Getenv("PATH")))
-	os.Setenv("PATH", strings.Join(dirs, string(filepath.ListSeparator)))
+	return append([]string{"PATH=" + strings.Join(dirs, string(filepath.ListSeparator))}, c.Variables...)
+}
+
+// SetVariables changes this process's variables, which are given as NAME=value.
+func SetVariables(entries []string) {
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		os.Setenv(name, value)
+	}
 }
 
 // Title names the compiler in messages.

@@ -83,7 +83,8 @@ func commonArchitectures(
 			WithFix("Give these libraries the same `archs`.")
 	}
 	if len(dropped) > 0 {
-		const format = "cudacc: the device link is for %s. It leaves out %s, which not all of its inputs can serve:\n  %s\n"
+		const format = "cudacc: the device link is for %s. " +
+			"It leaves out %s, which not all of its inputs can serve:\n  %s\n"
 		fmt.Fprintf(os.Stderr, format, strings.Join(capability.Names(common), " "),
 			strings.Join(capability.Names(dropped), " "), strings.Join(summary, "\n  "))
 	}

@@ -1,10 +1,13 @@
 package link
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/request"
 )
@@ -43,42 +46,49 @@ func isStaticRuntime(option argv.Option) bool {
 
 // preferStaticRuntime keeps the shared runtime, which cuda_library adds, out of a program that
 // asked for the static one. It stays only if a shared library in the link needs it.
-func preferStaticRuntime(r *request.Request) {
+func preferStaticRuntime(r *request.Request) error {
+	if !slices.ContainsFunc(r.HostFlags, isSharedRuntime) {
+		return nil
+	}
 	if !slices.ContainsFunc(r.HostFlags, isStaticRuntime) {
-		return
+		if isFullyStatic(r) {
+			return request.Refuse("-static", "this program has the shared CUDA runtime.").
+				WithFix(`Make it a cuda_binary with runtime = "static", or add //cuda:cudart_static to its deps.`)
+		}
+		return nil
 	}
 	shared := r.Take(isSharedRuntime)
-	if len(shared) == 0 {
-		return
-	}
-	before, after := argv.Split("-Wl,--push-state,--as-needed"), argv.Split("-Wl,--pop-state")
-	r.HostFlags = slices.Concat(r.HostFlags, before, shared, after)
 	r.Rewritten = true
+	if !isFullyStatic(r) {
+		before, after := argv.Split("-Wl,--push-state,--as-needed"), argv.Split("-Wl,--pop-state")
+		r.HostFlags = slices.Concat(r.HostFlags, before, shared, after)
+	}
+	return nil
 }
 
-// addLoaderPaths completes Bazel's run-time search paths for CUDA's libraries.
-func addLoaderPaths(r *request.Request) {
-	marked, linked := "", false
-	for _, option := range r.HostFlags {
-		if dir, ok := strings.CutPrefix(option.Name, "-Wl,-rpath-link,"); ok && path.Base(dir) == SolibDir {
-			marked = dir
-		}
-		if strings.Contains(option.String(), "$ORIGIN") && path.Base(option.String()) == SolibDir {
-			linked = true
-		}
+// allowUnlistedLibraries lets a program link a shared library whose CUDA libraries are not part of this link, as with
+// one in `srcs`. gold and lld do that unasked, and GNU ld would look for them.
+func allowUnlistedLibraries(r *request.Request) {
+	if r.Has("-shared") {
+		return
 	}
-	add := func(fromOrigin string) {
-		flags := argv.Split("-Xlinker", "-rpath", "-Xlinker", "$ORIGIN/"+fromOrigin+SolibDir)
-		r.HostFlags = append(r.HostFlags, flags...)
+	var listed, needed []string
+	for _, name := range linkedFiles(r) {
+		file, err := os.Open(name)
+		if err != nil {
+			continue
+		}
+		if !binfile.IsObjectOrArchive(file) {
+			shared, _ := binfile.ReadELF(file) // A linker script has no facts.
+			listed, needed = append(listed, shared.Soname), append(needed, shared.Needed...)
+		}
+		file.Close()
+	}
+	isUnlisted := func(soname string) bool {
+		return catalog.OfSoname(soname) != nil && !slices.Contains(listed, soname)
+	}
+	if slices.ContainsFunc(needed, isUnlisted) {
+		r.HostFlags = append(argv.Split("-Wl,--allow-shlib-undefined"), r.HostFlags...)
 		r.Rewritten = true
-	}
-	if linked && r.Has("-shared") {
-		add("../") // Programs load a shared library from a directory beside CUDA's, not from where it was built.
-	}
-	// Bazel adds no path for libraries that are only opened at run time. Their targets mark them with -rpath-link.
-	solib := path.Dir(marked)
-	below, isBelow := strings.CutPrefix(path.Dir(r.Output)+"/", path.Dir(solib)+"/")
-	if isBelow && marked != "" && !linked {
-		add(strings.Repeat("../", strings.Count(below, "/")) + path.Base(solib) + "/")
 	}
 }

@@ -11,7 +11,6 @@ import (
 )
 
 // SolibDir is the one directory, below Bazel's _solib, that holds all of CUDA's shared libraries.
-// They find each other, and what they open at run time, through $ORIGIN.
 const SolibDir = "cuda_libraries"
 
 const deviceRuntime = "libcudadevrt.a"
@@ -19,8 +18,10 @@ const deviceRuntime = "libcudadevrt.a"
 // Program returns the jobs of a host link, or none if the host linker can take the command as it is.
 func Program(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	resolveBareNames(r)
-	preferStaticRuntime(r)
-	addLoaderPaths(r)
+	if err := preferStaticRuntime(r); err != nil {
+		return nil, err
+	}
+	allowUnlistedLibraries(r)
 	var deviceLink *run.Job
 	if !r.Has("-r") {
 		job, err := Device(tools, r, staticInputs(r))

@@ -2,6 +2,7 @@ package nvcc
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
@@ -37,6 +38,9 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 			forHost = append(forHost, option.Words...)
 		}
 	}
+	if wantsConformingPreprocessor(tools, c) {
+		forHost = append(forHost, "/Zc:preprocessor")
+	}
 	if standard == "c++latest" {
 		return request.Refuse("/std:c++latest", "nvcc has no such standard.").WithFix("Name one, such as /std:c++20.")
 	}
@@ -50,6 +54,13 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 	forHost = append(forHost, "/I"+tools.InToolkit("include"), "/I"+tools.ToolkitDir(), "/I.")
 	job.Add("-Xcompiler", "@"+job.File(".rsp", argv.ClResponse(forHost)))
 	return nil
+}
+
+// wantsConformingPreprocessor is for CCCL, which from CUDA 13.2 refuses cl.exe's traditional one.
+func wantsConformingPreprocessor(tools *config.Toolchain, c *request.Compile) bool {
+	release := tools.HostCompiler.Version
+	isChosen := func(option argv.Option) bool { return option.Begins("-Zc:preprocessor") }
+	return (release == nil || release.AtLeast(19, 25)) && !slices.ContainsFunc(c.HostFlags, isChosen)
 }
 
 // includeFilter keeps each header that /showIncludes lists once.
@@ -69,19 +80,38 @@ func (f includeFilter) Apply(output string) string {
 	for _, file := range f.further {
 		kept.WriteString(includeNote + " " + file + "\r\n")
 	}
-	seen := map[string]bool{}
+	seen, localNote := map[string]bool{}, f.noteIn(output)
 	for line := range strings.Lines(output) {
-		text, isInclude := strings.CutPrefix(line, includeNote)
-		name := strings.ToLower(path.Clean(strings.ReplaceAll(strings.TrimSpace(text), `\`, "/")))
+		text, isInclude := strings.CutPrefix(line, localNote)
+		name := normalPath(text)
 		// cl.exe names each file that it reads.
 		isSourceName := !isInclude && !strings.Contains(name, " ") && argv.HasAnySuffix(name, ".cu", ".cc", ".cpp")
 		if isSourceName || isInclude && (seen[name] || f.hides(name)) {
 			continue
 		}
 		seen[name] = true
+		if isInclude {
+			line = includeNote + text // Bazel knows only some languages.
+		}
 		kept.WriteString(line)
 	}
 	return kept.String()
+}
+
+// noteIn returns how cl.exe starts such a line in its own language. nvcc includes cuda_runtime.h in every source.
+func (f includeFilter) noteIn(output string) string {
+	for line := range strings.Lines(output) {
+		end := strings.LastIndex(line, ": ") + 1
+		name := normalPath(line[end:])
+		if end > 0 && path.Base(name) == "cuda_runtime.h" && f.hides(name) {
+			return line[:end]
+		}
+	}
+	return includeNote
+}
+
+func normalPath(file string) string {
+	return strings.ToLower(path.Clean(strings.ReplaceAll(strings.TrimSpace(file), `\`, "/")))
 }
 
 func (f includeFilter) hides(name string) bool {

@@ -14,3 +14,17 @@ func TestShowIncludesKeepsWhatBazelMustTrack(t *testing.T) {
 		t.Errorf("%q", got)
 	}
 }
+
+func TestShowIncludesIsReadInAnyLanguage(t *testing.T) {
+	for _, note := range []string{
+		"Hinweis: Einlesen der Datei:", "Remarque\xff: inclusion du fichier\xff:", "注意: 包含文件:", "メモ: インクルード ファイル:",
+	} {
+		output := note + ` C:\x\T\cuda\include\cuda_runtime.h` + "\r\n" +
+			note + `  C:\x\T\cuda\include\cuda.h` + "\r\n" +
+			note + ` C:\x\my.h` + "\r\nk.cu(3): warning C4100: x\r\n"
+		got := includeFilter{hiddenDirs: []string{"T"}}.Apply(output)
+		if got != `Note: including file: C:\x\my.h`+"\r\nk.cu(3): warning C4100: x\r\n" {
+			t.Errorf("%q gives %q", note, got)
+		}
+	}
+}

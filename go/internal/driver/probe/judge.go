@@ -4,11 +4,13 @@ import (
 	"errors"
 	"os"
 	"path"
+	"strconv"
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc/report"
 )
@@ -72,5 +74,23 @@ func ChooseClang(tools *config.Toolchain, said report.Report) error {
 			WithFix("Compile kernels with nvcc, or name another clang for them in CLANG_CUDA_COMPILER_PATH.")
 	}
 	tools.Clang = config.Clang{Compiler: host, Support: facts.Support(tools.Toolkit.Support), Flags: facts.Flags(cuda)}
+	return nil
+}
+
+// JudgeCxxLibrary returns why the chosen clang cannot compile device code with the host compiler's libstdc++, or nil.
+func JudgeCxxLibrary(tools *config.Toolchain, host Compiler, said report.Report) error {
+	release, _ := strconv.Atoi(said.Macros["_GLIBCXX_RELEASE"])
+	clang := host
+	if tools.Clang.Borrowed {
+		flags, err := host.FlagsToFollow(said.Triple)
+		if err != nil {
+			return err
+		}
+		clang = Compiler{Path: tools.Clang.Path, Flags: argv.SplitGcc(flags...)}
+	}
+	problem := clang.asClang(tools.Clang.Title(), tools.Clang.Version).CheckRelease(release)
+	if problem != nil {
+		return problem
+	}
 	return nil
 }

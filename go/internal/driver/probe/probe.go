@@ -12,6 +12,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/hostcc/cxxlib"
 	"cuda_configure/go/internal/hostcc/report"
 )
 
@@ -44,8 +45,17 @@ func (c Compiler) Describe() (report.Report, error) {
 			c.Path).
 			WithFix("Build CUDA code with a C++ toolchain that has one of them.")
 	}
+	problem := c.asClang(c.Path, said.Version).CheckHeaders(said)
+	if problem != nil {
+		return said, problem
+	}
 	messages, _ := c.ask(source, "-w", "-E", "-x", "c++", "-", "-o", os.DevNull)
 	return said, c.failure(err, messages)
+}
+
+func (c Compiler) asClang(title string, release version.V) cxxlib.Clang {
+	run := func(args ...string) (string, error) { return c.ask("", args...) }
+	return cxxlib.Clang{Title: title, Version: release, Run: run}
 }
 
 func (c Compiler) failure(err error, messages string) error {
@@ -70,6 +80,22 @@ func (c Compiler) DescribeCl(scratchFile string) (report.Report, error) {
 		return report.Report{}, c.failure(err, output)
 	}
 	return report.Report{Kind: report.MSVC, Version: version.V{number / 100, number % 100}}, nil
+}
+
+// FlagsToFollow give another clang this compiler's target and C++ library.
+func (c Compiler) FlagsToFollow(triple string) ([]string, error) {
+	ofTarget := Compiler{Path: c.Path}
+	for _, option := range c.Flags {
+		if option.DescribesTarget() {
+			ofTarget.Flags = append(ofTarget.Flags, option)
+		}
+	}
+	dirs, err := ofTarget.CxxLibraryDirs()
+	flags := []string{"--target=" + triple}
+	for _, dir := range dirs {
+		flags = append(flags, "-stdlib++-isystem", dir)
+	}
+	return flags, err
 }
 
 // CxxLibraryDirs returns the include directories that only C++ has.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
@@ -32,7 +33,15 @@ func (v *probeVerb) run(shared *arguments) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	said, err := v.describe(tools, shared)
+	compiler, err := v.compiler(tools, shared)
+	if err != nil {
+		return 0, err
+	}
+	describe := compiler.Describe
+	if v.msvc {
+		describe = func() (report.Report, error) { return compiler.DescribeCl(shared.output) }
+	}
+	said, err := describe()
 	if err != nil {
 		return 0, err
 	}
@@ -50,6 +59,11 @@ func (v *probeVerb) run(shared *arguments) (int, error) {
 	}
 	if err := tools.DeviceProblem(); err != nil {
 		return 0, err
+	}
+	if tools.UsesClang() {
+		if err := probe.JudgeCxxLibrary(tools, compiler, said); err != nil {
+			return 0, err
+		}
 	}
 	return 0, os.WriteFile(shared.output, []byte(config.Encode(tools)), 0o666)
 }
@@ -85,20 +99,16 @@ func (v *probeVerb) readRepository() (*config.Toolchain, error) {
 	return tools, nil
 }
 
-func (v *probeVerb) describe(tools *config.Toolchain, shared *arguments) (report.Report, error) {
+func (v *probeVerb) compiler(tools *config.Toolchain, shared *arguments) (probe.Compiler, error) {
 	r, _, err := shared.request(argv.KernelDialectOf(v.msvc, tools.Toolkit.NvccSyntax))
 	if err != nil {
-		return report.Report{}, err
+		return probe.Compiler{}, err
 	}
 	// These have no bearing on the answer, and would write files or need a target's headers.
 	r.Take(func(option argv.Option) bool {
 		return option.Is("-c", "-o", "-x", "-include") || option.AsksForDependencies() || option.IsCoverage() ||
 			option.Is("-save-temps")
 	})
-	tools.HostCompiler.PutToolsOnPath()
-	compiler := probe.Compiler{Path: tools.HostCompiler.Path, Flags: r.HostFlags}
-	if v.msvc {
-		return compiler.DescribeCl(shared.output)
-	}
-	return compiler.Describe()
+	config.SetVariables(slices.Concat(tools.Clang.Variables, tools.HostCompiler.Environment()))
+	return probe.Compiler{Path: tools.HostCompiler.Path, Flags: r.HostFlags}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
@@ -41,7 +42,7 @@ func (l *list) Set(value string) error {
 }
 
 var errUsage = errors.New("this program is for Bazel to run, " +
-	"with one of the verbs probe, compile, device-link and link-guard, " +
+	"with one of the verbs probe, compile, device-link, link-guard, bundle and extension, " +
 	"or as a compiler from a directory that has " + config.AdapterFile)
 
 // Run serves one command line, and returns the exit status.
@@ -51,6 +52,8 @@ func Run(args []string) (int, error) {
 		"compile":     &compileVerb{},
 		"device-link": &deviceLinkVerb{},
 		"link-guard":  &guardVerb{},
+		"bundle":      &bundleVerb{},
+		"extension":   &extensionVerb{},
 	}
 	if len(args) == 0 || verbs[args[0]] == nil {
 		return 0, errUsage
@@ -70,10 +73,7 @@ func Run(args []string) (int, error) {
 		// As Bazel does for its own compiles. It keeps the sandbox's path out of debug information.
 		os.Setenv("PWD", "/proc/self/cwd")
 	}
-	for _, entry := range shared.env {
-		name, value, _ := strings.Cut(entry, "=")
-		os.Setenv(name, value)
-	}
+	config.SetVariables(shared.env)
 	return chosen.run(shared)
 }
 
@@ -112,7 +112,7 @@ func (a *arguments) tools() (*config.Toolchain, error) {
 	if err := config.Read(a.toolchain, tools); err != nil {
 		return nil, err
 	}
-	tools.HostCompiler.PutToolsOnPath()
+	config.SetVariables(slices.Concat(tools.Clang.Variables, tools.HostCompiler.Environment()))
 	repository, err := config.FindRepository(tools.Repository+"/"+config.ToolkitFile, config.ToolkitFile)
 	if err != nil {
 		return nil, err

@@ -32,6 +32,8 @@ type Report struct {
 	Macros      map[string]string
 	IncludeDirs []string
 	ProgramDirs []string
+	// GCCInstallation is the gcc whose C++ library a clang takes.
+	GCCInstallation string
 	// Programs are its driver and the compiler proper, which differ from a wrapper that was run in their place.
 	Programs []string
 }
@@ -45,6 +47,9 @@ func Parse(output string) Report {
 		line = strings.TrimRight(line, "\r\n")
 		words := strings.Fields(line)
 		r.noteProgram(line)
+		if dir, ok := strings.CutPrefix(line, "Selected GCC installation: "); ok {
+			r.GCCInstallation = dir
+		}
 		switch {
 		case len(words) >= 3 && words[0] == "#define":
 			r.Macros[words[1]] = words[2]

@@ -2,6 +2,7 @@
 package cctoolchain
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -20,6 +21,11 @@ func ForDriver(c *hostcc.Compiler) config.Compiler {
 	for _, file := range []string{c.Tools["as"], c.Tools["ld"], c.Linker.Path} {
 		if file != "" && !slices.Contains(known.ToolDirs, path.Dir(file)) {
 			known.ToolDirs = append(known.ToolDirs, path.Dir(file))
+		}
+	}
+	if c.Kind != hostcc.MSVC { // Its variables are part of its C++ toolchain.
+		for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+			known.Variables = append(known.Variables, name+"="+c.Env[name])
 		}
 	}
 	return known
@@ -55,6 +61,7 @@ func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark
 		"linker":        c.Linker.Name,
 		"sysroot":       c.Sysroot,
 		"binutils_dir":  c.BinutilsDir,
+		"runtime_dir":   c.RuntimeDir,
 		"env":           env,
 		"options":       options,
 		"llvm_coverage": c.LLVMCoverage,

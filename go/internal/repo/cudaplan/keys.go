@@ -120,6 +120,8 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 		func(p *planner) string { return "@" + p.NameForUsers }},
 	{"device_runtime", "A list with the label of the device runtime, if a device link can use it.",
 		(*planner).deviceRuntime},
+	{"cxx_runtime_dirs", "A dictionary: where each compiler has a C++ library that is newer than the system's.",
+		(*planner).cxxRuntimeDirs},
 	{"doctor_arguments", "A list of further arguments of the doctor. The repository rule fills it in.", constant("[]")},
 	{"failure", "A string: why no CUDA build can work, or empty.",
 		func(p *planner) string { return starlark.Value(p.failure) }},

@@ -40,7 +40,7 @@ func (p *planner) library(row *catalog.Component) build.Expr {
 func (p *planner) libraryAttrs(
 	row *catalog.Component, found *detect.Component, problems diag.List, root string,
 ) []attr {
-	var shared, static, stub, importLibrary, linkopts []string
+	var shared, static, stub, importLibrary []string
 	problem, deps := "", []string{":" + ownHeaders(row)}
 	file := root + "/lib/" + p.libraryName(row, found)
 	switch {
@@ -50,26 +50,29 @@ func (p *planner) libraryAttrs(
 	case found.Library == "":
 	case p.OS == host.Windows:
 		// A static library too: MSVC's linker fails on the whole archive of the static runtime.
-		importLibrary = []string{file}
+		importLibrary = withArchives(file, found)
 		if found.DLL != "" && row.Form != catalog.Driver {
 			shared = []string{p.runtimeFile(row, root, found.Soname)}
 		}
 	case row.Form == catalog.Static:
-		static = []string{file}
-		for _, archive := range found.Archives {
-			static = append(static, root+"/lib/"+path.Base(archive))
-		}
+		static = withArchives(file, found)
 	case row.Form == catalog.Driver:
-		stub = []string{root + "/lib/stubs/" + found.Soname}
+		stub = []string{file}
 	default:
 		shared = []string{file}
 	}
+	linkopts := row.WindowsLinkopts
 	if p.OS != host.Windows {
 		lacking := func(flag string) bool { return flag == "-lrt" && p.OS == host.Darwin }
 		linkopts = slices.DeleteFunc(slices.Clone(row.Linkopts), lacking)
 	}
 	if row.Relocatable {
 		deps = append(deps, p.mainLabel("//toolkit:for_linking"))
+	}
+	bundled, plugins := found.Bundled, found.Plugins
+	if found.LacksOrigin && !row.PluginsStayUnlinked {
+		// Once they are loaded, it gets them by their sonames without a search.
+		bundled, plugins = slices.Concat(plugins, bundled), nil
 	}
 	files := func(entries []detect.Entry) (names []string) {
 		for _, entry := range entries {
@@ -82,11 +85,21 @@ func (p *planner) libraryAttrs(
 		attribute("static", static),
 		attribute("stub", stub),
 		attribute("import_library", importLibrary),
-		attribute("bundled", files(found.Bundled)),
-		attribute("plugins", files(found.Plugins)),
+		attribute("bundled", files(bundled)),
+		attribute("plugins", files(plugins)),
+		attribute("lacks_origin", found.LacksOrigin),
 		attribute("linkopts", linkopts),
 		attribute("library_problem", problem),
 		attribute("opens", p.labels(found.Opens)),
 		attribute("deps", append(deps, p.labels(found.Needs)...)),
 	}
+}
+
+// withArchives returns a static library and those that follow it, which lie beside it.
+func withArchives(file string, found *detect.Component) []string {
+	files := []string{file}
+	for _, archive := range found.Archives {
+		files = append(files, path.Join(path.Dir(file), path.Base(archive)))
+	}
+	return files
 }

@@ -31,7 +31,7 @@ lib64/lib{cudart_static,cudadevrt,cusolver_static,cusolver_lapack_static}.a
 lib64/stubs/libcuda.so: soname libcuda.so.1
 in usr
 include/cudnn.h: version CUDNN 9.1.0
-lib/libcudnn{,_ops}.so.9: soname
+lib/libcudnn{,_ops}.so.9: soname searches=$ORIGIN
 in /
 `
 
@@ -40,7 +40,8 @@ in Program Files/NVIDIA GPU Computing Toolkit/CUDA/v12.4
 include/cuda.h: cuda 12.4
 bin/{nvcc.exe,nvcc.profile,cudart64_12.dll}
 nvvm/{bin/cicc.exe,libdevice/libdevice.10.bc}
-lib/x64/{cudart,cudart_static,cudadevrt,cuda}.lib
+include/nvrtc.h
+lib/x64/{cudart,cudart_static,cudadevrt,cuda,nvrtc_static,nvrtc-builtins_static}.lib
 `
 
 const macToolkit = `

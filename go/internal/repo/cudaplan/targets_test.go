@@ -16,12 +16,26 @@ func TestEachFormOfLibraryOnLinux(t *testing.T) {
 	p.expect("cudart_static", "linkopts", "-ldl -lpthread -lrt")
 	p.expect("cusolver_static", "static", "cuda/lib/libcusolver_static.a cuda/lib/libcusolver_lapack_static.a")
 	p.expect("cudadevrt", "deps", ":cudart_own_headers //toolkit:for_linking")
-	p.expect("cuda_driver", "stub", "cuda/lib/stubs/libcuda.so.1")
+	p.expect("cuda_driver", "stub", "cuda/lib/libcuda.so")
 	p.expect("cuda_driver", "shared", "")
 	p.expect("nvtx", "shared", "")
 	p.expect("nvtx", "tags", "")
 	p.expect("cudnn", "plugins", "cuda/lib/libcudnn_ops.so.9")
 	p.expect("cudnn", "opens", ":cublas")
+}
+
+func TestWhatALibraryOpensIsLinkedUnlessItSearchesItsOwnDirectory(t *testing.T) {
+	p := planTree(t, host.Linux, linuxToolkit+`in usr/local/cuda
+include/{nvrtc,cufile}.h
+lib64/libnvrtc.so.12: soname searches=/elsewhere
+lib64/libnvrtc-builtins.so.12.4: soname
+lib64/libcufile{.so.0,_rdma.so.1}: soname
+`, "")
+	p.expect("nvrtc", "bundled", "cuda/lib/libnvrtc-builtins.so.12.4")
+	p.expect("nvrtc", "plugins", "")
+	p.expect("cufile", "plugins", "cuda/lib/libcufile_rdma.so.1") // It needs libraries that most machines lack.
+	p.expect("cudnn", "bundled", "")
+	p.expect("cublasLt", "opens", "") // Only from CUDA 12.8.
 }
 
 func TestLibrariesOnOtherSystems(t *testing.T) {
@@ -31,6 +45,8 @@ func TestLibrariesOnOtherSystems(t *testing.T) {
 	windows.expect("cudart_static", "import_library", "cuda/lib/cudart_static.lib")
 	windows.expect("cudart_static", "linkopts", "")
 	windows.expect("cuda_driver", "shared", "")
+	windows.expect("nvrtc_static", "import_library", "cuda/lib/nvrtc_static.lib cuda/lib/nvrtc-builtins_static.lib")
+	windows.expect("nvrtc_static", "linkopts", "user32.lib Ws2_32.lib")
 	fixture.Equal(t, "the DLL's version", windows.Substitutions["%{cudart_version}"], "64_12")
 
 	mac := planTree(t, host.Darwin, macToolkit, "")

@@ -70,7 +70,11 @@ func (p *planner) crossObstacle() string {
 func (p *planner) toolchains() string {
 	all := starlark.Dict{}
 	for _, name := range deviceCompilers {
-		all[name] = p.toolchain(p.OS, p.CPU, p.hostOf(name), p.obstacle(name))
+		toolchain := p.toolchain(p.OS, p.CPU, p.hostOf(name), p.obstacle(name))
+		if p.hostOf(name) != nil && p.Compilers[name].LibraryProblem != nil {
+			toolchain["library_problem"] = p.Compilers[name].LibraryProblem.Error()
+		}
+		all[name] = toolchain
 	}
 	var cross *hostcc.Compiler
 	if p.Cross != nil {
@@ -87,4 +91,16 @@ func (p *planner) toolchain(system host.OS, cpu string, c *hostcc.Compiler, prob
 		toolchain["key"] = run.Digest(p.Files[config.ToolkitFile] + p.Files[config.KernelsFile])
 	}
 	return toolchain
+}
+
+// cxxRuntimeDirs serves a kept C++ toolchain that has one of this machine's compilers.
+func (p *planner) cxxRuntimeDirs() string {
+	dirs := starlark.Dict{}
+	for _, name := range deviceCompilers {
+		compiler := p.hostOf(name)
+		if compiler != nil && compiler.RuntimeDir != "" {
+			dirs[compiler.Path], dirs[compiler.Executable] = compiler.RuntimeDir, compiler.RuntimeDir
+		}
+	}
+	return starlark.Value(dirs)
 }

@@ -53,6 +53,8 @@ func isEmpty(value any) bool {
 	switch v := value.(type) {
 	case string:
 		return v == ""
+	case bool:
+		return !v
 	case []string:
 		return len(v) == 0
 	case Files:

@@ -78,9 +78,14 @@ type Component struct {
 	Needs []string
 	// Opens are rows, and Plugins are libraries beside it, that it loads at run time.
 	Opens, Plugins []string
+	// OpensFrom is the first release of CUDA in which Opens holds, if it has not always.
+	OpensFrom version.V
+	// PluginsStayUnlinked is set if linking them would harm a program that does not use them.
+	PluginsStayUnlinked bool
 	// Archives are further static libraries to link after it, where they exist.
 	Archives []string
-	Linkopts []string
+	// Linkopts are for Linux and macOS.
+	Linkopts, WindowsLinkopts []string
 
 	// Relocatable libraries hold relocatable device code, so that their users need a device link.
 	Relocatable bool
@@ -105,6 +110,8 @@ type Component struct {
 	PathSettings   []*settings.Variable
 	VersionSetting *settings.Variable
 
+	// InWheel is where NVIDIA's wheel has its library, if that is not nvidia/NAME/lib.
+	InWheel string
 	// Archive is the package of NVIDIA's manifests that holds it, if that is fetched only for its users.
 	Archive string
 	// Product names the manifests that list Archive, where those are not CUDA's. PinSetting chooses their release.
@@ -116,6 +123,14 @@ type Component struct {
 
 // IsAddOn reports whether the row is an add-on, or part of one.
 func (c *Component) IsAddOn() bool { return c.HeaderOwner().Origin == AddOn }
+
+// OpensWith returns the rows that it loads at run time in a release of CUDA.
+func (c *Component) OpensWith(cuda version.V) []string {
+	if c.OpensFrom != nil && !cuda.AtLeast(c.OpensFrom...) {
+		return nil
+	}
+	return c.Opens
+}
 
 // Parts returns the rows that are part of this one.
 func (c *Component) Parts() []*Component {

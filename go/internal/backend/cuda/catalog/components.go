@@ -13,7 +13,7 @@ var systemLibraries = list("-ldl -lpthread -lrt")
 var Components = withNPP([]*Component{
 	{
 		Name: Runtime, Title: "The CUDA runtime", Markers: list("cuda.h"),
-		Library: "cudart", Suffix: runtimeSuffix, SonameTellsCuda: true,
+		Library: "cudart", Suffix: runtimeSuffix, SonameTellsCuda: true, InWheel: "nvidia/cuda_runtime/lib",
 	},
 	{
 		Name: "cudart_static", Title: "The static CUDA runtime", PartOf: Runtime, Form: Static,
@@ -53,7 +53,7 @@ var Components = withNPP([]*Component{
 	},
 	{
 		Name: "cublaslt", Target: "cublasLt", Title: "cuBLASLt", PartOf: "cublas", Library: "cublasLt",
-		Suffix: mathSuffix, SonameTellsCuda: true,
+		Suffix: mathSuffix, SonameTellsCuda: true, Opens: list("nvrtc"), OpensFrom: version.V{12, 8},
 	},
 	{
 		Name: "cublas_static", Title: "Static cuBLAS", PartOf: "cublas", Form: Static, Library: "cublas_static",
@@ -62,6 +62,7 @@ var Components = withNPP([]*Component{
 	{
 		Name: "cublaslt_static", Target: "cublasLt_static", Title: "Static cuBLASLt", PartOf: "cublas",
 		Form: Static, Library: "cublasLt_static", Needs: list("culibos cudart"),
+		Opens: list("nvrtc"), OpensFrom: version.V{12, 8},
 	},
 	{
 		Name: "cufft", Title: "cuFFT", Archive: "libcufft", Markers: list("cufft.h"),
@@ -119,10 +120,12 @@ var Components = withNPP([]*Component{
 	{
 		Name: "nvrtc", Title: "NVRTC", Archive: "cuda_nvrtc", Markers: list("nvrtc.h"), Headers: list("nvrtc.h"),
 		Library: "nvrtc", Suffix: nvrtcSuffix, Plugins: list("nvrtc-builtins"), SonameTellsCuda: true,
+		InWheel: "nvidia/cuda_nvrtc/lib",
 	},
 	{
 		Name: "nvrtc_static", Title: "Static NVRTC", PartOf: "nvrtc", Form: Static, Library: "nvrtc_static",
 		Archives: list("nvrtc-builtins_static"), Needs: list("nvptxcompiler"),
+		WindowsLinkopts: list("user32.lib Ws2_32.lib"),
 	},
 	{
 		Name: "nvjitlink", Title: "nvJitLink", Archive: "libnvjitlink", Markers: list("nvJitLink.h"),
@@ -132,6 +135,7 @@ var Components = withNPP([]*Component{
 		Name: "cupti", Title: "CUPTI", Archive: "cuda_cupti", Markers: list("cupti.h"),
 		Headers: list("cupti*.h nvperf_*.h generated_*_meta.h cuda_stdint.h Openacc Openmp"),
 		Library: "cupti", Suffix: releaseSuffix, Plugins: list("nvperf_host nvperf_target"), DLLByYear: true,
+		InWheel: "nvidia/cuda_cupti/lib",
 		TensorFlow: TensorFlow{
 			HeaderDirs: list("cuda/extras/CUPTI/include"), FileGroup: "cuda-extras", InCudaHeaders: true,
 			ScriptArgument: "cuda",
@@ -151,7 +155,7 @@ var Components = withNPP([]*Component{
 	},
 	{
 		Name: "cufile", Title: "cuFile", Archive: "libcufile", Markers: list("cufile.h"), Headers: list("cufile.h"),
-		Library: "cufile", Plugins: list("cufile_rdma"),
+		Library: "cufile", Plugins: list("cufile_rdma"), PluginsStayUnlinked: true,
 	},
 	{
 		Name: "nvjpeg", Title: "nvJPEG", Archive: "libnvjpeg", Markers: list("nvjpeg.h"), Headers: list("nvjpeg.h"),
@@ -197,13 +201,17 @@ var Components = withNPP([]*Component{
 		VersionHeaders: list("NvInferVersion.h NvInfer.h"), VersionMacros: macros("NV_TENSORRT_"),
 		PathSettings: []*settings.Variable{settings.TensorRTPath}, VersionSetting: settings.TensorRTVersion,
 		Library: "nvinfer", Suffix: ownSuffix, Opens: list("cudnn cublas"),
-		Plugins:     list("nvinfer_builder_resource nvinfer_builder_resource*"),
-		InstallDirs: list("TensorRT*"),
-		TensorFlow:  TensorFlow{HeaderDirs: list("third_party/tensorrt"), ScriptArgument: "tensorrt", ScriptParts: 3},
+		Plugins: list("nvinfer_builder_resource nvinfer_builder_resource*"), PluginsStayUnlinked: true,
+		InstallDirs: list("TensorRT*"), InWheel: "tensorrt_libs",
+		TensorFlow: TensorFlow{HeaderDirs: list("third_party/tensorrt"), ScriptArgument: "tensorrt", ScriptParts: 3},
 	},
 	{
 		Name: "tensorrt_plugin", Title: "TensorRT's plugin library", PartOf: "tensorrt", Origin: AddOn,
 		Library: "nvinfer_plugin", Suffix: ownSuffix, Needs: list("tensorrt"),
+	},
+	{
+		Name: "nvonnxparser", Title: "TensorRT's ONNX parser", PartOf: "tensorrt", Origin: AddOn,
+		Library: "nvonnxparser", Suffix: ownSuffix, Needs: list("tensorrt"),
 	},
 })
 

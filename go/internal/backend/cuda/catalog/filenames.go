@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/base/host"
@@ -46,12 +48,22 @@ func SuffixOf(soname string) version.V {
 // WindowsSuffix returns a version as DLL names carry it: 64_110 for 11.0.
 func WindowsSuffix(v version.V) string { return "64_" + strings.ReplaceAll(v.String(), ".", "") }
 
-// WithSoname returns the row of the shared library that has an ELF soname, or nil.
-func WithSoname(soname string) *Component {
+// OfSoname returns the row of the shared library or driver library that has an ELF soname, or nil.
+func OfSoname(soname string) *Component {
 	for _, row := range Components {
-		if row.Form == Shared && strings.HasPrefix(soname, "lib"+row.Library+".") {
+		if row.Form != Static && row.Library != "" && strings.HasPrefix(soname, "lib"+row.Library+".") {
 			return row
 		}
 	}
 	return nil
+}
+
+// IsPlugin reports whether an ELF soname is that of a library which some row opens from its own directory.
+func IsPlugin(soname string) bool {
+	matches := func(stem string) bool {
+		isMatch, _ := path.Match("lib"+stem+".so*", soname)
+		return isMatch
+	}
+	opensIt := func(row *Component) bool { return slices.ContainsFunc(row.Plugins, matches) }
+	return slices.ContainsFunc(Components, opensIt)
 }

@@ -17,6 +17,8 @@ type DeviceClang struct {
 	Compiler *hostcc.Compiler
 	Support  capability.Support
 	Flags    []string
+	// LibraryProblem holds unless a build's flags choose another C++ library.
+	LibraryProblem *diag.Diagnostic
 }
 
 // Clang chooses the clang that compiles device code.
@@ -41,6 +43,10 @@ func (k Checker) Clang() (DeviceClang, diag.List) {
 	facts := k.describeClang(chosen)
 	device.Support = facts.Support(k.ToolkitSupport())
 	device.Flags = facts.Flags(k.Toolkit.Version)
+	device.LibraryProblem = k.Prober.LibraryProblem(chosen)
+	if device.LibraryProblem != nil {
+		device.LibraryProblem.Only(Clang)
+	}
 	return device, nil
 }
 
@@ -51,7 +57,12 @@ func (k Checker) findClang() (*hostcc.Compiler, *diag.Diagnostic) {
 		return k.probeNamed(value, "clang", Clang)
 	}
 	fits := func(c *hostcc.Compiler) bool { return k.clangObjection(c) == "" }
-	found := k.search(k.Prober.Installed("clang", k.toolkitBin()), fits)
+	fitsWholly := func(c *hostcc.Compiler) bool { return fits(c) && k.Prober.LibraryProblem(c) == nil }
+	installed := k.Prober.Installed("clang", k.toolkitBin())
+	found := k.search(installed, fitsWholly)
+	if found.fitting == nil {
+		found = k.search(installed, fits)
+	}
 	chosen := cmp.Or(found.fitting, found.unfit)
 	if chosen != nil {
 		return chosen, nil

@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/detect"
@@ -121,6 +123,17 @@ func (k Checker) rejected(accepted limits, c *hostcc.Compiler) *diag.Diagnostic 
 func (k Checker) replaced(accepted limits, usual, chosen *hostcc.Compiler) *diag.Diagnostic {
 	return diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.",
 		k.Toolkit.Version, accepted.objection(usual), chosen.Title(), usual.Title())
+}
+
+// Variables names those that a gcc or clang does not run without. The compiler may be nil.
+func (k Checker) Variables(c *hostcc.Compiler) diag.List {
+	if c == nil || c.Kind == hostcc.MSVC || len(c.Env) == 0 {
+		return nil
+	}
+	names := strings.Join(slices.Sorted(maps.Keys(c.Env)), ", ")
+	const format = "%s does not run without %s, so builds give it the present value."
+	return diag.List{diag.New(diag.CompilerNeedsVariables, format, c.Title(), names).
+		WithFix("After changing it, run: bazel fetch --configure --force (before Bazel 7.1: bazel sync --configure)")}
 }
 
 // probeNamed probes the compiler that a setting names. A path that does not exist stops every build.

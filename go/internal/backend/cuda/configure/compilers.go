@@ -23,10 +23,13 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 		found, problems := checker.Clang()
 		clang.HostCompiler = found.Compiler
 		clang.Flags = found.Flags
+		clang.LibraryProblem = found.LibraryProblem
 		if len(problems) == 0 {
 			clang.Support = found.Support
 		}
 		c.reportCompiler(check.Clang, problems)
+		c.reportCompiler(check.Nvcc, checker.Variables(nvcc.HostCompiler))
+		c.reportCompiler(check.Clang, checker.Variables(clang.HostCompiler))
 	}
 	if len(c.Blocking(check.Nvcc)) > 0 || len(c.Blocking(check.Clang)) > 0 {
 		checker.Machine.List("/usr/bin") // Watched, so that installing a compiler is noticed.

@@ -52,6 +52,8 @@ type DeviceCompiler struct {
 	Support      capability.Support      `json:"support"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
 	Flags        []string                `json:"flags,omitempty"`
+	// LibraryProblem is why clang cannot compile CUDA, unless a build's flags choose another C++ library.
+	LibraryProblem *diag.Diagnostic `json:"library_problem,omitempty"`
 	// Named is set for a clang that the user chose, which then beats the clang of a kept C++ toolchain.
 	Named bool `json:"named,omitempty"`
 	// MachineProblems are why this machine's compiler cannot serve. They are here, and not among the diagnostics,

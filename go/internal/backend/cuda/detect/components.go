@@ -139,7 +139,8 @@ func (f *Finder) component(row *catalog.Component, set headerSet, places []*plac
 	if found.Version == nil {
 		found.Version = catalog.SuffixOf(lib.soname)
 	}
-	found.Plugins = f.plugins(row, lib)
+	found.LacksOrigin = lib.lacksOrigin
+	found.addPlugins(f.plugins(row, lib))
 	for _, stem := range row.Archives {
 		archive := f.join(f.host.OS.Parent(found.Library), catalog.StaticName(f.host.OS, stem))
 		if f.host.IsFile(archive) {

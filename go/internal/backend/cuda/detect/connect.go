@@ -22,11 +22,15 @@ func (f *Finder) connect(toolkit *Toolkit) {
 		}
 		row := catalog.Named(name)
 		found.Needs = appendNew(found.Needs, slices.DeleteFunc(slices.Clone(row.Needs), absent)...)
-		found.Opens = slices.DeleteFunc(slices.Clone(row.Opens), absent)
-		for _, opened := range row.Opens {
+		opens := row.OpensWith(f.cuda)
+		found.Opens = slices.DeleteFunc(slices.Clone(opens), absent)
+		for _, opened := range opens {
 			if absent(opened) {
 				f.adoptAsPlugin(found, catalog.Named(opened), "")
 			}
+		}
+		if len(found.Needs)+len(found.Opens)+len(found.Plugins)+len(found.Bundled) == 0 {
+			found.LacksOrigin = false
 		}
 	}
 }
@@ -34,8 +38,8 @@ func (f *Finder) connect(toolkit *Toolkit) {
 // connectSonames follows the dependencies that a library's file names.
 func (f *Finder) connectSonames(toolkit *Toolkit, row *catalog.Component, found *Component) {
 	for _, soname := range found.neededSonames {
-		needed := catalog.WithSoname(soname)
-		if needed == nil || needed == row {
+		needed := catalog.OfSoname(soname)
+		if needed == nil || needed.Form != catalog.Shared || needed == row {
 			continue
 		}
 		supplied := toolkit.Components[needed.Name]
@@ -67,11 +71,9 @@ func (f *Finder) adoptAsPlugin(found *Component, needed *catalog.Component, sona
 	if lib == nil || f.host.OS == host.Windows || needed.IsAddOn() || soname != "" && lib.soname != soname {
 		return false
 	}
-	for _, plugin := range append(f.plugins(needed, lib), Entry{Name: lib.soname, Path: f.resolveDir(lib.path)}) {
-		if !slices.Contains(found.Plugins, plugin) {
-			found.Plugins = append(found.Plugins, plugin)
-		}
-	}
+	plugins := f.plugins(needed, lib)
+	lib.path = f.resolveDir(lib.path)
+	found.addPlugins(append(plugins, lib))
 	for _, next := range needed.Needs {
 		f.adoptAsPlugin(found, catalog.Named(next), "")
 	}

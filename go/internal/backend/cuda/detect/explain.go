@@ -125,6 +125,13 @@ func explainOtherNvcc(toolkit *Toolkit, nvcc string, release version.V) *diag.Di
 		WithFix(fix, source)
 }
 
+func explainOtherNvvm(toolkit *Toolkit, cicc string, release version.V) *diag.Diagnostic {
+	const format = "%s, which is part of nvvm, is of CUDA %s, but %s is of CUDA %s."
+	const fix = "Install the nvvm of nvcc's release (pip: nvidia-nvvm==%[1]s.*; conda: cuda-version=%[1]s)."
+	return diag.New(diag.MixedVersions, format, cicc, release.First(2), toolkit.Nvcc.Path, toolkit.Version).
+		WithFix(fix, toolkit.Version).Only(fit.Nvcc)
+}
+
 func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {
 	return diag.New(diag.VersionMismatch, "%s asks for a %s that was not found.", wanted, row.Title).
 		Because(fmt.Sprintf("%s holds %s %s.", dir, row.Title, stated)).

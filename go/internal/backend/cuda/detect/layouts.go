@@ -38,10 +38,11 @@ var layouts = []layout{
 		bin:     "bin/{cuda}/x64 bin/{cuda}",
 	},
 	{
-		name: "Windows",
-		only: host.Windows,
-		lib:  "lib/x64 extras/CUPTI/libx64",
-		bin:  "bin/x64 extras/CUPTI/lib64 extras/CUPTI/libx64",
+		name:    "Windows",
+		only:    host.Windows,
+		include: "include/targets/x64 include/targets/x64/cccl",
+		lib:     "lib/x64 extras/CUPTI/libx64",
+		bin:     "bin/x64 extras/CUPTI/lib64 extras/CUPTI/libx64",
 	},
 	{
 		name:      "runfile, archives, wheels, Nix",
@@ -71,7 +72,7 @@ var layouts = []layout{
 	{
 		name:      "conda on Windows",
 		only:      host.Windows,
-		include:   "Library/include",
+		include:   "Library/include Library/include/targets/x64 Library/include/targets/x64/cccl",
 		lib:       "Library/lib/x64 Library/lib",
 		bin:       "Library/bin",
 		libdevice: "Library/nvvm/libdevice",

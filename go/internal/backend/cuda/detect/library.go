@@ -22,6 +22,8 @@ type library struct {
 	needed            []string
 	// dll is the file that an import library stands for.
 	dll string
+	// lacksOrigin is set if it is an ELF file that does not look for libraries in its own directory.
+	lacksOrigin bool
 }
 
 // describe gives the fullest version that the file's name has.
@@ -162,56 +164,37 @@ func (f *Finder) readShared(file string) (*library, error) {
 	case f.cpu != "" && shared.CPU != "" && shared.CPU != f.cpu:
 		return nil, fmt.Errorf("it is for %s, not %s", shared.CPU, f.cpu)
 	}
-	return &library{path: file, soname: shared.Soname, cpu: shared.CPU, needed: shared.Needed}, nil
+	found := &library{path: file, soname: shared.Soname, cpu: shared.CPU, needed: shared.Needed}
+	found.lacksOrigin = f.host.OS == host.Linux && !shared.SearchesOwnDirectory()
+	return found, nil
 }
 
-// attachDLL finds the DLL of an import library: cudart64_12.dll, nvJitLink_120_0.dll or nvinfer.dll.
+// attachDLL finds the DLL that an import library names. For one that names none, it goes by the usual forms:
+// cudart64_12.dll, nvJitLink_120_0.dll or nvinfer.dll.
 func (f *Finder) attachDLL(found *library, stem string, expected version.V, places []*place) {
-	for _, ending := range []string{catalog.WindowsSuffix(expected) + "*.dll", "64_*.dll", "_[0-9]*.dll", ".dll"} {
+	patterns := []string{
+		stem + catalog.WindowsSuffix(expected) + "*.dll", stem + "64_*.dll", stem + "_[0-9]*.dll", stem + ".dll",
+	}
+	if file, err := f.host.Open(found.path); err == nil {
+		named := binfile.ImportedDLL(file)
+		file.Close()
+		if plainFileName.MatchString(named) {
+			patterns = []string{named}
+		}
+	}
+	shortestFirst := func(a, b string) int { return len(a) - len(b) } // A variant has a longer name, as with ".alt".
+	for _, pattern := range patterns {
 		for _, p := range places {
 			for _, dir := range slices.Concat(p.bin, p.lib) {
-				names := f.host.Find(dir, []string{stem + ending}, nil)
+				names := f.host.Find(dir, []string{pattern}, nil)
 				if len(names) > 0 {
-					found.soname, found.dll = names[0], f.join(dir, names[0])
+					found.soname = slices.MinFunc(names, shortestFirst)
+					found.dll = f.join(dir, found.soname)
 					return
 				}
 			}
 		}
 	}
-}
-
-// plugins returns the libraries beside a library that it opens by their sonames.
-func (f *Finder) plugins(row *catalog.Component, of *library) []Entry {
-	var entries []Entry
-	add := func(name, file string) {
-		if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
-			entries = append(entries, Entry{Name: name, Path: f.host.Resolve(file)})
-		}
-	}
-	for _, stem := range row.Plugins {
-		if of.dll != "" {
-			dir := f.host.OS.Parent(of.dll)
-			for _, name := range f.host.Find(dir, []string{stem + "64_*.dll", stem + ".dll"}, nil) {
-				add(name, f.join(dir, name))
-			}
-			continue
-		}
-		suffix := catalog.SuffixOf(of.soname)
-		for _, dir := range appendNew(nil, f.host.OS.Parent(of.path), f.host.OS.Parent(f.host.Resolve(of.path))) {
-			for _, name := range f.sharedNames(dir, stem, suffix) {
-				file := f.join(dir, name)
-				resolved := f.host.Resolve(file)
-				if slices.ContainsFunc(entries, func(e Entry) bool { return e.Path == resolved }) {
-					continue
-				}
-				plugin, err := f.readShared(file)
-				if err == nil && (row.Suffix == nil || catalog.SuffixOf(plugin.soname).First(1).Matches(suffix)) {
-					add(plugin.soname, file)
-				}
-			}
-		}
-	}
-	return entries
 }
 
 // builtFor returns the CUDA major that an add-on was built for, or 0 if its files do not say.

@@ -11,6 +11,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/version"
 )
 
@@ -152,6 +153,24 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 		f.Problems.Add(explainOtherNvcc(toolkit, nvcc, answer.version))
 	default:
 		f.askAbilities(toolkit.Nvcc, nvcc)
+		f.checkNvvm(toolkit)
+	}
+}
+
+// checkNvvm compares cicc's release with nvcc's. pip's wheel of nvcc accepts any release of nvvm.
+func (f *Finder) checkNvvm(toolkit *Toolkit) {
+	cicc := toolkit.Tools["nvvm/bin/cicc"]
+	if cicc == "" {
+		return
+	}
+	file, err := f.host.Open(cicc)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	release := parseNvccVersion(binfile.Banner(file))
+	if release != nil && !release.Matches(f.cuda) {
+		f.Problems.Add(explainOtherNvvm(toolkit, cicc, release))
 	}
 }
 

@@ -52,6 +52,8 @@ type Component struct {
 	// Needs are the components to link with it, and Opens those that it loads at run time.
 	Needs []string `json:"needs,omitempty"`
 	Opens []string `json:"opens,omitempty"`
+	// LacksOrigin is set if it needs or opens other libraries, and does not look for them in its own directory.
+	LacksOrigin bool `json:"lacks_origin,omitempty"`
 	// Deferred means that it is pinned and in another repository, so that only its version and soname are known.
 	Deferred bool `json:"deferred,omitempty"`
 

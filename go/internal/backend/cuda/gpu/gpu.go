@@ -60,10 +60,21 @@ func askSmi(h *host.Machine, searchPath []string) Machine {
 	case len(machine.GPUs) > 0:
 	case err != nil:
 		machine.Why = smi + " failed: " + err.Error() + " " + strings.Join(host.Excerpt(output), " ")
+		machine.Driver = askDriverAlone(h, smi)
 	default:
 		machine.Why = smi + " lists none"
 	}
 	return machine
+}
+
+// askDriverAlone serves drivers before 510, which refuse a whole query that has compute_cap.
+func askDriverAlone(h *host.Machine, smi string) string {
+	output, err := h.Ask(smi, "--query-gpu=driver_version", "--format=csv,noheader")
+	words := strings.Fields(output)
+	if err != nil || len(words) == 0 || version.OrUnknown(words[0]) == nil {
+		return ""
+	}
+	return words[0]
 }
 
 func parseList(output string) Machine {

@@ -1,10 +1,10 @@
-// Package trial compiles a small kernel as a build with our C++ toolchain would.
+// Package trial compiles a small kernel as a build with our C++ toolchain would, and links and starts its program.
 package trial
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"cuda_configure/go/internal/backend/cuda/check"
@@ -15,97 +15,155 @@ import (
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/driver/adapter"
 	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/cudaplan"
 	"cuda_configure/go/internal/settings"
 )
 
-// Limit is how long a trial compile may take.
+// Limit is how long a trial's compile or link may take.
 const Limit = 2 * time.Minute
 
-const kernel = `#include <cuda_runtime.h>
+const source = `#include <cuda_runtime.h>
+#include <iostream>
 #include <vector>
 __global__ void Scale(float* x) { x[threadIdx.x] = sqrtf(x[threadIdx.x]); }
 void Launch(std::vector<float*>& xs) { Scale<<<1, 32>>>(xs[0]); }
+int main() { std::cout << cudaGetErrorName(cudaSuccess) << std::endl; }
 `
+
+// trial is that of one device compiler.
+type trial struct {
+	*configure.Configuration
+	machine        *host.Machine
+	deviceCompiler string
+	// dir holds a generated repository, and what the trial makes.
+	dir   string
+	tools *config.Toolchain
+}
 
 // Possible reports whether this machine has all that a trial of one device compiler takes.
 func Possible(machine *host.Machine, c *configure.Configuration, deviceCompiler string) bool {
 	return machine.Live() && len(c.Blocking(deviceCompiler)) == 0 && c.Compilers[deviceCompiler].HostCompiler != nil
 }
 
-// Compile tries one device compiler, for the newest configured architecture. It returns nil for success.
-func Compile(machine *host.Machine, c *configure.Configuration, deviceCompiler string) *diag.Diagnostic {
-	output, err := compile(machine, c, deviceCompiler)
-	if err == nil {
-		return nil
+// Run tries one device compiler, for the newest configured architecture. It returns nil for success.
+// Only on Linux does it go on to link and start the program.
+func Run(machine *host.Machine, c *configure.Configuration, deviceCompiler string) *diag.Diagnostic {
+	t := &trial{Configuration: c, machine: machine, deviceCompiler: deviceCompiler}
+	defer t.cleanUp()
+	problem := t.compileOrExplain()
+	if problem != nil || machine.OS != host.Linux {
+		return problem
 	}
-	name := diag.TrialCompileFailed
-	fix := "Name another host compiler in GCC_HOST_COMPILER_PATH, or repair the toolkit."
-	switch {
-	case c.KeepCcToolchain:
-		// Builds may have another compiler, and have other flags and another sysroot even with this one.
-		name = diag.TrialInconclusive
-		fix = "Build a kernel with your C++ toolchain. If that fails in the same way, repair it or the toolkit."
-	case deviceCompiler == check.Clang:
-		fix = "Build with " + bazelrc.WithNvcc + ", or name another clang in CLANG_CUDA_COMPILER_PATH."
-	}
-	const format = "A small kernel does not compile with %s, CUDA %s and %s: %v."
-	return diag.New(name, format, deviceCompiler, c.Version, c.Compilers[deviceCompiler].HostCompiler.Title(), err).
-		Because(host.Excerpt(output)...).
-		WithFix("%s", fix).
-		Only(deviceCompiler)
+	return t.linkAndStart()
 }
 
 // IfUntried compiles with a clang and a toolkit that no rule covers, and records a failure.
-// With a kept C++ toolchain it does nothing, since a failure would prove nothing.
+// With a kept C++ toolchain, or a C++ library that the build's flags must replace, a failure would prove nothing.
 func IfUntried(machine *host.Machine, c *configure.Configuration) {
-	if c.KeepCcToolchain || !Possible(machine, c, check.Clang) {
+	if c.KeepCcToolchain || !Possible(machine, c, check.Clang) || c.Compilers[check.Clang].LibraryProblem != nil {
 		return
 	}
-	if fit.Untried(c.Compilers[check.Clang].HostCompiler.Version, c.Version) {
-		c.Diagnostics.Add(Compile(machine, c, check.Clang))
+	t := &trial{Configuration: c, machine: machine, deviceCompiler: check.Clang}
+	defer t.cleanUp()
+	if fit.Untried(t.compiler().Version, c.Version) {
+		c.Diagnostics.Add(t.compileOrExplain())
 	}
 }
 
-func compile(machine *host.Machine, c *configure.Configuration, deviceCompiler string) (string, error) {
+func (t *trial) compiler() *hostcc.Compiler { return t.Compilers[t.deviceCompiler].HostCompiler }
+
+func (t *trial) cleanUp() { os.RemoveAll(t.dir) }
+
+func (t *trial) compileOrExplain() *diag.Diagnostic {
+	output, err := t.compile()
+	if err == nil {
+		return nil
+	}
+	cause := t.Compilers[t.deviceCompiler].LibraryProblem
+	if cause != nil && !t.KeepCcToolchain {
+		return cause
+	}
+	fix := "Name another host compiler in GCC_HOST_COMPILER_PATH, or repair the toolkit."
+	if t.deviceCompiler == check.Clang {
+		fix = "Build with " + bazelrc.WithNvcc + ", or name another clang in CLANG_CUDA_COMPILER_PATH."
+	}
+	problem := t.failure("A small kernel does not compile", output, err, fix)
+	if cause != nil {
+		problem.Because(cause.Message)
+	}
+	return problem
+}
+
+func (t *trial) failure(what, output string, err error, fix string) *diag.Diagnostic {
+	name := diag.TrialCompileFailed
+	if t.KeepCcToolchain {
+		// Builds may have another compiler, and have other flags and another sysroot even with this one.
+		name = diag.TrialInconclusive
+		fix = "Build a kernel with your C++ toolchain. If that fails in the same way, repair it or the toolkit."
+	}
+	const format = "%s with %s, CUDA %s and %s: %v."
+	return diag.New(name, format, what, t.deviceCompiler, t.Version, t.compiler().Title(), err).
+		Because(host.Excerpt(output)...).
+		WithFix("%s", fix).
+		Only(t.deviceCompiler)
+}
+
+func (t *trial) setUp() error {
 	dir, err := os.MkdirTemp("", "cudaconf-trial-")
 	if err != nil {
+		return err
+	}
+	t.dir = dir
+	t.tools = cudaplan.DeviceTools(t.Configuration)
+	t.tools.DeviceCompiler = t.deviceCompiler
+	t.tools.HostCompiler = cctoolchain.ForDriver(t.compiler())
+	configured := t.Compilers[t.deviceCompiler].Capabilities
+	newest := configured[max(0, len(configured)-1):]
+	t.tools.Kernels = config.Kernels{Capabilities: newest, ForClang: newest}
+	repository := cudaplan.New(t.Configuration, settings.CudaRepository)
+	repository.Files["trial.cu"] = source
+	return repository.Write(t.machine, dir)
+}
+
+func (t *trial) sysroot() []string {
+	if t.compiler().Sysroot == "" {
+		return nil
+	}
+	return []string{"--sysroot=" + t.compiler().Sysroot}
+}
+
+func (t *trial) compile() (string, error) {
+	if err := t.setUp(); err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir)
-	repository := cudaplan.New(c, settings.CudaRepository)
-	repository.Files["trial.cu"] = kernel
-	if err := repository.Write(machine, dir); err != nil {
-		return "", err
-	}
-	device := c.Compilers[deviceCompiler]
-	tools := cudaplan.DeviceTools(c)
-	tools.DeviceCompiler = deviceCompiler
-	tools.HostCompiler = cctoolchain.ForDriver(device.HostCompiler)
-	newest := device.Capabilities[max(0, len(device.Capabilities)-1):]
-	tools.Kernels = config.Kernels{Capabilities: newest, ForClang: newest}
-	args := []string{"-c", "trial.cu", "-o", "trial.o"}
-	if machine.OS == host.Windows {
+	args := []string{"-fPIC", "-c", "trial.cu", "-o", "trial.o"}
+	args = slices.Concat(args, t.sysroot(), t.compiler().Options[settings.CxxOptions])
+	if t.machine.OS == host.Windows {
 		args = []string{"/EHsc", "/c", "trial.cu", "/Fotrial.obj"}
-	} else if device.HostCompiler.Sysroot != "" {
-		args = append(args, "--sysroot="+device.HostCompiler.Sysroot)
 	}
-	jobs, err := adapter.Jobs(tools, args)
+	jobs, err := adapter.Jobs(t.tools, args)
 	if err != nil {
 		return "", err
 	}
 	job := jobs[0]
-	if err := job.Prepare(dir); err != nil {
+	if err := job.Prepare(t.dir); err != nil {
 		return "", err
 	}
-	env := job.Env()
-	for name, value := range device.HostCompiler.Env {
-		env = append(env, fmt.Sprintf("%s=%s", name, value))
+	return t.run(job.Program, job.Args, job.Env())
+}
+
+// run gives a compiler the variables that it has in a build.
+func (t *trial) run(program string, args, env []string) (string, error) {
+	if !t.machine.OS.IsAbs(program) {
+		program = filepath.Join(t.dir, program)
 	}
-	program := job.Program
-	if !machine.OS.IsAbs(program) {
-		program = filepath.Join(dir, program)
+	env = slices.Concat(t.tools.HostCompiler.Environment(), env)
+	for name, value := range t.compiler().Env {
+		env = append(env, name+"="+value)
 	}
-	return machine.Run(host.Command{Program: program, Args: job.Args, Env: env, Dir: dir, Limit: Limit})
+	isolated := t.machine.OS != host.Windows
+	command := host.Command{Program: program, Args: args, Env: env, Isolated: isolated, Dir: t.dir, Limit: Limit}
+	return t.machine.Run(command)
 }

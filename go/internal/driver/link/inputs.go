@@ -11,8 +11,15 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-// staticInputs returns the files whose code a link puts into its output, however the command line names them.
+func isFullyStatic(r *request.Request) bool { return r.Has("-static") || r.Has("-static-pie") }
+
+// staticInputs returns the files whose code a link puts into its output.
 func staticInputs(r *request.Request) []string {
+	return slices.DeleteFunc(linkedFiles(r), func(file string) bool { return !isObjectOrArchive(file) })
+}
+
+// linkedFiles returns the regular files that the linker reads, however the command line names them.
+func linkedFiles(r *request.Request) []string {
 	options := argv.ForLinker(r.HostFlags)
 	var files, dirs []string
 	for _, option := range options {
@@ -20,7 +27,7 @@ func staticInputs(r *request.Request) []string {
 			dirs = append(dirs, option.Value)
 		}
 	}
-	onlyStatic := []bool{r.Has("-static") || r.Has("-static-pie")}
+	onlyStatic := []bool{isFullyStatic(r)}
 	for _, option := range options {
 		last := len(onlyStatic) - 1
 		switch {
@@ -36,13 +43,13 @@ func staticInputs(r *request.Request) []string {
 			onlyStatic = onlyStatic[:last]
 		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return !isObjectOrArchive(file) })
+	return slices.DeleteFunc(files, func(file string) bool {
+		info, err := os.Stat(file)
+		return err != nil || !info.Mode().IsRegular()
+	})
 }
 
 func isObjectOrArchive(name string) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
 	file, err := os.Open(name)
 	if err != nil {
 		return false

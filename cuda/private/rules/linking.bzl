@@ -1,0 +1,96 @@
+"""What a component adds to a link, so that programs load it and all that it opens."""
+
+load("@cuda_configure_support//:cc.bzl", "cc")
+load("//cuda/private:cc_toolchain.bzl", "configure_features", "find_toolchain")
+
+# All shared libraries go in this one directory of Bazel's _solib, where one search path finds them all.
+# cudacc knows the name.
+_SOLIB_DIR = "cuda_libraries"
+
+# A shared library is loaded from a directory beside CUDA's, and Bazel's own search paths are for where it was built.
+_FROM_SOLIB = "-Wl,-rpath,$ORIGIN/../" + _SOLIB_DIR
+
+# The search path is then a DT_RPATH, which also serves the libraries that a program loads.
+_INHERITED_SEARCH_PATH = "-Wl,--disable-new-dtags"
+
+def _library(ctx, **files):
+    toolchain = find_toolchain(ctx)
+    return cc.common.create_library_to_link(
+        actions = ctx.actions,
+        cc_toolchain = toolchain,
+        feature_configuration = configure_features(ctx, toolchain),
+        **files
+    )
+
+def _empty_archive(ctx, name):
+    archive = ctx.actions.declare_file(name)
+    ctx.actions.write(archive, "!<arch>\n")
+    return archive
+
+def carrier_of_flags(ctx, name):
+    """Returns an empty static library. cc_shared_library drops the flags of a linker input that has none."""
+    return _library(ctx, static_library = _empty_archive(ctx, name))
+
+def _interface(ctx, file, purpose):
+    """Returns a library that is linked and not shipped. Bazel gives programs a search path to its directory."""
+    place = "{}/lib{}_{}.ifso".format(_SOLIB_DIR, ctx.label.name, purpose)
+    return _library(ctx, interface_library = file, interface_library_symlink_path = place)
+
+def _on_windows(ctx):
+    # Bazel copies each DLL beside the program. Plugins are listed for that, with nothing of their own to link.
+    dlls = (ctx.files.shared or [None]) + ctx.files.plugins
+    own, further = ctx.files.import_library[0], ctx.files.import_library[1:]
+    return ([_library(ctx, interface_library = own, dynamic_library = dll) for dll in dlls] +
+            [_library(ctx, interface_library = file) for file in further])
+
+def _loaded(ctx, files):
+    return [
+        _library(ctx, dynamic_library = file, dynamic_library_symlink_path = _SOLIB_DIR + "/" + file.basename)
+        for file in files
+    ]
+
+def _cxx_runtime_flags(ctx):
+    if not ctx.attr.cxx_runtime_dirs:
+        return []
+    directory = ctx.attr.cxx_runtime_dirs.get(find_toolchain(ctx).compiler_executable)
+    return ["-Wl,-rpath," + directory] if directory else []
+
+def linking_of(ctx, inputs, lacks_origin):
+    """Works out a component's own part of a link.
+
+    Args:
+      ctx: The context of a cuda_component.
+      inputs: Further files that links depend on.
+      lacks_origin: Whether it, or something that it opens, does not look for libraries in its own directory.
+
+    Returns:
+      A struct of `context`, a LinkingContext, and `loaded`, the files for runfiles.
+    """
+    flags, loaded = ctx.attr.linkopts + _cxx_runtime_flags(ctx), []
+    only_opens = ctx.attr.opens and not ctx.files.shared and ctx.attr.is_elf
+    if ctx.files.import_library:
+        libraries = _on_windows(ctx)
+    else:
+        shared = _loaded(ctx, ctx.files.shared + ctx.files.bundled)
+        loaded = [library.dynamic_library for library in shared + _loaded(ctx, ctx.files.plugins)]
+        static = [_library(ctx, static_library = file, pic_static_library = file) for file in ctx.files.static]
+        libraries = shared + static
+
+        # No file there has a stub's soname, so it can never shadow the driver.
+        libraries += [_interface(ctx, file, "stub") for file in ctx.files.stub]
+    if ctx.attr.is_elf:
+        if only_opens:
+            libraries.append(_interface(ctx, _empty_archive(ctx, ctx.label.name + ".loader.ifso"), "loader"))
+        if loaded or only_opens:
+            flags.append(_FROM_SOLIB)
+        if lacks_origin:
+            flags.append(_INHERITED_SEARCH_PATH)
+        if (flags or inputs) and not ctx.files.static:
+            libraries.append(carrier_of_flags(ctx, "lib{}.empty.a".format(ctx.label.name)))
+    linker_input = cc.common.create_linker_input(
+        owner = ctx.label,
+        libraries = depset(libraries),
+        user_link_flags = depset(flags),
+        additional_inputs = depset(inputs),
+    )
+    return struct(context = cc.common.create_linking_context(linker_inputs = depset([linker_input])), loaded = loaded)

@@ -1,0 +1,75 @@
+"""The `runtime` attribute, which chooses one target's CUDA runtime in place of the build's."""
+
+load("@cuda_configure_support//:cc.bzl", "cc")
+load(":attributes.bzl", "for_helper", "omit")
+
+_CHOICES = ["shared", "static"]
+
+def _runtime_impl(ctx):
+    merged = cc.common.merge_cc_infos(direct_cc_infos = [dep[cc.Info] for dep in ctx.attr.deps])
+    replaced = [runtime.label for runtime in ctx.attr.runtimes]
+    inputs = [each for each in merged.linking_context.linker_inputs.to_list() if each.owner not in replaced]
+    runfiles = ctx.runfiles()
+    for dep in ctx.attr.deps:
+        runfiles = runfiles.merge(dep[DefaultInfo].default_runfiles)
+    if ctx.attr.runtimes:
+        chosen = ctx.attr.runtimes[_CHOICES.index(ctx.attr.choice)]
+        last = chosen[cc.Info].linking_context.linker_inputs.to_list()
+        is_last = {each: True for each in last}
+        inputs = [each for each in inputs if each not in is_last] + last
+        runfiles = runfiles.merge(chosen[DefaultInfo].default_runfiles)
+    return [
+        cc.Info(
+            compilation_context = merged.compilation_context,
+            linking_context = cc.common.create_linking_context(linker_inputs = depset(inputs, order = "topological")),
+        ),
+        DefaultInfo(runfiles = runfiles),
+        coverage_common.instrumented_files_info(ctx, dependency_attributes = ["deps"]),
+    ]
+
+_runtime = rule(
+    doc = "Stands for some libraries, with one runtime in place of those that they bring.",
+    implementation = _runtime_impl,
+    attrs = {
+        "choice": attr.string(values = _CHOICES),
+        "deps": attr.label_list(providers = [cc.Info]),
+        "runtimes": attr.label_list(providers = [cc.Info], doc = "One for each choice, or none while CUDA is off."),
+    },
+    provides = [cc.Info],
+)
+
+def with_runtime(name, attributes, label_of):
+    """Puts the dependencies of a target behind its choice of runtime, if it makes one.
+
+    Args:
+      name: The C++ rule's name.
+      attributes: Those of the C++ rule, and `runtime`.
+      label_of: Spells a label of the CUDA repository.
+
+    Returns:
+      The attributes to give it.
+    """
+    choice = attributes.get("runtime")
+    attributes = omit(attributes, ["runtime"])
+    if not choice:
+        return attributes
+    if type(choice) == "string":
+        choice = choice.strip().lower()
+        if choice not in _CHOICES:
+            fail("The runtime of {} is {}.\n".format(name, repr(choice)) +
+                 "  Fix: Write \"shared\" or \"static\", or leave it out for the build's.")
+    runtimes = [label_of("//cuda:cudart_" + each) for each in _CHOICES]
+    for attribute in ["deps", "implementation_deps"]:
+        if attributes.get(attribute):
+            helper = "{}__{}".format(name, attribute)
+            _runtime(
+                name = helper,
+                choice = choice,
+                runtimes = select({label_of("//:is_cuda_enabled"): runtimes, "//conditions:default": []}),
+                deps = attributes[attribute],
+                **for_helper(attributes)
+            )
+            attributes[attribute] = [":" + helper]
+    if choice != "shared":
+        attributes["linkstatic"] = True  # The shared libraries that cc_test would make cannot use a static runtime.
+    return attributes

@@ -1,0 +1,233 @@
+// Package ship makes what is built load on other machines: as a bundle, or as the extension of a wheel.
+package ship
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/link"
+)
+
+const libraryDir = "lib"
+
+// File is one of a bundle.
+type File struct {
+	// Source is where the action finds it.
+	Source string
+	// Edited replaces the source's content unless it is nil.
+	Edited []byte
+	// LinkTo is set for a symbolic link to a file beside it, which has no source.
+	LinkTo string
+	// loads is empty unless it is a linked ELF file.
+	loads binfile.Shared
+	// ofCuda is set for a library of the CUDA repository, which is shipped as it is.
+	ofCuda bool
+}
+
+// Bundle has its files by their places.
+type Bundle map[string]*File
+
+func readFile(source string) (*File, error) {
+	opened, err := os.Open(source)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	loads, _ := binfile.ReadELF(opened) // Data loads nothing.
+	return &File{Source: source, loads: loads}, nil
+}
+
+// NewBundle lays out a program with its runfiles, which are given by their paths from the root of the runfiles.
+func NewBundle(program string, runfiles map[string]string) (Bundle, error) {
+	main, err := readFile(program)
+	if err != nil {
+		return nil, err
+	}
+	if main.loads.CPU == "" {
+		return nil, diag.New(diag.CannotShip, "%s is not a Linux program.", program).
+			WithFix("Name a cc_binary or a cuda_binary, and build for Linux.")
+	}
+	place := "bin/" + path.Base(program)
+	b := Bundle{place: main}
+	if err := b.addRunfiles(place+".runfiles", program, runfiles); err != nil {
+		return nil, err
+	}
+	b.dropUnusedRuntime()
+	if err := b.addNeeded(); err != nil {
+		return nil, err
+	}
+	for _, place := range b.places() {
+		if err := b.relocate(place, b[place] == main); err != nil {
+			return nil, err
+		}
+	}
+	b.addReleaseNames()
+	return b, nil
+}
+
+func (b Bundle) places() []string { return slices.Sorted(maps.Keys(b)) }
+
+func isInSolib(name string) bool { return strings.Contains("/"+name, "/_solib_") }
+
+func isDriver(soname string) bool {
+	row := catalog.OfSoname(soname)
+	return row != nil && row.Form == catalog.Driver
+}
+
+// addRunfiles puts the libraries that Bazel staged for the loader into one directory, and the rest below another.
+func (b Bundle) addRunfiles(dataDir, program string, runfiles map[string]string) error {
+	data := map[string]*File{}
+	notData := []string{program}
+	for _, name := range slices.Sorted(maps.Keys(runfiles)) {
+		file, err := readFile(runfiles[name])
+		if err != nil {
+			return err
+		}
+		file.ofCuda = path.Base(path.Dir(name)) == link.SolibDir
+		switch {
+		case isDriver(file.loads.Soname):
+		case !isInSolib(name):
+			data[name] = file
+		default:
+			err = b.addLibrary(path.Base(name), file)
+		}
+		if err != nil {
+			return err
+		}
+		if file.ofCuda {
+			notData = append(notData, file.Source)
+		}
+	}
+	for name, file := range data {
+		if !slices.ContainsFunc(notData, func(other string) bool { return isSameFile(other, file.Source) }) {
+			b[path.Join(dataDir, name)] = file
+		}
+	}
+	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
+func haveSameContent(a, b string) bool {
+	if isSameFile(a, b) {
+		return true
+	}
+	first, _ := os.ReadFile(a)
+	second, err := os.ReadFile(b)
+	return err == nil && bytes.Equal(first, second)
+}
+
+func (b Bundle) addLibrary(name string, file *File) error {
+	other := b[libraryDir+"/"+name]
+	if other == nil {
+		b[libraryDir+"/"+name] = file
+	} else if !haveSameContent(other.Source, file.Source) {
+		return diag.New(diag.CannotShip, "Two libraries of this program are called %s.", name).
+			Because(other.Source, file.Source).
+			WithFix("Rename one, or depend on only one.")
+	}
+	return nil
+}
+
+// dropUnusedRuntime is for a program with the static runtime, whose libraries still bring the shared one along.
+func (b Bundle) dropUnusedRuntime() {
+	var needed []string
+	for _, file := range b {
+		needed = append(needed, file.loads.Needed...)
+	}
+	maps.DeleteFunc(b, func(_ string, file *File) bool {
+		isRuntime := file.ofCuda && catalog.OfSoname(file.loads.Soname) == catalog.Named(catalog.Runtime)
+		return isRuntime && !slices.Contains(needed, file.loads.Soname)
+	})
+}
+
+// addNeeded adds what the files find only through paths of this machine, such as a private compiler's C++ library.
+func (b Bundle) addNeeded() error {
+	for queue := b.places(); len(queue) > 0; queue = queue[1:] {
+		file := b[queue[0]]
+		for _, soname := range file.loads.Needed {
+			place := libraryDir + "/" + soname
+			if file.ofCuda || b[place] != nil || isDriver(soname) {
+				continue
+			}
+			source := findPrivate(soname, file.loads.SearchPath)
+			if source == "" && catalog.OfSoname(soname) != nil {
+				return diag.New(diag.CannotShip, "%s needs %s, which is not among its runfiles.", file.Source, soname).
+					WithFix("Add the library's target to the deps of whatever brings that file.")
+			}
+			if source == "" {
+				continue // The other machine has its own.
+			}
+			private, err := readFile(source)
+			if err != nil {
+				return err
+			}
+			private.loads.SearchPath = append(private.loads.SearchPath, path.Dir(source))
+			b[place], queue = private, append(queue, place)
+		}
+	}
+	return nil
+}
+
+func findPrivate(soname string, searchPath []string) string {
+	for _, dir := range searchPath {
+		isSystems := config.Exists(dir + "/libc.so.6")
+		if path.IsAbs(dir) && !isSystems && config.Exists(dir+"/"+soname) {
+			return dir + "/" + soname
+		}
+	}
+	return ""
+}
+
+// addReleaseNames gives plugins the long names that they were installed under too. cuDNN asks for those first, and
+// would get the other machine's copies.
+func (b Bundle) addReleaseNames() {
+	for _, place := range b.places() {
+		file := b[place]
+		if !file.ofCuda || !catalog.IsPlugin(file.loads.Soname) {
+			continue
+		}
+		installed, _ := filepath.EvalSymlinks(file.Source)
+		name := filepath.Base(installed)
+		if strings.HasPrefix(name, path.Base(place)+".") && b[libraryDir+"/"+name] == nil {
+			b[libraryDir+"/"+name] = &File{LinkTo: path.Base(place)}
+		}
+	}
+}
+
+// relocate turns the search path of a file that Bazel linked to the bundle's libraries.
+func (b Bundle) relocate(place string, isProgram bool) error {
+	file := b[place]
+	isBazels := func(dir string) bool { return isInSolib(dir) || path.Base(dir) == link.SolibDir }
+	if !slices.ContainsFunc(file.loads.SearchPath, isBazels) && (!isProgram || len(file.loads.SearchPath) == 0) {
+		return nil
+	}
+	content, err := os.ReadFile(file.Source)
+	if err != nil {
+		return err
+	}
+	toLibraries, _ := filepath.Rel(path.Dir(place), libraryDir)
+	dynamic, err := binfile.EditDynamic(content)
+	if err == nil {
+		err = dynamic.SetSearchPath([]string{strings.TrimSuffix("$ORIGIN/"+filepath.ToSlash(toLibraries), "/.")})
+	}
+	if err != nil {
+		return diag.New(diag.CannotShip, "%s cannot be made to find the bundle's libraries: %v.", file.Source, err).
+			WithFix("Add this to its linkopts: -Wl,-rpath,$$ORIGIN/%s", toLibraries)
+	}
+	file.Edited = content
+	return nil
+}

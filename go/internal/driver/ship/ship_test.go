@@ -1,0 +1,130 @@
+package ship
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/fixture"
+)
+
+const staged = "ws/_solib_k8/cuda_libraries/"
+
+// buildLibraries makes stand-ins for CUDA's libraries and for a private one, and a main.o that calls two of them.
+func buildLibraries(t *testing.T) {
+	t.Chdir(t.TempDir())
+	fixture.Run(t, "mkdir private")
+	for file, source := range map[string]string{
+		"libcublas.so.12":           "int Blas() { return 40; }",
+		"private/libown.so.1":       "int Own() { return 2; }",
+		"libcudart.so.12":           "",
+		"libcuda.so.1":              "",
+		"libnvrtc-builtins.so.12.4": "",
+	} {
+		fixture.Compile(t, "library.o", source)
+		fixture.Run(t, "g++ -shared library.o -o "+file+" -Wl,-soname,"+strings.TrimPrefix(file, "private/"))
+	}
+	fixture.Compile(t, "main.o", "int Blas(), Own(); int main() { return Blas() + Own() - 42; }")
+}
+
+func linkProgram(t *testing.T) {
+	dir, _ := os.Getwd()
+	fixture.Run(t, "g++ main.o libcublas.so.12 private/libown.so.1 -o app "+
+		"-Wl,-rpath,$ORIGIN/../_solib_k8/cuda_libraries -Wl,-rpath,"+dir+"/private")
+}
+
+func TestABundleHasWhatItsProgramNeedsAndNoMore(t *testing.T) {
+	buildLibraries(t)
+	linkProgram(t)
+	bundle, err := NewBundle("app", map[string]string{
+		"ws/app":                   "app",
+		"ws/data.o":                "main.o",
+		"cuda/lib/libcublas.so.12": "libcublas.so.12",
+		staged + "libcublas.so.12": "libcublas.so.12",
+		staged + "libcudart.so.12": "libcudart.so.12",
+		"ws/_solib_k8/libcuda.so":  "libcuda.so.1",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	fixture.Equal(t, "the files", bundle.places(),
+		strings.Fields("bin/app bin/app.runfiles/ws/data.o lib/libcublas.so.12 lib/libown.so.1"))
+	if err := bundle.WriteTar("app.tar"); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"rm -r private libcublas.so.12", "mkdir moved", "tar -xf app.tar -C moved"} {
+		fixture.Run(t, command)
+	}
+	if output, err := exec.Command("moved/bin/app").CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, output)
+	}
+	isLeft := bytes.Contains(bundle["bin/app"].Edited, []byte("/private"))
+	fixture.Equal(t, "whether a path of this machine is left", isLeft, false)
+}
+
+func TestAPluginIsAlsoFoundByTheNameOfItsRelease(t *testing.T) {
+	buildLibraries(t)
+	linkProgram(t)
+	fixture.Run(t, "g++ -shared library.o -o libcudnn_ops.so.9.14.0 -Wl,-soname,libcudnn_ops.so.9")
+	fixture.Run(t, "ln -s libcudnn_ops.so.9.14.0 libcudnn_ops.so.9")
+	bundle, err := NewBundle("app", map[string]string{
+		staged + "libcublas.so.12":   "libcublas.so.12",
+		staged + "libcudnn_ops.so.9": "libcudnn_ops.so.9",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(bundle.WriteDirectory("copied"), bundle.WriteTar("app.tar")); err != nil {
+		t.Fatal(err)
+	}
+	fixture.Run(t, "tar -xf app.tar")
+	for _, dir := range []string{"copied/lib/", "lib/"} {
+		fixture.Equal(t, "whether both names are one file in "+dir,
+			isSameFile(dir+"libcudnn_ops.so.9.14.0", dir+"libcudnn_ops.so.9"), true)
+	}
+}
+
+func TestABundleThatWouldNotLoadIsRefused(t *testing.T) {
+	buildLibraries(t)
+	linkProgram(t)
+	_, err := NewBundle("app", nil)
+	fixture.Fails(t, "a library that is not staged", err, "cannot-ship", "needs libcublas.so.12")
+	clashing := map[string]string{staged + "libx.so": "libcublas.so.12", "ws/_solib_k8/libx.so": "main.o"}
+	_, err = NewBundle("app", clashing)
+	fixture.Fails(t, "two of one name", err, "Two libraries", "libx.so")
+	_, err = NewBundle(os.DevNull, nil)
+	fixture.Fails(t, "no program", err, "not a Linux program")
+}
+
+func TestAnExtensionSearchesTheWheelsOfWhatItLoads(t *testing.T) {
+	buildLibraries(t)
+	// Linkers store the symbol's name as the end of the search path.
+	fixture.Compile(t, "tail.o", `extern "C" void tail() {}`)
+	fixture.Run(t, "g++ -shared tail.o -Wl,--no-as-needed libcublas.so.12 libcuda.so.1 libnvrtc-builtins.so.12.4 "+
+		"-o linked.so -Wl,-rpath,/"+strings.Repeat("x", 400)+"tail")
+	const site = "$ORIGIN/../../"
+	own := site + "nvidia/cublas/lib:" + site + "nvidia/cuda_nvrtc/lib:"
+	for release, want := range map[int]string{
+		12: "$ORIGIN:" + own + site + "nvidia/cu13/lib:" + site + "torch/lib",
+		13: "$ORIGIN:" + site + "nvidia/cu13/lib:" + own + site + "torch/lib",
+	} {
+		content, _ := os.ReadFile("linked.so")
+		extension := Extension{Depth: 2, SiteDirs: []string{"torch/lib/"}, CUDA: version.V{release}}
+		if err := extension.Relocate("linked.so", content); err != nil {
+			t.Fatal(err)
+		}
+		loads, _ := binfile.ReadELF(bytes.NewReader(content))
+		fixture.Equal(t, "the search path", strings.Join(loads.SearchPath, ":"), want)
+		fixture.Equal(t, "its needs", loads.Needed[:3], strings.Fields("libcublas.so.12 libcuda.so.1 libstdc++.so.6"))
+		if err := os.WriteFile("shipped.so", content, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		symbols, _ := exec.Command("nm", "-D", "shipped.so").Output()
+		fixture.Contains(t, "the symbols", string(symbols), " T tail\n")
+	}
+}

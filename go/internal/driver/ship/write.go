@@ -1,0 +1,124 @@
+package ship
+
+import (
+	"archive/tar"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// writer is where a bundle goes.
+type writer interface {
+	addFile(place string, mode fs.FileMode, size int64, content io.Reader) error
+	addLink(place, target string) error
+}
+
+// writeTo goes in the order of the places.
+func (b Bundle) writeTo(w writer) error {
+	for _, place := range b.places() {
+		if err := b[place].writeTo(w, place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *File) writeTo(w writer, place string) error {
+	if f.LinkTo != "" {
+		return w.addLink(place, f.LinkTo)
+	}
+	source, err := os.Open(f.Source)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	var content io.Reader = source
+	if f.Edited != nil {
+		content = bytes.NewReader(f.Edited) // It has the same size.
+	}
+	return w.addFile(place, modeOf(place, info), info.Size(), content)
+}
+
+func modeOf(place string, source fs.FileInfo) fs.FileMode {
+	if source.Mode()&0o100 != 0 || strings.HasPrefix(place, libraryDir+"/") {
+		return 0o755
+	}
+	return 0o644
+}
+
+// WriteDirectory copies the files into a directory.
+func (b Bundle) WriteDirectory(dir string) error { return b.writeTo(directoryWriter(dir)) }
+
+type directoryWriter string
+
+func (w directoryWriter) addFile(place string, mode fs.FileMode, _ int64, content io.Reader) error {
+	name := filepath.Join(string(w), place)
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
+}
+
+func (w directoryWriter) addLink(place, target string) error {
+	return os.Symlink(target, filepath.Join(string(w), place))
+}
+
+// WriteTar makes an archive whose bytes depend only on the files.
+func (b Bundle) WriteTar(name string) error {
+	file, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	archive := tarWriter{tar.NewWriter(file), map[string]bool{".": true}}
+	return errors.Join(b.writeTo(archive), archive.Close(), file.Close())
+}
+
+type tarWriter struct {
+	*tar.Writer
+	hasDir map[string]bool
+}
+
+var fixedTime = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// addDir is for container tools, not all of which make a missing directory.
+func (w tarWriter) addDir(dir string) error {
+	if w.hasDir[dir] {
+		return nil
+	}
+	w.hasDir[dir] = true
+	if err := w.addDir(path.Dir(dir)); err != nil {
+		return err
+	}
+	return w.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: dir + "/", Mode: 0o755, ModTime: fixedTime})
+}
+
+func (w tarWriter) addFile(place string, mode fs.FileMode, size int64, content io.Reader) error {
+	if err := w.addDir(path.Dir(place)); err != nil {
+		return err
+	}
+	if err := w.WriteHeader(&tar.Header{Name: place, Mode: int64(mode), Size: size, ModTime: fixedTime}); err != nil {
+		return err
+	}
+	_, err := io.Copy(w, content)
+	return err
+}
+
+func (w tarWriter) addLink(place, target string) error {
+	header := &tar.Header{Typeflag: tar.TypeSymlink, Name: place, Linkname: target, Mode: 0o777, ModTime: fixedTime}
+	return w.WriteHeader(header)
+}

@@ -1,0 +1,75 @@
+package hostcc
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/hostcc/cxxlib"
+	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/settings"
+)
+
+const cxxRuntime = "libstdc++.so.6"
+
+// privateRuntimeDir returns the directory of a compiler's own libstdc++ if that is newer than the system's, or "".
+func (p *Prober) privateRuntimeDir(c *Compiler, includeDirs []string) string {
+	usesSystems := slices.ContainsFunc(includeDirs, func(dir string) bool {
+		return strings.HasPrefix(p.host.Resolve(dir), "/usr/include/c++/")
+	})
+	if usesSystems || c.Sysroot != "" || p.host.OS != host.Linux {
+		return ""
+	}
+	output, _ := p.ask(c.Executable, "-print-file-name=libstdc++.so")
+	named, _, _ := strings.Cut(output, "\n")
+	if !path.IsAbs(named) {
+		return ""
+	}
+	own := p.host.Resolve(named)
+	dir := path.Dir(own)
+	// A C library from there would not go with the system's loader.
+	if !p.host.IsFile(dir+"/"+cxxRuntime) || p.host.Exists(dir+"/libc.so.6") {
+		return ""
+	}
+	ofSystem := p.definedVersions(p.systemRuntime())
+	if slices.ContainsFunc(p.definedVersions(own), func(name string) bool { return !slices.Contains(ofSystem, name) }) {
+		return dir
+	}
+	return ""
+}
+
+func (p *Prober) systemRuntime() string {
+	for _, dir := range systemLibraryDirs() {
+		if p.host.IsFile(dir + "/" + cxxRuntime) {
+			return dir + "/" + cxxRuntime
+		}
+	}
+	return ""
+}
+
+func systemLibraryDirs() []string {
+	return []string{"/usr/lib/" + host.CPU() + "-linux-gnu", "/usr/lib64", "/usr/lib"}
+}
+
+func (p *Prober) definedVersions(library string) []string {
+	file, err := p.host.Open(library)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	return binfile.ReadSymbolVersions(file).Defined
+}
+
+// LibraryProblem returns why a clang cannot compile CUDA with the C++ library that it takes by default, or nil.
+func (p *Prober) LibraryProblem(c *Compiler) *diag.Diagnostic {
+	output, _ := p.describe(c.Executable)
+	said := report.Parse(output)
+	clang := cxxlib.Clang{Title: c.Title(), Version: c.Version, Run: func(args ...string) (string, error) {
+		return p.ask(c.Executable, p.withSysroot(slices.Concat(c.Options[settings.CxxOptions], args)...)...)
+	}}
+	return cmp.Or(clang.CheckHeaders(said), clang.CheckRelease(cxxlib.ReleaseOf(said)))
+}

@@ -1,0 +1,3 @@
+#include <cuda.h>
+
+int Init() { return cuInit(0); }
