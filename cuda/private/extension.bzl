@@ -4,6 +4,7 @@ load("//cuda/private/actions:tools.bzl", "find_cuda")
 load(":attributes.bzl", "for_helper", "given", "pick")
 load(":macros.bzl", "cuda_binary")
 load(":providers.bzl", "CUDA_TOOLCHAIN_TYPE")
+load(":runtime.bzl", "check_runtime")
 
 # Bounds on the directories of NVIDIA's wheels: how many there are, and how long each is from site-packages.
 _WHEEL_DIRS, _WHEEL_DIR_LENGTH = 32, 32
@@ -41,9 +42,13 @@ _extension = rule(
 def _depth(name, python_package):
     if python_package == None:
         return len([part for part in native.package_name().split("/") + name.split("/")[:-1] if part])
+    if type(python_package) != "string":
+        fail("python_package is a {}.\n  Fix: Write one string, such as \"mylib.ops\".".format(type(python_package)))
     return len([part for part in python_package.replace("/", ".").split(".") if part.strip()])
 
 def _check_site_dirs(site_dirs):
+    if type(site_dirs) not in ["list", "tuple"]:
+        fail("site_dirs is a {}.\n  Fix: Write a plain list, such as [\"torch/lib\"].".format(type(site_dirs)))
     for directory in site_dirs:
         if directory.startswith("/") or ":" in directory or "$" in directory or not directory.strip():
             fail("site_dirs has {}, which is not a path below site-packages.\n".format(repr(directory)) +
@@ -58,8 +63,12 @@ def cuda_extension(name, python_package = None, site_dirs = [], **attributes):
       site_dirs: Further directories of site-packages that have libraries for it, such as "torch/lib".
       **attributes: Those of cuda_binary.
     """
+    site_dirs = [site_dirs] if type(site_dirs) == "string" else site_dirs or []
     _check_site_dirs(site_dirs)
     attributes = given(attributes)
+    check_runtime(name, attributes.get("runtime"))
+    if attributes.get("linkstatic") in [False, 0]:
+        fail("An extension is one file, so it links its libraries statically.\n  Fix: Remove linkstatic.")
     depth = _depth(name, python_package)
 
     # The search path is written after the link, over this one.

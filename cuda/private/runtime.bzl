@@ -5,15 +5,29 @@ load(":attributes.bzl", "for_helper", "omit")
 
 _CHOICES = ["shared", "static"]
 
+def _normal(owner, choice):
+    normal = choice.strip().lower() if type(choice) == "string" else choice
+    if normal not in _CHOICES + [""]:
+        fail("The runtime of {} is {}.\n".format(owner, repr(choice)) +
+             "  Fix: Write \"shared\" or \"static\", or leave it out for the build's.")
+    return normal
+
+def check_runtime(name, choice):
+    """Refuses a wrong value of a target's `runtime`. What a select() gives is checked in analysis."""
+    if choice and type(choice) != "select":
+        _normal(name, choice)
+
 def _runtime_impl(ctx):
+    choice = _normal(ctx.attr.owner, ctx.attr.choice)
+    runtimes = ctx.attr.runtimes if choice else []
     merged = cc.common.merge_cc_infos(direct_cc_infos = [dep[cc.Info] for dep in ctx.attr.deps])
-    replaced = [runtime.label for runtime in ctx.attr.runtimes]
+    replaced = [runtime.label for runtime in runtimes]
     inputs = [each for each in merged.linking_context.linker_inputs.to_list() if each.owner not in replaced]
     runfiles = ctx.runfiles()
     for dep in ctx.attr.deps:
         runfiles = runfiles.merge(dep[DefaultInfo].default_runfiles)
-    if ctx.attr.runtimes:
-        chosen = ctx.attr.runtimes[_CHOICES.index(ctx.attr.choice)]
+    if runtimes:
+        chosen = runtimes[_CHOICES.index(choice)]
         last = chosen[cc.Info].linking_context.linker_inputs.to_list()
         is_last = {each: True for each in last}
         inputs = [each for each in inputs if each not in is_last] + last
@@ -31,8 +45,9 @@ _runtime = rule(
     doc = "Stands for some libraries, with one runtime in place of those that they bring.",
     implementation = _runtime_impl,
     attrs = {
-        "choice": attr.string(values = _CHOICES),
+        "choice": attr.string(doc = "Empty for the build's."),
         "deps": attr.label_list(providers = [cc.Info]),
+        "owner": attr.string(doc = "The name of the C++ rule."),
         "runtimes": attr.label_list(providers = [cc.Info], doc = "One for each choice, or none while CUDA is off."),
     },
     provides = [cc.Info],
@@ -53,11 +68,8 @@ def with_runtime(name, attributes, label_of):
     attributes = omit(attributes, ["runtime"])
     if not choice:
         return attributes
-    if type(choice) == "string":
-        choice = choice.strip().lower()
-        if choice not in _CHOICES:
-            fail("The runtime of {} is {}.\n".format(name, repr(choice)) +
-                 "  Fix: Write \"shared\" or \"static\", or leave it out for the build's.")
+    if type(choice) != "select":
+        choice = _normal(name, choice)
     runtimes = [label_of("//cuda:cudart_" + each) for each in _CHOICES]
     for attribute in ["deps", "implementation_deps"]:
         if attributes.get(attribute):
@@ -65,6 +77,7 @@ def with_runtime(name, attributes, label_of):
             _runtime(
                 name = helper,
                 choice = choice,
+                owner = name,
                 runtimes = select({label_of("//:is_cuda_enabled"): runtimes, "//conditions:default": []}),
                 deps = attributes[attribute],
                 **for_helper(attributes)

@@ -16,6 +16,8 @@ def _elsewhere(program):
     return dict(placed, **({"../_repo_mapping": mapping} if mapping else {}))
 
 def _bundle_impl(ctx):
+    if not ctx.executable.binary:
+        fail("{} is not a program.\n  Fix: Name a cc_binary or a cuda_binary.".format(ctx.attr.binary.label))
     cuda = find_cuda(ctx)
     program = ctx.attr.binary[DefaultInfo]
     if ctx.attr.format == "tar":

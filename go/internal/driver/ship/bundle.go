@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,6 +61,7 @@ func NewBundle(program string, runfiles map[string]string) (Bundle, error) {
 		return nil, err
 	}
 	b.dropUnusedRuntime()
+	b.addOtherNames()
 	if err := b.addNeeded(); err != nil {
 		return nil, err
 	}
@@ -70,7 +70,6 @@ func NewBundle(program string, runfiles map[string]string) (Bundle, error) {
 			return nil, err
 		}
 	}
-	b.addReleaseNames()
 	return b, nil
 }
 
@@ -166,7 +165,8 @@ func (b Bundle) addNeeded() error {
 			source := findPrivate(soname, file.loads.SearchPath)
 			if source == "" && catalog.OfSoname(soname) != nil {
 				return diag.New(diag.CannotShip, "%s needs %s, which is not among its runfiles.", file.Source, soname).
-					WithFix("Add the library's target to the deps of whatever brings that file.")
+					WithFix("Add that library's target to the deps of the bundled program. " +
+						"A cuda_extension is for a wheel, and brings none.")
 			}
 			if source == "" {
 				continue // The other machine has its own.
@@ -190,44 +190,4 @@ func findPrivate(soname string, searchPath []string) string {
 		}
 	}
 	return ""
-}
-
-// addReleaseNames gives plugins the long names that they were installed under too. cuDNN asks for those first, and
-// would get the other machine's copies.
-func (b Bundle) addReleaseNames() {
-	for _, place := range b.places() {
-		file := b[place]
-		if !file.ofCuda || !catalog.IsPlugin(file.loads.Soname) {
-			continue
-		}
-		installed, _ := filepath.EvalSymlinks(file.Source)
-		name := filepath.Base(installed)
-		if strings.HasPrefix(name, path.Base(place)+".") && b[libraryDir+"/"+name] == nil {
-			b[libraryDir+"/"+name] = &File{LinkTo: path.Base(place)}
-		}
-	}
-}
-
-// relocate turns the search path of a file that Bazel linked to the bundle's libraries.
-func (b Bundle) relocate(place string, isProgram bool) error {
-	file := b[place]
-	isBazels := func(dir string) bool { return isInSolib(dir) || path.Base(dir) == link.SolibDir }
-	if !slices.ContainsFunc(file.loads.SearchPath, isBazels) && (!isProgram || len(file.loads.SearchPath) == 0) {
-		return nil
-	}
-	content, err := os.ReadFile(file.Source)
-	if err != nil {
-		return err
-	}
-	toLibraries, _ := filepath.Rel(path.Dir(place), libraryDir)
-	dynamic, err := binfile.EditDynamic(content)
-	if err == nil {
-		err = dynamic.SetSearchPath([]string{strings.TrimSuffix("$ORIGIN/"+filepath.ToSlash(toLibraries), "/.")})
-	}
-	if err != nil {
-		return diag.New(diag.CannotShip, "%s cannot be made to find the bundle's libraries: %v.", file.Source, err).
-			WithFix("Add this to its linkopts: -Wl,-rpath,$$ORIGIN/%s", toLibraries)
-	}
-	file.Edited = content
-	return nil
 }

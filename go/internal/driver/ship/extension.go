@@ -44,7 +44,14 @@ func (e Extension) Relocate(name string, content []byte) error {
 	for _, dir := range slices.Concat(e.wheelDirs(loads.Needed), e.SiteDirs) {
 		searchPath = append(searchPath, "$ORIGIN/"+strings.Repeat("../", e.Depth)+path.Clean(dir))
 	}
-	return dynamic.SetSearchPath(searchPath)
+	return dynamic.SetSearchPath(append(searchPath, usersOwn(loads.SearchPath)...))
+}
+
+// usersOwn returns the entries of a search path that came from linkopts, and mean the same on any machine.
+func usersOwn(searchPath []string) []string {
+	return slices.DeleteFunc(searchPath, func(dir string) bool {
+		return !strings.HasPrefix(dir, "$ORIGIN/") || isBazels(dir) || strings.Contains(dir, ".runfiles/")
+	})
 }
 
 // wheelDirs returns where wheels have some libraries, and those that these load. The generation that goes with the

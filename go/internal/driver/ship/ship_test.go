@@ -89,6 +89,38 @@ func TestAPluginIsAlsoFoundByTheNameOfItsRelease(t *testing.T) {
 	}
 }
 
+func TestALibraryIsFoundByItsSonameAndOneThatIsLeftOutIsNamed(t *testing.T) {
+	buildLibraries(t)
+	fixture.Run(t, "g++ main.o libcublas.so.12 private/libown.so.1 -o app -Wl,-rpath,$ORIGIN/../_solib_k8/own")
+	runfiles := map[string]string{staged + "libcublas.so.12": "libcublas.so.12"}
+	bundle, _ := NewBundle("app", runfiles)
+	fixture.Equal(t, "what is left out", bundle.LeftOut(), []string{"libown.so.1"})
+
+	runfiles["ws/_solib_k8/own/libown.so.1.2.3"] = "private/libown.so.1"
+	bundle, _ = NewBundle("app", runfiles)
+	fixture.Equal(t, "what is left out then", len(bundle.LeftOut()), 0)
+	if err := bundle.WriteDirectory("moved"); err != nil {
+		t.Fatal(err)
+	}
+	fixture.Run(t, "moved/bin/app")
+}
+
+func TestAProgramNeedsRoomForASearchPathOnlyIfThatServes(t *testing.T) {
+	buildLibraries(t)
+	fixture.Run(t, "g++ -shared library.o -Wl,--no-as-needed libcublas.so.12 -o plugin.so")
+	fixture.Compile(t, "alone.o", "int main() {}")
+	for _, flag := range []string{"-Wl,-rpath,/nope", "-O2"} {
+		fixture.Run(t, "g++ alone.o -o alone "+flag)
+		bundle, err := NewBundle("alone", nil)
+		if err != nil || bytes.Contains(bundle["bin/alone"].Edited, []byte("/nope")) {
+			t.Errorf("with %s, the search path stays or the program is refused: %v", flag, err)
+		}
+		withPlugin := map[string]string{"ws/plugin.so": "plugin.so", staged + "libcublas.so.12": "libcublas.so.12"}
+		_, err = NewBundle("alone", withPlugin)
+		fixture.Fails(t, "a plugin that would find nothing", err, "-Wl,-rpath,$$ORIGIN/../lib")
+	}
+}
+
 func TestABundleThatWouldNotLoadIsRefused(t *testing.T) {
 	buildLibraries(t)
 	linkProgram(t)
@@ -106,7 +138,7 @@ func TestAnExtensionSearchesTheWheelsOfWhatItLoads(t *testing.T) {
 	// Linkers store the symbol's name as the end of the search path.
 	fixture.Compile(t, "tail.o", `extern "C" void tail() {}`)
 	fixture.Run(t, "g++ -shared tail.o -Wl,--no-as-needed libcublas.so.12 libcuda.so.1 libnvrtc-builtins.so.12.4 "+
-		"-o linked.so -Wl,-rpath,/"+strings.Repeat("x", 400)+"tail")
+		"-o linked.so -Wl,-rpath,$ORIGIN/../mine:$ORIGIN/../_solib_k8/x:/"+strings.Repeat("x", 400)+"tail")
 	const site = "$ORIGIN/../../"
 	own := site + "nvidia/cublas/lib:" + site + "nvidia/cuda_nvrtc/lib:"
 	for release, want := range map[int]string{
@@ -119,7 +151,7 @@ func TestAnExtensionSearchesTheWheelsOfWhatItLoads(t *testing.T) {
 			t.Fatal(err)
 		}
 		loads, _ := binfile.ReadELF(bytes.NewReader(content))
-		fixture.Equal(t, "the search path", strings.Join(loads.SearchPath, ":"), want)
+		fixture.Equal(t, "the search path", strings.Join(loads.SearchPath, ":"), want+":$ORIGIN/../mine")
 		fixture.Equal(t, "its needs", loads.Needed[:3], strings.Fields("libcublas.so.12 libcuda.so.1 libstdc++.so.6"))
 		if err := os.WriteFile("shipped.so", content, 0o666); err != nil {
 			t.Fatal(err)

@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path"
 
@@ -34,6 +35,11 @@ func (v *bundleVerb) run(shared *arguments) (int, error) {
 	bundle, err := ship.NewBundle(v.program, runfiles)
 	if err != nil {
 		return 0, err
+	}
+	for _, soname := range bundle.LeftOut() {
+		const format = "cudacc: warning: %s needs %s, which is not in its bundle, nor one of this system's libraries. " +
+			"To ship it, depend on it through a cc_import.\n"
+		fmt.Fprintf(os.Stderr, format, v.program, soname)
 	}
 	if v.format == "tar" {
 		return 0, bundle.WriteTar(shared.output)
