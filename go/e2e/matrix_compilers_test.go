@@ -47,7 +47,6 @@ func TestMatrixAWrapperIsRunAsItWasProbed(t *testing.T) {
 }
 
 func TestMatrixClangWithLibcxx(t *testing.T) {
-	part(t, "libcxx-19")
 	w := shared(t).under("cuda_clang", "--cxxopt=-stdlib=libc++", "--linkopt=-lc++", "--platform_suffix=libcxx")
 	w.writeUserOfNewLibrary()
 	w.bazel("build", "//streams:main", "//smoke:small", "//smoke:cpu")
