@@ -67,7 +67,10 @@ def linking_of(ctx, inputs, lacks_origin):
       A struct of `context`, a LinkingContext, and `loaded`, the files for runfiles.
     """
     flags, loaded = ctx.attr.linkopts + _cxx_runtime_flags(ctx), []
-    only_opens = ctx.attr.opens and not ctx.files.shared and ctx.attr.is_elf
+
+    # --cpu chooses a toolchain for macOS, and leaves the platform as it was.
+    is_elf = ctx.attr.is_elf and find_toolchain(ctx).libc != "macosx"
+    only_opens = ctx.attr.opens and not ctx.files.shared and is_elf
     if ctx.files.import_library:
         libraries = _on_windows(ctx)
     else:
@@ -78,7 +81,7 @@ def linking_of(ctx, inputs, lacks_origin):
 
         # No file there has a stub's soname, so it can never shadow the driver.
         libraries += [_interface(ctx, file, "stub") for file in ctx.files.stub]
-    if ctx.attr.is_elf:
+    if is_elf:
         if only_opens:
             libraries.append(_interface(ctx, _empty_archive(ctx, ctx.label.name + ".loader.ifso"), "loader"))
         if loaded or only_opens:
