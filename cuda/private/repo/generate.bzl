@@ -47,6 +47,10 @@ def generate(repository_ctx, arguments = [], watched = True):
     """
     cudaconf = helper_program(repository_ctx, "cudaconf")
     command = [cudaconf, "generate", "--defer-errors", "--settings", SETTINGS_FILE, "--out", "."]
+    if watched:
+        # In the output base it outlasts `bazel clean` and the server, and goes with `bazel clean --expunge`.
+        output_base = repository_ctx.path(".").dirname.dirname
+        command += ["--remember", "{}/cuda_configure/{}".format(output_base, repository_ctx.name)]
     result = repository_ctx.execute(command + arguments)
     if result.return_code:
         fail("{} failed with status {}:\n{}".format(cudaconf, result.return_code, result.stderr))

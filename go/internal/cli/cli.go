@@ -44,7 +44,7 @@ type invocation struct {
 	// backend is the one that a flag selected, or the default.
 	backend backend.Backend
 
-	root, system, settingsFile, from, out string
+	root, system, settingsFile, from, out, remember string
 	// The repository rule passes these for a pinned toolkit.
 	lock, archives, crossArchives, library, repository, templates string
 	asJSON, deferErrors, verify, showVersion                      bool
@@ -74,7 +74,7 @@ var commands = []command{
 		summary: "Print the toolkit, its components and the compilers as JSON."},
 	{name: "substitutions", flags: "from", anyBackend: true, run: runSubstitutions,
 		summary: "Print the value of each %{key} of the templates as JSON."},
-	{name: "generate", synopsis: "--out DIR", flags: "out defer-errors library templates" + sourceFlags,
+	{name: "generate", synopsis: "--out DIR", flags: "out defer-errors library remember templates" + sourceFlags,
 		anyBackend: true, run: runGenerate,
 		summary: "Link the toolkit into DIR; print the substitutions and the files to watch."},
 	{name: "save", synopsis: "--out DIR", flags: "out", run: runSave,
@@ -175,6 +175,7 @@ func (in *invocation) declareFlags() *flag.FlagSet {
 	flags.StringVar(&in.settingsFile, "settings", "", "")
 	flags.StringVar(&in.from, "from", "", "")
 	flags.StringVar(&in.out, "out", "", "")
+	flags.StringVar(&in.remember, "remember", "", "")
 	flags.StringVar(&in.lock, "lock", "", "")
 	flags.StringVar(&in.templates, "templates", "", "")
 	flags.StringVar(&in.archives, "archives", "", "")

@@ -70,6 +70,14 @@ func runGenerate(in *invocation) int {
 	if in.library != "" {
 		return runLibrary(in)
 	}
+	if in.remember != "" {
+		dir, err := filepath.Abs(in.remember)
+		if err != nil {
+			return in.cannotWrite(err)
+		}
+		in.host.Remember(dir)
+		defer in.host.Memorise()
+	}
 	c := in.backend.Configure(in.requestToBuild())
 	if in.deferErrors {
 		// The repository must load, so that its doctor runs. Its targets report the errors.
@@ -84,8 +92,10 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 	if err := plan.Write(in.host, in.out); err != nil {
 		return in.cannotWrite(err)
 	}
-	files, trees := in.nativePaths(in.host.Watched()), in.nativePaths(in.host.WatchedTrees())
-	return in.print(generated{plan.Substitutions, files, trees, failed})
+	// The rule follows the other repositories, which are beside this one, through their labels.
+	out, _ := filepath.Abs(in.out)
+	files, trees := in.host.WatchedAsOneTree(filepath.Dir(out))
+	return in.print(generated{plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed})
 }
 
 func (in *invocation) nativePaths(paths []string) []string {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
@@ -61,7 +63,7 @@ func (p *Prober) Installed(name string, alsoIn ...string) iter.Seq[Candidate] {
 			{"the standard places", names[:1], packaged},
 		} {
 			for _, name := range search.names {
-				for _, found := range p.host.Programs(name, search.dirs) {
+				for _, found := range p.programs(name, search.dirs) {
 					executable := p.executable(found)
 					if !seen[executable] && !yield(Candidate{found, search.source}) {
 						return
@@ -71,6 +73,13 @@ func (p *Prober) Installed(name string, alsoIn ...string) iter.Seq[Candidate] {
 			}
 		}
 	}
+}
+
+// programs looks once, since a search for all of a compiler's names takes a thousand system calls.
+func (p *Prober) programs(name string, dirs []string) []string {
+	look := sync.OnceValue(func() []string { return p.host.Programs(name, dirs) })
+	once, _ := p.searches.LoadOrStore(strings.Join(append([]string{name}, dirs...), "\x00"), look)
+	return once.(func() []string)()
 }
 
 // Defaults yields what nvcc's host compiler may be when the user names none, the usual one first.
@@ -114,7 +123,7 @@ func (p *Prober) WarmUp() []func() {
 				}
 			}
 			if first.Path != "" {
-				_, _ = p.describe(p.executable(first.Path))
+				_, _ = p.Probe(first.Path, first.Source)
 			}
 		}
 	}

@@ -20,7 +20,10 @@ func isInEveryAction(entry string) bool {
 // The directory is the root, so that no answer names the workspace.
 func (p *Prober) runAsAnAction(program string, more []string, args ...string) (string, error) {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return !isInEveryAction(entry) })
-	return p.host.Run(host.Command{Program: program, Args: args, Dir: "/", Env: append(env, more...), Isolated: true})
+	return p.host.Run(host.Command{
+		Program: program, Args: args, Dir: "/", Env: append(env, more...), Isolated: true,
+		Repeatable: len(more) == 0, // The user's variables may hold secrets.
+	})
 }
 
 // neededVariables returns the fewest of the user's variables with which a compiler runs, as NAME=value.

@@ -19,6 +19,8 @@ type Prober struct {
 	host     *host.Machine
 	settings *settings.Settings
 	answers  sync.Map
+	searches sync.Map
+	probes   sync.Map
 	// variables holds, for each compiler that needs some, those of the user's variables.
 	variables sync.Map
 }
@@ -44,6 +46,19 @@ func (p *Prober) ask(program string, args ...string) (string, error) {
 
 // Probe describes the gcc or clang at a path. The source says what chose it.
 func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
+	probe := sync.OnceValues(func() (*Compiler, *diag.Diagnostic) { return p.probe(found, source) })
+	once, _ := p.probes.LoadOrStore(Candidate{found, source}, probe)
+	c, problem := once.(func() (*Compiler, *diag.Diagnostic))()
+	// Callers add to what they get.
+	if problem != nil {
+		own := *problem
+		return nil, &own
+	}
+	own := *c
+	return &own, nil
+}
+
+func (p *Prober) probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	c := &Compiler{Path: found, Executable: p.executable(found), ChosenBy: source}
 	sysroot := p.settings.Get(settings.Sysroot)
 	if sysroot.IsSet() {

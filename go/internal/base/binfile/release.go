@@ -14,11 +14,18 @@ func Banner(r io.ReaderAt) string {
 	if err != nil || file.Section(".rodata") == nil {
 		return ""
 	}
-	constants, _ := file.Section(".rodata").Data()
-	start := bytes.Index(constants, []byte("Cuda compilation tools, release "))
-	if start < 0 {
-		return ""
+	// The constants are tens of megabytes, so they are read in parts that overlap by a line.
+	const step, longestLine = 1 << 20, 200
+	part := make([]byte, step+longestLine)
+	for offset := int64(0); ; offset += step {
+		count, err := file.Section(".rodata").ReadAt(part, offset)
+		start := bytes.Index(part[:count], []byte("Cuda compilation tools, release "))
+		if start >= 0 && start < step {
+			line, _, _ := bytes.Cut(part[start:count], []byte{0})
+			return string(line)
+		}
+		if err != nil {
+			return ""
+		}
 	}
-	line, _, _ := bytes.Cut(constants[start:], []byte{0})
-	return string(line)
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -18,17 +19,27 @@ func (h *Machine) Fingerprint(w io.Writer, path string) {
 	}
 	if h.IsDir(path) {
 		h.watchTree(path)
-		fingerprintDir(w, native, 0)
+		fmt.Fprintln(w, h.Learn("digest", native, func() string { return digestOfTree(native) }))
 		return
 	}
 	h.Watch(path)
 	// Compilers share their binutils, and a program may have several names.
-	digest, _ := h.digests.LoadOrStore(h.Resolve(path), sync.OnceValue(func() string { return digestOf(native) }))
+	resolved := h.Resolve(path)
+	read := func() string { return h.Learn("digest", resolved, func() string { return digestOf(native) }) }
+	digest, _ := h.digests.LoadOrStore(resolved, sync.OnceValue(read))
 	fmt.Fprintln(w, digest.(func() string)())
 }
 
+// deepest ends a loop of directory links.
+const deepest = 12
+
+func digestOfTree(native string) string {
+	sum := sha256.New()
+	fingerprintDir(sum, native, 1)
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
+
 func fingerprintDir(w io.Writer, native string, depth int) {
-	const deepest = 12 // Ends a loop of directory links.
 	entries, _ := os.ReadDir(native)
 	for _, entry := range entries {
 		inside := filepath.Join(native, entry.Name())

@@ -30,6 +30,8 @@ type Machine struct {
 	root string
 
 	digests sync.Map
+	// memory is nil unless Remember was called.
+	memory *memory
 
 	mu       sync.Mutex
 	watched  map[string]bool

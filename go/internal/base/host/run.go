@@ -26,6 +26,8 @@ type Command struct {
 	Dir      string
 	// Limit replaces ProbeTime.
 	Limit time.Duration
+	// Repeatable is set if the answer depends only on installed files, so that it may be remembered.
+	Repeatable bool
 }
 
 // Ask runs a program and returns all that it printed.
@@ -33,11 +35,20 @@ func (h *Machine) Ask(program string, args ...string) (string, error) {
 	return h.Run(Command{Program: program, Args: args})
 }
 
+// AskAboutItself is Ask for an answer that only a change of the program would change.
+func (h *Machine) AskAboutItself(program string, args ...string) (string, error) {
+	return h.Run(Command{Program: program, Args: args, Repeatable: true})
+}
+
 // Run returns standard output and standard error together, also when the program fails.
 func (h *Machine) Run(c Command) (string, error) {
 	if !h.Live() {
 		return "", errors.New("nothing is run in a tree that is only inspected")
 	}
+	return h.memory.answer(c, c.run)
+}
+
+func (c Command) run() (string, error) {
 	if c.Limit == 0 {
 		c.Limit = ProbeTime
 	}

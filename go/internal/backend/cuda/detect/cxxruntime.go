@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/host"
 )
 
 // cxxRuntime is in the order in which one needs the next.
@@ -49,7 +50,8 @@ func (f *Finder) symbolVersions(name string) binfile.SymbolVersions {
 		return known
 	}
 	if file, err := f.host.Open(name); err == nil {
-		f.symbols[name] = binfile.ReadSymbolVersions(file)
+		read := func() (binfile.SymbolVersions, error) { return binfile.ReadSymbolVersions(file), nil }
+		f.symbols[name], _ = host.LearnValue(f.host, "symbol versions", name, read)
 		file.Close()
 	}
 	return f.symbols[name]

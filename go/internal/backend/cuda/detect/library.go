@@ -148,7 +148,7 @@ func (f *Finder) readShared(file string) (*library, error) {
 	if f.host.OS == host.Darwin {
 		read = binfile.ReadMachO
 	}
-	shared, err := read(opened)
+	shared, err := host.LearnValue(f.host, "loads", file, func() (binfile.Shared, error) { return read(opened) })
 	if err != nil && f.host.OS == host.Darwin {
 		f.host.PassOver(file, fmt.Errorf("%w; its file name stands in for its install name", err))
 	} else if err != nil {
@@ -211,7 +211,8 @@ func (f *Finder) builtFor(row *catalog.Component, found *Component) int {
 	}
 	for _, witness := range witnesses {
 		if file, err := f.host.Open(witness); err == nil {
-			major := binfile.BuiltForCUDA(file, clues)
+			read := func() (int, error) { return binfile.BuiltForCUDA(file, clues), nil }
+			major, _ := host.LearnValue(f.host, "CUDA of "+row.Name, witness, read)
 			file.Close()
 			if major != 0 {
 				return major

@@ -53,7 +53,7 @@ func parseNvccVersion(output string) version.V {
 func (f *Finder) askVersion(nvcc string) nvccAnswer {
 	answer, asked := f.nvccs[nvcc]
 	if !asked {
-		answer.output, answer.err = f.host.Ask(nvcc, "--version")
+		answer.output, answer.err = f.host.AskAboutItself(nvcc, "--version")
 		answer.version = parseNvccVersion(answer.output)
 		if answer.err == nil && answer.version == nil {
 			answer.err = errors.New("it printed no release number")
@@ -168,7 +168,7 @@ func (f *Finder) checkNvvm(toolkit *Toolkit) {
 		return
 	}
 	defer file.Close()
-	release := parseNvccVersion(binfile.Banner(file))
+	release := parseNvccVersion(f.host.Learn("banner", cicc, func() string { return binfile.Banner(file) }))
 	if release != nil && !release.Matches(f.cuda) {
 		f.Problems.Add(explainOtherNvvm(toolkit, cicc, release))
 	}
@@ -176,7 +176,7 @@ func (f *Finder) checkNvvm(toolkit *Toolkit) {
 
 func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 	// Only the help names the "a" and "f" architectures; --list-gpu-code leaves them out.
-	help, _ := f.host.Ask(program, "--help")
+	help, _ := f.host.AskAboutItself(program, "--help")
 	var allowed strings.Builder
 	for _, paragraph := range strings.Split(help, "Allowed values")[1:] {
 		values, _, _ := strings.Cut(paragraph, ".")

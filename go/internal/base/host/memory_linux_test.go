@@ -1,0 +1,86 @@
+package host
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// remembering returns a machine for which files settle at once.
+func remembering(dir string) *Machine {
+	h := New(Linux, "")
+	h.Remember(dir + "/memory")
+	h.memory.settled = time.Now().Add(time.Hour)
+	return h
+}
+
+// rewrite changes a file in place, and leaves its size and modification time as they were.
+func rewrite(t *testing.T, name, content string) {
+	time.Sleep(20 * time.Millisecond) // Longer than a tick of the kernel's clock.
+	err := os.WriteFile(name, []byte(content), 0o666)
+	if err != nil || os.Chtimes(name, time.Time{}, time.Unix(1, 0)) != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestADigestIsRememberedUntilItsFileChanges(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.MkdirAll(dir+"/tree/deep", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	const file = "/tree/deep/file"
+	fingerprint := func(h *Machine, path string) string {
+		var text strings.Builder
+		h.Fingerprint(&text, dir+path)
+		h.Memorise()
+		return text.String()
+	}
+	for _, path := range []string{file, "/tree"} {
+		rewrite(t, dir+file, "one")
+		first := fingerprint(remembering(dir), path)
+		again := remembering(dir)
+		if fingerprint(again, path) != first || again.memory.hasLearned {
+			t.Errorf("%s was read again", path)
+		}
+		rewrite(t, dir+file, "two")
+		changed := fingerprint(remembering(dir), path)
+		if changed == first || changed != fingerprint(New(Linux, ""), path) {
+			t.Errorf("after a change, %s has the digest %s", path, changed)
+		}
+	}
+}
+
+func TestAFileThatHasJustChangedIsNotRemembered(t *testing.T) {
+	dir := t.TempDir()
+	rewrite(t, dir+"/file", "one")
+	h := New(Linux, "")
+	h.Remember(dir)
+	h.Fingerprint(&strings.Builder{}, dir+"/file")
+	if len(h.memory.now.Facts) > 0 {
+		t.Error(h.memory.now.Facts)
+	}
+}
+
+func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
+	dir, releases := t.TempDir(), t.TempDir()
+	ask := func(repeatable bool) string {
+		h := remembering(dir)
+		defer h.Memorise()
+		format := "+%N " + releases + "/12"
+		output, _ := h.Run(Command{Program: "/bin/date", Args: []string{format}, Repeatable: repeatable})
+		return output
+	}
+	first := ask(true)
+	if ask(true) != first || ask(false) == first {
+		t.Error("not just the repeatable question was answered from memory")
+	}
+	rewrite(t, releases+"/13", "")
+	if ask(true) == first {
+		t.Error("a new release beside the one in the answer went unnoticed")
+	}
+	rewrite(t, dir+"/memory/"+memoryFile, "{damaged")
+	if !strings.Contains(ask(true), releases) {
+		t.Error("a damaged memory was not passed over")
+	}
+}
