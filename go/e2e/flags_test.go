@@ -144,3 +144,11 @@ func TestPlainCxxKeepsClangsFlags(t *testing.T) {
 	r.cc("-MJ entry.json -cxx-isystem . -resource-dir " + resources + smallKernel)
 	output{t, r.read("entry.json")}.has("module.cu")
 }
+
+func TestASourceWithAnOddNameHasCoverage(t *testing.T) {
+	r := newRig(t, "cuda-12.9")
+	r.write("a b,c.cu", r.read("clean.cu"))
+	r.cc("--coverage -c", "a b,c.cu", "-o", "a b,c.o")
+	output{t, r.read("a b,c.o")}.has("/a b,c.gcda")
+	output{t, r.read("a b,c.gcno")}.has("a b,c.cu")
+}

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os/exec"
-	"strings"
 	"testing"
 )
 
@@ -15,10 +14,6 @@ func (w *workspace) eachToolchain(test func(w *workspace)) {
 			test(w.in(t).with("CUDA_KEEP_CC_TOOLCHAIN="+keep).under("cuda", "--platform_suffix="+name))
 		})
 	}
-}
-
-func (w *workspace) withFlags(flags string) *workspace {
-	return w.with(flagsVariable + strings.Join(w.flagsSoFar(), " ") + " " + flags)
 }
 
 func TestMatrixNvidiasUnpatchedLibrariesLoad(t *testing.T) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -47,6 +48,14 @@ func (o output) hasOnce(text string) output {
 	o.t.Helper()
 	if count := strings.Count(o.text, text); count != 1 {
 		o.t.Errorf("%q appears %d times in:\n%.6000s", text, count, o.text)
+	}
+	return o
+}
+
+func (o output) matchesOnce(pattern string) output {
+	o.t.Helper()
+	if count := len(regexp.MustCompile(pattern).FindAllString(o.text, -1)); count != 1 {
+		o.t.Errorf("%s matches %d times in:\n%.6000s", pattern, count, o.text)
 	}
 	return o
 }

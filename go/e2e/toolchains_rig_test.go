@@ -32,6 +32,10 @@ func (w *workspace) underToolchain(name string, flags ...string) *workspace {
 	return w.with(flagsVariable + strings.Join(append(all, flags...), " "))
 }
 
+func (w *workspace) withFlags(flags string) *workspace {
+	return w.with(flagsVariable + strings.Join(w.flagsSoFar(), " ") + " " + flags)
+}
+
 func (w *workspace) flagsSoFar() []string {
 	for _, variable := range slices.Backward(w.env) {
 		if flags, ok := strings.CutPrefix(variable, flagsVariable); ok {

@@ -68,6 +68,19 @@ def _compiling():
         no_arguments = ["--build-archs=sm_86", "--line-info"],
     )
 
+    actions_test(
+        name = "ptxas_has_no_source_flag_or_compiler_in_its_key",
+        target_under_test = ":kernel",
+        mnemonic = "CudaCubin",
+        no_arguments = ["--flag=-fPIC"],
+        inputs = ["toolkit.json"],
+        no_inputs = ["k.cu", "public.cuh", "kernels.json", "toolchain.json"],
+    )
+    _subject(cuda_library, "spelled", srcs = ["k.cu"], archs = ["7.5; SM_80", "9.0a+PTX", "compute_80"])
+    actions_test(name = "each_architecture_has_a_step", target_under_test = ":spelled", mnemonic = "CudaPtx", count = 3)
+    _subject(cuda_library, "pasted", srcs = ["k.cu"], copts = ["-gencode arch=compute_80,code=sm_80"])
+    actions_test(name = "those_of_flags_have_none", target_under_test = ":pasted", mnemonic = "CudaPtx", count = 0)
+
     _subject(cuda_device_code, "image", src = "k.cu", format = "cubin")
     actions_test(name = "device_code_has_its_format", target_under_test = ":image", arguments = ["--emit=cubin"])
 

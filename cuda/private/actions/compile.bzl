@@ -1,6 +1,9 @@
 """The actions that compile one source."""
 
-load(":cudacc.bzl", "CXX_COMPILE", "host_command", "list_file", "new_arguments", "run_verb")
+load(":archs.bzl", "foreseen_archs")
+load(":cudacc.bzl", "CXX_COMPILE", "host_command", "list_file", "new_arguments")
+load(":resources.bzl", "resources_for")
+load(":split.bzl", "make_pieces", "run_on_source")
 load(":tools.bzl", "wants_feature")
 
 # Every other source is CUDA.
@@ -52,34 +55,44 @@ def _header_lists(ctx, toolchain, context):
     of_toolchain.add_all(toolchain.built_in_include_directories + ([toolchain.sysroot] if toolchain.sysroot else []))
     return [declared, of_toolchain]
 
-def _run(ctx, tools, command, source, output, context, flags, inputs, by_products = []):
+def _source_action(ctx, tools, command, source, output, context, flags, inputs):
+    """Returns what each action that reads a source has: `command`, `arguments`, `inputs`, `source` and `output`."""
     internal = tools.cuda.internal
-    unused = ctx.actions.declare_file(output.basename + ".unused", sibling = output)
     arguments = new_arguments(ctx, command, output)
     arguments.add(internal.probed, format = "--toolchain=%s")
     arguments.add(source, format = "--source=%s")
-    arguments.add(unused, format = "--unused-headers=%s")
-    arguments.add_all(by_products, format_each = "--by-product=%s")
     arguments.add_all(flags)
     if action_of(source) == CXX_COMPILE:
         configuration, toolkit = internal.compile_configuration, internal.compile_files
     else:
         configuration, toolkit = internal.link_configuration, depset()
     arguments.add_all(configuration + inputs, format_each = "--also-reads=%s")
-    run_verb(
-        ctx,
-        internal.cudacc,
-        "compile",
-        command,
-        [arguments] + _header_lists(ctx, tools.host.toolchain, context),
+    return struct(
+        arguments = [arguments] + _header_lists(ctx, tools.host.toolchain, context),
+        command = command,
         inputs = depset(
             [source] + configuration + inputs,
             transitive = [context.headers, toolkit, tools.host.toolchain.all_files],
         ),
-        outputs = [output, unused] + by_products,
-        unused_inputs_list = unused,
+        output = output,
+        source = source,
+    )
+
+def _finish(ctx, tools, action, resources, pieces = [], by_products = []):
+    arguments = ctx.actions.args()
+    arguments.add_all(pieces, format_each = "--piece=%s")
+    arguments.add_all(by_products, format_each = "--by-product=%s")
+    run_on_source(
+        ctx,
+        tools,
+        action,
+        "compile",
+        arguments,
+        outputs = [action.output] + by_products,
+        inputs = pieces,
         mnemonic = "CudaCompile",
-        progress_message = "Compiling " + source.short_path,
+        progress_message = "Compiling " + action.source.short_path,
+        resource_set = resources,
     )
 
 def compile_source(ctx, tools, source, stem, context, copts = [], archs = [], rdc = False, inputs = []):
@@ -109,11 +122,20 @@ def compile_source(ctx, tools, source, stem, context, copts = [], archs = [], rd
         notes.append(ctx.actions.declare_file(stem + ".gcno"))
         variables["variables_extension"] = {"gcov_gcno_file": notes[0].path}
     command = _command(ctx, tools, source, output, context, copts, **variables)
-    if action_of(source) == CXX_COMPILE:
-        flags = _device_flags(ctx, tools, archs) + (["--rdc"] if rdc else [])
-    else:
+    if action_of(source) != CXX_COMPILE:
         flags = ["--host-program=" + command.program]
-    _run(ctx, tools, command, source, output, context, flags, inputs, by_products = notes)
+        action = _source_action(ctx, tools, command, source, output, context, flags, inputs)
+        _finish(ctx, tools, action, resources = None, by_products = notes)
+        return struct(object = output, coverage_notes = notes)
+
+    flags = _device_flags(ctx, tools, archs) + (["--rdc"] if rdc else [])
+    action = _source_action(ctx, tools, command, source, output, context, flags, inputs)
+    foreseen = foreseen_archs(tools.cuda, archs, _flags_of_build(ctx, CXX_COMPILE) + copts)
+    if foreseen.are_certain and not host.is_msvc and not wants_feature(ctx, "cuda_whole_compile"):
+        pieces = make_pieces(ctx, tools, action, foreseen.names, inputs)
+        _finish(ctx, tools, action, resources_for(ctx, 1), pieces, notes)
+    else:
+        _finish(ctx, tools, action, resources_for(ctx, foreseen.at_once), by_products = notes)
     return struct(object = output, coverage_notes = notes)
 
 def compile_device_code(ctx, tools, source, output, format, context, copts = [], archs = [], inputs = []):
@@ -132,4 +154,6 @@ def compile_device_code(ctx, tools, source, output, format, context, copts = [],
     """
     command = _command(ctx, tools, source, output, context, copts)
     flags = _device_flags(ctx, tools, archs) + ["--emit=" + format]
-    _run(ctx, tools, command, source, output, context, flags, inputs)
+    action = _source_action(ctx, tools, command, source, output, context, flags, inputs)
+    cores = foreseen_archs(tools.cuda, archs, copts).at_once if format == "fatbin" else 1
+    _finish(ctx, tools, action, resources_for(ctx, cores))

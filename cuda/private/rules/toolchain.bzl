@@ -15,6 +15,8 @@ def _internal(ctx, compiler):
         cudacc = ctx.file.cudacc,
         probed = probed,
         compile_configuration = [probed, ctx.file.toolkit, ctx.file.kernels],
+        piece_configuration = [ctx.file.toolkit],
+        repository_flag = "--repository=" + ctx.label.workspace_root,
         link_configuration = [probed, ctx.file.toolkit],
         # Empty unless actions declare the toolkit.
         compile_files = ctx.attr.for_compiling[cc.Info].compilation_context.headers,

@@ -2,12 +2,14 @@
 package process
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -16,14 +18,18 @@ import (
 const Interrupted = 130
 
 // Supervisor runs programs until this process is told to stop.
-type Supervisor struct{ signals chan os.Signal }
+// Several may run at once.
+type Supervisor struct {
+	interrupt context.Context
+	// running is shared by those that run, so that no orphan is ended while it may be one of them.
+	running sync.RWMutex
+}
 
 // Supervise starts catching signals, so that the caller's clean-up runs.
 func Supervise() *Supervisor {
-	s := &Supervisor{make(chan os.Signal, 1)}
-	signal.Notify(s.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	interrupt, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	adoptOrphans()
-	return s
+	return &Supervisor{interrupt: interrupt}
 }
 
 // Run runs a program on this process's input, and returns its exit status.
@@ -34,30 +40,32 @@ func (s *Supervisor) Run(program string, args, env []string, stdout, stderr io.W
 		Env: append(os.Environ(), env...), Stdin: os.Stdin, Stdout: stdout, Stderr: stderr,
 		WaitDelay: 100 * time.Millisecond, // A killed compiler's children still hold its streams.
 	}
-	if err := cmd.Start(); err != nil {
-		return 0, err
-	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
-	var err error
-	select {
-	case err = <-done:
-	case <-s.signals:
-		_ = cmd.Process.Kill()
-		<-done
-		endOrphans()
-		return Interrupted, nil
-	}
-	if errors.Is(err, exec.ErrWaitDelay) {
+	err := s.wait(cmd)
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) && s.interrupt.Err() == nil {
 		return 0, nil
 	}
+	s.running.Lock()
+	defer s.running.Unlock()
+	endOrphans()
 	var exit *exec.ExitError
-	if errors.As(err, &exit) {
-		endOrphans()
-		if exit.ExitCode() < 0 {
-			return 0, errors.New(program + " ended by " + exit.String())
-		}
-		return exit.ExitCode(), nil
+	switch {
+	case s.interrupt.Err() != nil:
+		return Interrupted, nil
+	case !errors.As(err, &exit):
+		return 0, err
+	case exit.ExitCode() < 0:
+		return 0, errors.New(program + " ended by " + exit.String())
 	}
-	return 0, err
+	return exit.ExitCode(), nil
+}
+
+func (s *Supervisor) wait(cmd *exec.Cmd) error {
+	s.running.RLock()
+	defer s.running.RUnlock()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	stop := context.AfterFunc(s.interrupt, func() { _ = cmd.Process.Kill() })
+	defer stop()
+	return errors.Join(cmd.Wait(), s.interrupt.Err())
 }

@@ -46,6 +46,14 @@ func (d DeviceOption) ReachesDeviceLink() bool {
 	}, d.Name)
 }
 
+// NeedsWholeCompile reports whether the option is about the steps of a compile, or has a later one read the source.
+func (d DeviceOption) NeedsWholeCompile() bool {
+	return slices.Contains([]string{
+		"--keep", "--save-temps", "--verbose", "--verbose2", "--time", "--fdevice-time-trace",
+		"--fdevice-syntax-only", "--source-in-ptx",
+	}, d.Name)
+}
+
 // AsDevice reads nvcc's and clang's spellings of what nvcc has an option for.
 func (o Option) AsDevice() (DeviceOption, bool) {
 	as := func(name, value string) (DeviceOption, bool) { return DeviceOption{name, value, o.String()}, true }

@@ -137,3 +137,8 @@ func IsC(file string) bool { return strings.HasSuffix(file, ".c") }
 
 // IsCOrAssembly reports whether a source stays what it is when its whole target is marked as CUDA or SYCL.
 func IsCOrAssembly(file string) bool { return HasAnySuffix(file, ".c", ".s", ".S", ".asm") }
+
+// NeedsWholeCompile reports whether the option is about the steps of a compile, or stops it before the object.
+func (o Option) NeedsWholeCompile() bool {
+	return o.Is("-E", "-S", "-v") || o.Begins("-save-temps", "-ftime-trace", "-ftime-report")
+}

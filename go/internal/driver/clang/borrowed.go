@@ -23,7 +23,8 @@ func followHostCompiler(tools *config.Toolchain, c *request.Compile) ([]string, 
 	flags = append(flags, "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument")
 	c.Take(argv.Option.SelectsHeaders)
 	c.Take(argv.Option.IsGccOnly)
-	if tools.HostCompiler.Kind == report.GCC && len(c.Take(argv.Option.IsCoverage)) > 0 {
+	losesCoverage := tools.HostCompiler.Kind == report.GCC && len(c.Take(argv.Option.IsCoverage)) > 0
+	if losesCoverage && c.Piece == "" {
 		fmt.Fprintf(os.Stderr, "cudacc: warning: %s has no coverage or profile: clang compiles it, and gcc links it.\n",
 			c.Source)
 	}

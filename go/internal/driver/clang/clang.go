@@ -2,6 +2,7 @@
 package clang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := run.NewJob(tools.Clang.Path, c.Output)
+	job := run.NewJob(tools.Clang.Path, cmp.Or(c.Piece, c.Output))
 	arithmetic := arithmeticFlags(job, tools, c)
 	translated, err := translate(tools, c.DeviceFlags)
 	if err != nil {
@@ -74,6 +75,8 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 
 func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	flags := []string{"--cuda-path=" + tools.InToolkit(""), "-Wno-unknown-cuda-version", "--no-cuda-include-ptx=all"}
+	// Or a plain error of ptxas would ask for a bug report, with files from the scratch directory.
+	flags = append(flags, "-fno-crash-diagnostics")
 	flags = append(flags, tools.Clang.Flags...)
 	if tools.Toolkit.HostLimits.RefusesLibcxx { // The refusal is in a header, but the limit is nvcc's.
 		flags = append(flags, "-D"+fit.AllowLibcxx)

@@ -25,11 +25,27 @@ func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if !tools.IsMSVC() {
 		useWholeToolkit(tools, c)
 	}
+	jobs, err := withDeviceCompiler(tools, c)
+	if err != nil {
+		return nil, err
+	}
+	jobs[0].RepeatsItself = !tools.IsMSVC()
+	return jobs, nil
+}
+
+func withDeviceCompiler(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if tools.UsesClang() {
 		job, err := clang.Compile(tools, c)
 		return []*run.Job{job}, err
 	}
 	return nvcc.Compile(tools, c)
+}
+
+// CanBeSplit reports whether a compile only makes an object, with no by-product of its steps.
+func CanBeSplit(tools *config.Toolchain, r *request.Request) bool {
+	return !tools.CompilesWhole && !r.ShowCommands &&
+		!slices.ContainsFunc(r.HostFlags, argv.Option.NeedsWholeCompile) &&
+		!slices.ContainsFunc(r.DeviceFlags, argv.DeviceOption.NeedsWholeCompile)
 }
 
 // Host returns the job that gives flags to the host compiler.

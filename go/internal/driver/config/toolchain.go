@@ -18,6 +18,8 @@ type Toolchain struct {
 	Toolkit Toolkit `json:"toolkit"`
 	Kernels Kernels `json:"kernels,omitzero"`
 	Clang   Clang   `json:"clang,omitzero"`
+	// CompilesWhole is set if the device compiler's plans cannot be split.
+	CompilesWhole bool `json:"compiles_whole,omitempty"`
 	// Repository is the generated repository's path from where the action runs.
 	Repository string `json:"repository"`
 }
@@ -50,6 +52,11 @@ func (t *Toolchain) NvccHas(option string) bool {
 // KernelDialect returns how the flags of a CUDA source are read.
 func (t *Toolchain) KernelDialect() argv.Dialect {
 	return argv.KernelDialectOf(t.IsMSVC(), t.Toolkit.NvccSyntax)
+}
+
+// Variables returns those that the compilers are run with, as NAME=value.
+func (t *Toolchain) Variables() []string {
+	return slices.Concat(t.Clang.Variables, t.HostCompiler.Environment())
 }
 
 // IsMSVC reports whether the host compiler is cl.exe.

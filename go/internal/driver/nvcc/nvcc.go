@@ -61,7 +61,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	addSeed(job, tools, c)
 	withoutHostLTO(c)
 	promoteWarnings(job, tools, c)
-	if judgesHostCode(c) {
+	if judgesHostCode(c) || namesFilesAfterAnOddOutput(c) {
 		return compileHostCodeApart(job, tools, c)
 	}
 	addPhase(job, c)
@@ -69,6 +69,13 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	addFiles(job, c, c.Output)
 	return []*run.Job{job}, err
 }
+
+// namesFilesAfterAnOddOutput reports whether the host compiler must be given a name that nvcc could not pass on.
+func namesFilesAfterAnOddOutput(c *request.Compile) bool {
+	return makesObject(c) && !run.IsPlain(c.Output) && slices.ContainsFunc(c.HostFlags, argv.Option.IsCoverage)
+}
+
+func makesObject(c *request.Compile) bool { return c.Emit == "" && !c.Has("-E") && !c.Has("-S") }
 
 func addPhase(job *run.Job, c *request.Compile) {
 	switch {
@@ -92,18 +99,24 @@ func keepIntermediateFiles(job *run.Job, c *request.Compile) {
 
 // addSeed makes the names that nvcc invents depend on the output alone, or on the user's own seed.
 func addSeed(job *run.Job, tools *config.Toolchain, c *request.Compile) {
-	if !tools.NvccHas("--frandom-seed") {
-		return
+	if tools.NvccHas("--frandom-seed") {
+		job.Add("-frandom-seed=" + seedOf(c))
 	}
+	// Without the relative path too, the names of anonymous namespaces depend on the directory.
+	if tools.NvccHas("--frandom-seed") || tools.Support().CUDA.AtLeast(12) {
+		job.Add("-Xcudafe", "--orig_src_path_name="+run.Digest(c.Source))
+	}
+}
+
+func seedOf(c *request.Compile) string {
 	seed := c.Output
 	for _, option := range c.Take(func(option argv.Option) bool { return option.Begins("-frandom-seed=") }) {
 		seed = strings.TrimPrefix(option.Name, "-frandom-seed=")
 	}
 	if seed == c.Output || !run.IsPlain(seed) {
-		seed = run.Digest(seed)
+		return run.Digest(seed)
 	}
-	// Without the relative path too, the names of anonymous namespaces depend on the directory.
-	job.Add("-frandom-seed="+seed, "-Xcudafe", "--orig_src_path_name="+run.Digest(c.Source))
+	return seed
 }
 
 // withoutHostLTO keeps objects as machine code. Each has assembly with the same label, which would clash once a linker

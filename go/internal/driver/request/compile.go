@@ -17,6 +17,8 @@ type Compile struct {
 	Source string
 	// IsHeader is set if the source is a header, which is compiled only to check it.
 	IsHeader bool
+	// Piece is what this action makes, if others work on the same output at the same time.
+	Piece string
 	// DependencyFlag is -MD or -MMD if Dependencies are wanted.
 	DependencyFlag string
 	Dependencies   run.DependencyFile

@@ -35,11 +35,14 @@ func (j *Job) Prepare(dir string) error {
 	return nil
 }
 
-// Env returns the variables that keep a job's temporary files in its scratch directory.
+// Env returns the variables that a job runs with, besides this process's.
+func (j *Job) Env() []string { return TemporaryFilesIn(j.Scratch) }
+
+// TemporaryFilesIn returns the variables that keep temporary files in a scratch directory.
 // nvcc names them by process id, which sandboxes reuse.
-func (j *Job) Env() []string {
-	native := filepath.FromSlash(j.Scratch)
-	return []string{"TMPDIR=" + j.Scratch, "TMP=" + native, "TEMP=" + native}
+func TemporaryFilesIn(scratch string) []string {
+	native := filepath.FromSlash(scratch)
+	return []string{"TMPDIR=" + scratch, "TMP=" + native, "TEMP=" + native}
 }
 
 // Unreachable explains that a file of the toolkit, or a compiler, is not where the action runs.
@@ -52,23 +55,29 @@ func Unreachable(file string) error {
 		"If the toolkit is under /tmp, which the sandbox hides, move it", file)
 }
 
-// Jobs runs jobs that share one scratch directory, removes it however they end, and returns the exit status.
+// Jobs runs jobs that share one scratch directory, and returns the exit status.
 func Jobs(jobs []*Job, showCommands bool) (int, error) {
+	return InScratch(jobs[0].Scratch, func(supervisor *process.Supervisor) (int, error) {
+		for _, job := range jobs {
+			if showCommands {
+				fmt.Fprintln(os.Stderr, "cudacc:", job.Program, strings.Join(job.Args, " "))
+			}
+			if status, err := job.complete(supervisor); err != nil || status != 0 {
+				return status, err
+			}
+		}
+		return 0, nil
+	})
+}
+
+// InScratch makes a scratch directory for some work, and removes it however that ends.
+func InScratch(scratch string, work func(*process.Supervisor) (int, error)) (int, error) {
 	supervisor := process.Supervise()
-	scratch := jobs[0].Scratch
 	if err := claim(scratch); err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(scratch)
-	for _, job := range jobs {
-		if showCommands {
-			fmt.Fprintln(os.Stderr, "cudacc:", job.Program, strings.Join(job.Args, " "))
-		}
-		if status, err := job.complete(supervisor); err != nil || status != 0 {
-			return status, err
-		}
-	}
-	return 0, nil
+	return work(supervisor)
 }
 
 // scratchMark is the file by which a run knows the scratch directory that a killed one left.
@@ -106,16 +115,27 @@ func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
 	if err != nil || status != 0 {
 		return status, err
 	}
-	for _, step := range j.After {
+	return 0, Do(j.After)
+}
+
+// Do does steps in order, until one fails.
+func Do(steps []Step) error {
+	for _, step := range steps {
 		if err := step.Do(); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return 0, nil
+	return nil
 }
 
 func (j *Job) start(supervisor *process.Supervisor) (int, error) {
-	if j.Messages == nil && j.Shortcut == nil {
+	if j.Instead != nil {
+		if outcome, err := j.Instead(supervisor); err != nil || outcome.Done {
+			fmt.Fprint(os.Stderr, j.edited(outcome.Messages))
+			return outcome.Status, err
+		}
+	}
+	if j.Messages == nil && j.Shortcut == nil && !j.RepeatsItself {
 		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
 	}
 	var messages strings.Builder
@@ -129,10 +149,16 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 		messages.Reset()
 		status, err = supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
 	}
-	text := messages.String()
-	if j.Messages != nil {
-		text = j.Messages.Apply(text)
-	}
-	fmt.Fprint(shown, text)
+	fmt.Fprint(shown, j.edited(messages.String()))
 	return status, err
+}
+
+func (j *Job) edited(messages string) string {
+	if j.Messages != nil {
+		messages = j.Messages.Apply(messages)
+	}
+	if j.RepeatsItself && messages != "" {
+		messages = WithoutRepeats(messages)
+	}
+	return messages
 }

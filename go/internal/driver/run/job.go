@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cuda_configure/go/internal/base/process"
 	"cuda_configure/go/internal/driver/argv"
 )
 
@@ -22,8 +23,22 @@ type Job struct {
 	Messages Filter
 	// Shortcut holds further arguments that make the run faster, and may make it fail. It is then run without them.
 	Shortcut []string
+	// RepeatsItself is set for a compiler that reads its source several times, and so repeats its diagnostics.
+	RepeatsItself bool
+	// Instead, if set, is tried first.
+	Instead Attempt
 	// After is done in order, once the program has succeeded.
 	After []Step
+}
+
+// Attempt is another way to do what a job's program would.
+type Attempt func(*process.Supervisor) (Outcome, error)
+
+// Outcome is that of an Attempt. Unless it is done, the program is run after all.
+type Outcome struct {
+	Done     bool
+	Status   int
+	Messages string
 }
 
 // Step is work on a job's results.

@@ -10,6 +10,7 @@ import (
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/driver/split"
 )
 
 // compileVerb compiles one source, and tells Bazel which of the declared headers it did not read.
@@ -21,7 +22,9 @@ type compileVerb struct {
 	relocatable, linkTimeOpt, deviceDebug, lineInfo bool
 	// byProducts are outputs that a compiler may have nothing to write into.
 	byProducts list
-	headers    headerAudit
+	// pieces are what the earlier actions of a split compile made.
+	pieces  list
+	headers headerAudit
 }
 
 func (v *compileVerb) declare(flags *flag.FlagSet) {
@@ -35,6 +38,7 @@ func (v *compileVerb) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&v.deviceDebug, "device-debug", false, "")
 	flags.BoolVar(&v.lineInfo, "line-info", false, "")
 	flags.Var(&v.byProducts, "by-product", "")
+	flags.Var(&v.pieces, "piece", "")
 	flags.Var(&v.headers.alsoRead, "also-reads", "")
 	flags.StringVar(&v.headers.declaredList, "declared-headers", "", "")
 	flags.StringVar(&v.headers.toolchainList, "toolchain-files", "", "")
@@ -42,38 +46,56 @@ func (v *compileVerb) declare(flags *flag.FlagSet) {
 }
 
 func (v *compileVerb) run(shared *arguments) (int, error) {
-	tools, err := shared.tools()
+	whole, err := v.whole(shared, "")
 	if err != nil {
 		return 0, err
+	}
+	first, last := whole.jobs[0], whole.jobs[len(whole.jobs)-1]
+	if len(v.pieces) > 0 && whole.canBeSplit {
+		usesClang := whole.tools.UsesClang()
+		first.Instead = split.Finish{Job: first, Source: v.source, UsesClang: usesClang, Pieces: v.pieces}.Try
+	}
+	if whole.tools.IsMSVC() {
+		last.Then(run.Ensure(v.headers.unusedList))
+	} else {
+		last.Then(v.headers)
+	}
+	for _, file := range v.byProducts {
+		last.Then(run.Ensure(file))
+	}
+	return run.Jobs(whole.jobs, whole.showCommands)
+}
+
+// wholeCompile is how one action would compile the source.
+type wholeCompile struct {
+	tools                    *config.Toolchain
+	jobs                     []*run.Job
+	canBeSplit, showCommands bool
+}
+
+// whole takes the piece that names the scratch directory, or "" for the output.
+func (v *compileVerb) whole(shared *arguments, piece string) (wholeCompile, error) {
+	tools, err := shared.tools()
+	if err != nil {
+		return wholeCompile{}, err
 	}
 	r, responseFiles, err := shared.request(tools.KernelDialect())
 	if err != nil {
-		return 0, err
+		return wholeCompile{}, err
 	}
 	v.headers.source = v.source
 	v.headers.responseFiles = responseFiles
-	v.headers.dependencyFile = run.ScratchFor(shared.output) + "/all.dependencies"
+	v.headers.dependencyFile = run.ScratchFor(cmp.Or(piece, shared.output)) + "/all.dependencies"
 	if tools.IsMSVC() {
 		// Its list is on standard output, in the user's language. Without it, every declared header counts.
 		r.Take(func(option argv.Option) bool { return option.Is("-showIncludes") })
 	}
-	jobs, err := v.jobs(tools, r)
-	if err != nil {
-		return 0, err
-	}
-	job := jobs[len(jobs)-1]
-	if tools.IsMSVC() {
-		job.Then(run.Ensure(v.headers.unusedList))
-	} else {
-		job.Then(v.headers)
-	}
-	for _, file := range v.byProducts {
-		job.Then(run.Ensure(file))
-	}
-	return run.Jobs(jobs, r.ShowCommands)
+	whole := wholeCompile{tools: tools, canBeSplit: compile.CanBeSplit(tools, r), showCommands: r.ShowCommands}
+	whole.jobs, err = v.jobs(tools, r, piece)
+	return whole, err
 }
 
-func (v *compileVerb) jobs(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
+func (v *compileVerb) jobs(tools *config.Toolchain, r *request.Request, piece string) ([]*run.Job, error) {
 	if v.hostProgram != "" {
 		return []*run.Job{v.hostJob(tools, r)}, nil
 	}
@@ -91,6 +113,7 @@ func (v *compileVerb) jobs(tools *config.Toolchain, r *request.Request) ([]*run.
 	if err != nil {
 		return nil, err
 	}
+	c.Piece = piece
 	c.DependencyFlag = "-MD"
 	c.Dependencies = run.DependencyFile{Path: v.headers.dependencyFile, Target: "object"}
 	return compile.Kernels(tools, c)

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
@@ -65,6 +64,7 @@ func (v *probeVerb) run(shared *arguments) (int, error) {
 			return 0, err
 		}
 	}
+	checkSplitting(tools, shared.output)
 	return 0, os.WriteFile(shared.output, []byte(config.Encode(tools)), 0o666)
 }
 
@@ -109,6 +109,6 @@ func (v *probeVerb) compiler(tools *config.Toolchain, shared *arguments) (probe.
 		return option.Is("-c", "-o", "-x", "-include") || option.AsksForDependencies() || option.IsCoverage() ||
 			option.Is("-save-temps")
 	})
-	config.SetVariables(slices.Concat(tools.Clang.Variables, tools.HostCompiler.Environment()))
+	config.SetVariables(tools.Variables())
 	return probe.Compiler{Path: tools.HostCompiler.Path, Flags: r.HostFlags}, nil
 }

@@ -37,8 +37,8 @@ func (v *bundleVerb) run(shared *arguments) (int, error) {
 		return 0, err
 	}
 	for _, soname := range bundle.LeftOut() {
-		const format = "cudacc: warning: %s needs %s, which is not in its bundle, nor one of this system's libraries. " +
-			"To ship it, depend on it through a cc_import.\n"
+		const format = "cudacc: warning: %s needs %s, which is not in its bundle, " +
+			"nor one of this system's libraries. To ship it, depend on it through a cc_import.\n"
 		fmt.Fprintf(os.Stderr, format, v.program, soname)
 	}
 	if v.format == "tar" {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
@@ -42,7 +41,7 @@ func (l *list) Set(value string) error {
 }
 
 var errUsage = errors.New("this program is for Bazel to run, " +
-	"with one of the verbs probe, compile, device-link, link-guard, bundle and extension, " +
+	"with a verb such as probe, compile or device-link, " +
 	"or as a compiler from a directory that has " + config.AdapterFile)
 
 // Run serves one command line, and returns the exit status.
@@ -50,6 +49,9 @@ func Run(args []string) (int, error) {
 	verbs := map[string]verb{
 		"probe":       &probeVerb{},
 		"compile":     &compileVerb{},
+		"prepare":     &prepareVerb{},
+		"clang-ptx":   &clangPtxVerb{},
+		"piece":       &pieceVerb{},
 		"device-link": &deviceLinkVerb{},
 		"link-guard":  &guardVerb{},
 		"bundle":      &bundleVerb{},
@@ -106,18 +108,23 @@ func readLines(file string) ([]string, error) {
 	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }), err
 }
 
-// tools reads the result of the probe, and makes the toolkit reachable through one of the repository's declared files.
+// tools reads the result of the probe, and makes the toolkit reachable.
 func (a *arguments) tools() (*config.Toolchain, error) {
 	tools := &config.Toolchain{}
 	if err := config.Read(a.toolchain, tools); err != nil {
 		return nil, err
 	}
-	config.SetVariables(slices.Concat(tools.Clang.Variables, tools.HostCompiler.Environment()))
-	repository, err := config.FindRepository(tools.Repository+"/"+config.ToolkitFile, config.ToolkitFile)
+	config.SetVariables(tools.Variables())
+	return tools, reachToolkit(tools.Repository)
+}
+
+// reachToolkit goes through one of the repository's declared files.
+func reachToolkit(staged string) error {
+	repository, err := config.FindRepository(staged+"/"+config.ToolkitFile, config.ToolkitFile)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return tools, repository.ReachToolkit()
+	return repository.ReachToolkit()
 }
 
 // request sorts the flags. It also returns the response files that they name.

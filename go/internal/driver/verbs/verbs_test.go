@@ -18,6 +18,7 @@ import (
 // standInNvcc notes its arguments, makes its output or copies it from linked.o, and says that it read the source
 // and used.h.
 const standInNvcc = `#!/bin/sh
+[ "$1" != --dryrun ] || exit 1
 echo "$@" " " > nvcc.log
 while [ $# -gt 0 ]; do
   case $1 in
@@ -92,8 +93,8 @@ func (r *execRoot) read(file string) string {
 func TestWrongCommandLines(t *testing.T) {
 	enterExecRoot(t, `broken: text --flag=-DA=one\ntwo`+"\ndamaged.json: text {")
 	for line, want := range map[string]string{
-		"":                                 "with one of the verbs",
-		"-c k.cu -o k.o":                   "with one of the verbs",
+		"":                                 "with a verb such as",
+		"-c k.cu -o k.o":                   "with a verb such as",
 		"compile --colour":                 "compile: flag provided but not defined: -colour",
 		"link-guard --rdc":                 "link-guard: flag provided but not defined: -rdc",
 		"compile --rdc=perhaps":            `invalid boolean value "perhaps"`,

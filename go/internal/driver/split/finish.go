@@ -1,0 +1,112 @@
+package split
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+
+	"cuda_configure/go/internal/base/process"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// Finish is the last action, which makes the object from the pieces.
+type Finish struct {
+	// Job compiles the source whole. It is run if the pieces will not do.
+	Job       *run.Job
+	Source    string
+	UsesClang bool
+	Pieces    []string
+}
+
+// Try is a run.Attempt.
+func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err error) {
+	r := &runner{supervisor: supervisor, scratch: f.Job.Scratch}
+	err = f.fromPieces(r)
+	isShortcutsFault := errors.Is(err, errFailed) && f.Job.Shortcut != nil
+	switch {
+	case errors.As(err, new(notUnderstood)):
+		fmt.Fprint(os.Stderr, Note(f.Source+" is", err))
+		return run.Outcome{}, nil
+	case errors.Is(err, errPieceFailed) || isShortcutsFault:
+		f.Job.Shortcut = nil
+		return run.Outcome{}, nil
+	case errors.Is(err, errWhole):
+		return run.Outcome{}, nil
+	case errors.Is(err, errInterrupted):
+		return run.Outcome{Done: true, Status: process.Interrupted}, nil
+	case errors.Is(err, errFailed):
+		return run.Outcome{Done: true, Status: 1, Messages: r.messages.String()}, nil
+	}
+	return run.Outcome{Done: true, Messages: r.messages.String()}, err
+}
+
+var (
+	errWhole       = errors.New("the source is to be compiled whole")
+	errPieceFailed = errors.New("an earlier action could not make its piece")
+)
+
+func (f Finish) fromPieces(r *runner) error {
+	pieces, err := f.read()
+	if err != nil {
+		return err
+	}
+	plan := pieces[0].Plan
+	if f.UsesClang {
+		if plan, err = r.plan(f.Job, true, nil); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(pieces, func(p piece) bool { return p.Whole }) {
+		fmt.Fprint(os.Stderr, string(noteAmong(pieces)))
+		return errWhole
+	}
+	for _, device := range plan.Devices {
+		if !slices.ContainsFunc(pieces, func(p piece) bool { return p.Arch == device.Arch }) {
+			return errWhole
+		}
+	}
+	for _, each := range pieces {
+		r.messages.Write(each.Messages)
+		moveListedHeaders(each.files, inPiece, plan.Scratch+"/")
+		if err := each.unpack(plan.placesOf(each)); err != nil {
+			return err
+		}
+	}
+	return r.run(plan.Env, plan.Finish...)
+}
+
+func (f Finish) read() ([]piece, error) {
+	var pieces []piece
+	for _, name := range f.Pieces {
+		each, err := readPiece(name)
+		if err != nil {
+			return nil, err
+		}
+		if each.Failed {
+			return nil, errPieceFailed
+		}
+		pieces = append(pieces, each)
+	}
+	return pieces, nil
+}
+
+func noteAmong(pieces []piece) (note []byte) {
+	for _, each := range pieces {
+		if each.Whole {
+			note = append(note, each.Messages...)
+		}
+	}
+	return note
+}
+
+// placesOf returns where the plan wants each file of a piece.
+func (p *Plan) placesOf(each piece) func(name string) string {
+	device, isOfDevice := p.device(each.Arch)
+	if !isOfDevice {
+		return func(name string) string { return path.Join(p.Scratch, name) }
+	}
+	_, planned := p.portable(device)
+	return func(name string) string { return planned[name] }
+}

@@ -1,0 +1,133 @@
+package split
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"slices"
+)
+
+// piece is what one action leaves for a later one. It has only what that one needs, so that it changes seldom.
+type piece struct {
+	Arch string `json:",omitempty"`
+	// Whole asks the last action to compile the source whole. Failed says that this is because a command failed.
+	Whole  bool `json:",omitempty"`
+	Failed bool `json:",omitempty"`
+	// Commands are still to be run, with Env.
+	Commands []Command `json:",omitempty"`
+	Env      []string  `json:",omitempty"`
+	// Plan is in the piece that has nvcc's host code.
+	Plan *Plan `json:",omitempty"`
+	// Messages are shown by the last action, which drops the repeats.
+	Messages []byte `json:",omitempty"`
+
+	files map[string][]byte
+}
+
+// summaryName is the first file of a piece, which is a tar archive.
+const summaryName = "piece.json"
+
+func (p piece) write(name string) error {
+	summary, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	file, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	archive := tar.NewWriter(file)
+	add := func(name string, content []byte) error {
+		if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(content))}); err != nil {
+			return err
+		}
+		_, err := archive.Write(content)
+		return err
+	}
+	err = add(summaryName, summary)
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		err = errors.Join(err, add(name, p.files[name]))
+	}
+	return errors.Join(err, archive.Close(), file.Close())
+}
+
+func readPiece(name string) (piece, error) {
+	p := piece{files: map[string][]byte{}}
+	file, err := os.Open(name)
+	if err != nil {
+		return p, err
+	}
+	defer file.Close()
+	archive := tar.NewReader(bufio.NewReader(file))
+	header, err := archive.Next()
+	for ; err == nil; header, err = archive.Next() {
+		p.files[header.Name] = make([]byte, header.Size)
+		if _, err = io.ReadFull(archive, p.files[header.Name]); err != nil {
+			break
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = json.Unmarshal(p.files[summaryName], &p)
+	}
+	if err != nil {
+		return p, fmt.Errorf("%s is damaged; run `bazel clean`, and check your caches: %w", name, err)
+	}
+	delete(p.files, summaryName)
+	return p, nil
+}
+
+// unpack writes each file that has a place.
+func (p piece) unpack(placeOf func(name string) string) error {
+	for name, content := range p.files {
+		if place := placeOf(name); place != "" {
+			if err := os.WriteFile(place, content, 0o666); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// readFiles returns those files of a directory that a predicate accepts by name.
+func readFiles(dir string, accept func(name string) bool) (map[string][]byte, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, entry := range entries {
+		if !accept(entry.Name()) {
+			continue
+		}
+		if files[entry.Name()], err = os.ReadFile(dir + "/" + entry.Name()); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func isListOfHeaders(name string) bool { return path.Ext(name) == ".d" }
+
+// moveListedHeaders is for the headers that cudacc writes, of which each action has its own copy.
+func moveListedHeaders(files map[string][]byte, from, to string) {
+	for name, content := range files {
+		if isListOfHeaders(name) {
+			files[name] = bytes.ReplaceAll(content, []byte(from), []byte(to))
+		}
+	}
+}
+
+// writeAll gives several outputs the same content.
+func (p piece) writeAll(names ...string) (err error) {
+	for _, name := range names {
+		err = errors.Join(err, p.write(name))
+	}
+	return err
+}

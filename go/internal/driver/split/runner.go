@@ -1,0 +1,123 @@
+package split
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/process"
+	"cuda_configure/go/internal/driver/run"
+)
+
+// errFailed means that a command has said what is wrong, among the runner's messages.
+var errFailed = errors.New("a step of the compile failed")
+
+var errInterrupted = errors.New("the compile was interrupted")
+
+// notUnderstood is why a plan cannot be split.
+type notUnderstood struct{ error }
+
+// runner runs commands one after another, and keeps what they print.
+type runner struct {
+	supervisor *process.Supervisor
+	scratch    string
+	messages   bytes.Buffer
+}
+
+// inScratch gives work a runner, and turns its result into an exit status. The messages of a failure are shown.
+func inScratch(scratch string, work func(r *runner) error) (int, error) {
+	return run.InScratch(scratch, func(supervisor *process.Supervisor) (int, error) {
+		r := &runner{supervisor: supervisor, scratch: scratch}
+		return r.status(work(r))
+	})
+}
+
+func (r *runner) status(err error) (int, error) {
+	switch {
+	case errors.Is(err, errInterrupted):
+		return process.Interrupted, nil
+	case errors.Is(err, errFailed):
+		fmt.Fprint(os.Stderr, run.WithoutRepeats(r.messages.String()))
+		return 1, nil
+	}
+	return 0, err
+}
+
+func (r *runner) run(env []string, commands ...Command) error {
+	for _, command := range commands {
+		command = command.edited(func(word string) string { return strings.ReplaceAll(word, inPiece, r.scratch+"/") })
+		variables := slices.Concat(env, run.TemporaryFilesIn(r.scratch))
+		status, err := r.supervisor.Run(command[0], command[1:], variables, &r.messages, &r.messages)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return run.Unreachable(command[0])
+		case err != nil:
+			return err
+		case status == process.Interrupted:
+			return errInterrupted
+		case status != 0:
+			return errFailed
+		}
+		// ptxas has been known to succeed with nothing, which a cache would keep.
+		if info, err := os.Stat(command.output()); err == nil && info.Size() == 0 && command.is("ptxas") {
+			return errors.New("ptxas made an empty file, and gave no reason; build again")
+		}
+	}
+	return nil
+}
+
+// plan asks a job's compiler what it would run with some more arguments.
+func (r *runner) plan(job *run.Job, usesClang bool, more []string) (*Plan, error) {
+	// With threads, nvcc would send each step's messages to a file.
+	args := slices.DeleteFunc(slices.Concat(more, job.Args), func(arg string) bool {
+		return !usesClang && strings.HasPrefix(arg, "--threads=")
+	})
+	plan := &Plan{Scratch: job.Scratch, Prepared: slices.Sorted(maps.Keys(job.Files))}
+	flag, read := "-###", plan.readClang
+	if !usesClang {
+		hostCompiler := Command(args).valueOf("-ccbin")
+		flag, read = "--dryrun", func(text string) (string, error) { return plan.readNvcc(text, hostCompiler) }
+	}
+	dry := &runner{supervisor: r.supervisor, scratch: r.scratch}
+	if err := dry.run(nil, append(Command{job.Program, flag}, args...)); err != nil {
+		r.messages.Write(dry.messages.Bytes())
+		return nil, err
+	}
+	messages, err := read(dry.messages.String())
+	if run.HasError(messages) { // Old releases of clang succeed nonetheless.
+		r.messages.WriteString(messages)
+		return nil, errFailed
+	}
+	if err != nil {
+		return nil, notUnderstood{err}
+	}
+	r.messages.WriteString(messages)
+	return plan, nil
+}
+
+// Check returns why the plan of a job's compiler cannot be split, or nil.
+func Check(job *run.Job, usesClang bool) (reason error) {
+	_, _ = inScratch(job.Scratch, func(r *runner) error {
+		if err := job.Prepare(""); err != nil {
+			return err
+		}
+		_, err := r.plan(job, usesClang, nil)
+		if errors.As(err, new(notUnderstood)) {
+			reason = err
+		}
+		return nil // Whatever else is wrong, a compile explains.
+	})
+	return reason
+}
+
+// Note says that something is compiled whole.
+func Note(what string, reason error) string {
+	const format = "cudacc: note: %s compiled whole, and rebuilds take longer. " +
+		"The compiler's plan cannot be split: %v.\n"
+	return fmt.Sprintf(format, what, reason)
+}
