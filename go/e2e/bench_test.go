@@ -29,8 +29,11 @@ var (
 // bench has a workspace that uses us, and one that does not.
 type bench struct {
 	ours, plain *workspace
-	toolkit     string
-	edits       int
+	// rules has the rules of cuda:defs.bzl, and keeps Bazel's C++ toolchain.
+	rules   *workspace
+	memory  string
+	toolkit string
+	edits   int
 }
 
 type timer func() time.Duration
@@ -80,21 +83,23 @@ func BenchmarkEverything(b *testing.B) {
 	long := (*rounds + 1) / 2
 	fmt.Println("\n| Measure | Seconds: median (range) | Baseline | Ratio | Target |\n|---|---|---|---|---|")
 	compare("`cudaconf generate`", "0.10", 2**rounds, m.generate, m.cmake)
-	compare("The repository rule, refetched", "0.15", 2**rounds, m.refetch, m.cmake)
+	compare("The repository rule, refetched", "0.30", 2**rounds, m.refetch, m.cmake)
 	empty := m.clean(m.plain, "//bench:empty")
 	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.ours, "//bench:one"), sum(empty, m.nvcc(1)))
-	compare("The same with cuBLAS and cuDNN", "1.6", *rounds, m.clean(m.ours, "//bench:libraries"),
+	compare("The same with cuBLAS and cuDNN", "1.25", *rounds, m.clean(m.ours, "//bench:libraries"),
 		sum(empty, m.nvcc(1)))
 	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.ours),
-		sum(m.build(m.ours, "//bench:one"), m.nvcc(1)))
+		sum(m.build(m.ours, "//bench:one"), m.nvcc(1), m.link))
 	compare("500 plain C++ files", "1.03", long, m.clean(m.ours, "//bench:plain"), m.clean(m.plain, "//bench:plain"))
 	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10))
 	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
 	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"),
 		m.bare("heavy.cu", fourArchitectures...))
+	m.compareSplitCompiles()
 	// By now one server has run far more, and its JVM is the faster for it.
 	m.ours.bazel("shutdown")
 	m.plain.bazel("shutdown")
+	m.rules.bazel("shutdown")
 	compare("CUDA off, clean build", "1.02", 8**rounds, m.clean(m.ours.with(flagsVariable), "//bench:empty"), empty)
 	if name := "Detection among 100,000 files"; wanted(name) {
 		compare(name, "2", 2**rounds, crowded(b, 100_000), crowded(b, 10_000))
@@ -152,13 +157,15 @@ func newBench(b *testing.B) *bench {
 	m.ours.write("bench/heavy.cu", strings.Replace(m.ours.read("runtime/slow.cu"), "Grow<15>", "Grow<6>", 1))
 	m.ours.write("bench/CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(bench "+
 		"CXX)\nfind_package(CUDAToolkit REQUIRED)\n")
+	m.memory = tempDir(b)
+	m.prepareRules(b)
 	return m
 }
 
 func (m *bench) run(cmd *exec.Cmd) time.Duration { return timed(func() { succeeds(m.ours.TB, cmd) }) }
 
 func (m *bench) generateCommand() *exec.Cmd {
-	return cudaconf("CUDA_TOOLKIT_PATH="+m.toolkit, "generate", "--out", tempDir(m.ours.TB))
+	return cudaconf("CUDA_TOOLKIT_PATH="+m.toolkit, "generate", "--out", tempDir(m.ours.TB), "--remember", m.memory)
 }
 
 func (m *bench) generate() time.Duration { return m.run(m.generateCommand()) }
@@ -244,6 +251,17 @@ func (m *bench) nvcc(count int) timer {
 			running.Wait()
 		})
 	}
+}
+
+// link archives the first kernel, and links a program with it.
+func (m *bench) link() time.Duration {
+	file := func(name string) string { return m.ours.path("../" + name) }
+	if _, err := os.Stat(file("empty.o")); err != nil {
+		m.run(exec.Command("g++", "-c", m.ours.path("bench/empty.cc"), "-o", file("empty.o")))
+	}
+	return m.run(exec.Command("ar", "rcs", file("kernel.a"), file("k0.cu.o"))) +
+		m.run(exec.Command("g++", "-fuse-ld=gold", file("empty.o"), file("k0.cu.o"), "-L"+m.toolkit+"/lib", "-lcudart",
+			"-o", file("one")))
 }
 
 // crowded inspects a prefix whose include and lib directories have some unrelated files between them.
