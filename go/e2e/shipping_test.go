@@ -22,7 +22,7 @@ func TestABundleRunsWithTheToolkitAndTheOutputBaseGone(t *testing.T) {
 		has("Loaded cuBLAS 12 and cuDNN 9", "NVRTC compiled a kernel").
 		has("lib/libcudnn_ops.so.9", "lib/libnvrtc-builtins.so").lacks(part(t, "cuda-12.9"))
 	succeeds(t, exec.Command("ls", "-R", moved)).has("libcublasLt.so.12", "libcudnn_ops.so.9.").
-		lacks("libcuda.so", "libcufft", "libcurand", "libnccl", "runfiles")
+		lacks("libcuda.so", "libcufft", "libcurand", "libnccl", "_solib", "local_config_cuda")
 }
 
 func TestAnExtensionTakesItsRuntimeFromTheWheelBesideIt(t *testing.T) {

@@ -11,7 +11,8 @@ func TestEverySpellingCompilesAndEveryTargetBuilds(t *testing.T) {
 	w := shared(t).under("cuda")
 	w.bazel("test", "//surface/...")
 	// Wildcards leave out what may be missing. This toolkit lacks only these.
-	const absent = "cc-compiler-aarch64|tensorrt|cufile|nvjpeg|npp|cu(blas|blasLt|rand|solver|sparse)_static"
+	const absent = "cc-compiler-aarch64|tensorrt|nvonnxparser|cufile|nvjpeg|npp|" +
+		"cu(blas|blasLt|rand|solver|sparse)_static"
 	var targets []string
 	lines := strings.Lines(w.with("TF_NEED_CUDA=1").
 		bazel("query", "let all = @local_config_cuda//... in $all - filter('"+absent+"', $all)").text)
