@@ -52,6 +52,7 @@ void Sort(int* values, int count) { thrust::sort(thrust::device, values, values 
 
 func (m *bench) prepareRules(b *testing.B) {
 	m.rules = newWorkspace(b, "7.7.1").keeping().with("TF_CUDA_COMPUTE_CAPABILITIES=sm_75,sm_80,sm_86,sm_90")
+	m.rules = m.rules.withFlags("--cxxopt=-std=c++17") // As for bare nvcc. Bazel's C++14 has smaller headers.
 	m.rules.write("bench/BUILD", benchRules)
 	m.rules.write("bench/empty.cc", "int main() {}\n")
 	for i := range 20 {
