@@ -1,12 +1,15 @@
 package repo
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"cuda_configure/go/internal/base/host"
 )
@@ -24,43 +27,79 @@ func (p *Plan) Write(h *host.Machine, dir string) error {
 		}
 		return nil
 	})
-	made := map[string]bool{}
-	create := func(name string, write func(string) error) error {
-		file := filepath.Join(dir, filepath.FromSlash(name))
-		parent := filepath.Dir(file)
-		if !made[parent] {
-			made[parent] = true
-			if err := os.MkdirAll(parent, 0o777); err != nil {
-				return err
-			}
-		}
-		err := write(file)
-		if os.IsExist(err) {
-			if err = os.Remove(file); err == nil {
-				err = write(file)
-			}
-		}
+	makers := map[string]maker{}
+	for name, content := range p.Files {
+		makers[name] = func(file string) error { return writeNew(file, content) }
+	}
+	for name, path := range p.Links {
+		makers[name] = func(file string) error { return linkToMachine(h, path, file) }
+	}
+	if err := makeAll(dir, makers); err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
-		if err := create(name, func(file string) error { return writeNew(file, p.Files[name]) }); err != nil {
-			return err
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Links)) {
-		target, err := h.Native(p.Links[name])
-		if err == nil {
-			err = create(name, func(file string) error { return link(target, file) })
-		}
-		if err != nil {
-			return fmt.Errorf("linking %s: %w", p.Links[name], err)
-		}
-	}
+	// On Windows, an alias needs its target to exist.
 	for _, name := range slices.Sorted(maps.Keys(p.Aliases)) {
 		target := filepath.Join(dir, filepath.FromSlash(p.Aliases[name]))
-		if err := create(name, func(file string) error { return alias(target, file) }); err != nil {
+		makeAlias := func(file string) error { return alias(target, file) }
+		if err := makeAll(dir, map[string]maker{name: makeAlias}); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// maker creates one file or link, and fails if it exists.
+type maker func(file string) error
+
+// makeAll fills the directories side by side, since a file system locks only the one that changes.
+func makeAll(root string, makers map[string]maker) error {
+	byDir := map[string]map[string]maker{}
+	for name, create := range makers {
+		file := filepath.Join(root, filepath.FromSlash(name))
+		dir := filepath.Dir(file)
+		if byDir[dir] == nil {
+			byDir[dir] = map[string]maker{}
+		}
+		byDir[dir][file] = create
+	}
+	failures := make([]error, len(byDir))
+	var filling sync.WaitGroup
+	for i, dir := range slices.Sorted(maps.Keys(byDir)) {
+		filling.Add(1)
+		go func() {
+			defer filling.Done()
+			failures[i] = fill(dir, byDir[dir])
+		}()
+	}
+	filling.Wait()
+	return cmp.Or(failures...)
+}
+
+func fill(dir string, makers map[string]maker) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for _, file := range slices.Sorted(maps.Keys(makers)) {
+		err := makers[file](file)
+		if errors.Is(err, fs.ErrExist) {
+			if err = os.Remove(file); err == nil {
+				err = makers[file](file)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func linkToMachine(h *host.Machine, path, file string) error {
+	target, err := h.Native(path)
+	if err == nil && !h.ReuseLink(target, file) {
+		err = link(target, file)
+	}
+	if err != nil {
+		return fmt.Errorf("linking %s: %w", path, err)
 	}
 	return nil
 }

@@ -17,18 +17,23 @@ func (h *Machine) Fingerprint(w io.Writer, path string) {
 	if err != nil {
 		return
 	}
-	if h.IsDir(path) {
+	info, exists := h.Stat(path)
+	if exists && info.IsDir() {
 		h.watchTree(path)
 		fmt.Fprintln(w, h.Learn("digest", native, func() string { return digestOfTree(native) }))
 		return
 	}
 	h.Watch(path)
-	// Compilers share their binutils, and a program may have several names.
-	resolved := h.Resolve(path)
-	read := func() string { return h.Learn("digest", resolved, func() string { return digestOf(native) }) }
-	digest, _ := h.digests.LoadOrStore(resolved, sync.OnceValue(read))
+	if exists && info.Size() > largeFile {
+		path = h.Resolve(path) // Compilers share their binutils, and a program may have several names.
+	}
+	read := func() string { return h.Learn("digest", path, func() string { return digestOf(native) }) }
+	digest, _ := h.digests.LoadOrStore(path, sync.OnceValue(read))
 	fmt.Fprintln(w, digest.(func() string)())
 }
+
+// largeFile is the size from which reading a file takes longer than looking it up.
+const largeFile = 1 << 20
 
 // deepest ends a loop of directory links.
 const deepest = 12

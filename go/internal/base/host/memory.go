@@ -23,6 +23,8 @@ type memory struct {
 	hasLearned   bool
 	// settled is the time after which a change may not show in a stamp, since clocks of file systems are coarse.
 	settled time.Time
+	// contents has a function for each path, which takes the stamp of its content once.
+	contents sync.Map
 }
 
 // remembered is only a cache. A file that cannot be read as this is as good as none.
@@ -43,7 +45,10 @@ type stampedPaths struct {
 	Stamp string
 }
 
-const memoryFile = "memory.json"
+const (
+	memoryFile    = "memory.json"
+	factSeparator = "\n"
+)
 
 // Remember lets this run use what the last one with that directory read and asked. Memorise stores it for the next.
 func (h *Machine) Remember(dir string) {
@@ -53,39 +58,55 @@ func (h *Machine) Remember(dir string) {
 	m := &memory{dir: dir, settled: time.Now().Add(-2 * time.Second)}
 	m.now = remembered{Facts: map[string]stamped{}, Answers: map[string]string{}}
 	text, _ := os.ReadFile(filepath.Join(dir, memoryFile))
-	m.now.Reader, _ = m.stampOf([]string{"/proc/self/exe"}, 0)
+	m.now.Reader, _ = stampOf([]string{"/proc/self/exe"}, 0)
 	if json.Unmarshal(text, &m.earlier) != nil || m.earlier.Reader != m.now.Reader {
 		m.earlier = remembered{}
 	}
-	if stamp, _ := m.stampOf(m.earlier.Evidence.Paths, 0); stamp != m.earlier.Evidence.Stamp {
+	go m.stampAhead()
+	if stamp, _ := stampOf(m.earlier.Evidence.Paths, 0); stamp != m.earlier.Evidence.Stamp {
 		m.earlier.Answers = nil
 	}
 	h.memory = m
 }
 
 // stampOf summarises the device, inode, size and times of some paths, and of what is up to some levels below them.
-func (m *memory) stampOf(paths []string, levels int) (stamp string, isSettled bool) {
+func stampOf(paths []string, levels int) (stamp string, lastChange time.Time) {
 	sum := sha256.New()
-	isSettled = true
 	for _, path := range paths {
-		isSettled = !writeStamps(sum, path, levels).After(m.settled) && isSettled
+		if changed := writeStamps(sum, path, levels); changed.After(lastChange) {
+			lastChange = changed
+		}
 	}
-	return fmt.Sprintf("%.16x", sum.Sum(nil)), isSettled
+	return fmt.Sprintf("%.16x", sum.Sum(nil)), lastChange
+}
+
+func (m *memory) stampOfContent(path string) (stamp string, lastChange time.Time) {
+	take := func() (string, time.Time) { return stampOf([]string{path}, deepest) }
+	once, _ := m.contents.LoadOrStore(path, sync.OnceValues(take))
+	return once.(func() (string, time.Time))()
+}
+
+// stampAhead takes the stamps that the last run needed, on the core that detection leaves idle.
+func (m *memory) stampAhead() {
+	for key := range m.earlier.Facts {
+		_, path, _ := strings.Cut(key, factSeparator)
+		m.stampOfContent(path)
+	}
 }
 
 // Learn returns one kind of fact about the content of a file or a tree, from memory or else by reading it.
 func (h *Machine) Learn(kind, path string, read func() string) string {
-	m, key := h.memory, kind+" "+path
+	m, key := h.memory, kind+factSeparator+path
 	if m == nil {
 		return read()
 	}
-	stamp, isSettled := m.stampOf([]string{path}, deepest)
+	stamp, lastChange := m.stampOfContent(path)
 	known := m.earlier.Facts[key]
 	isNew := known.Stamp != stamp
 	if isNew {
 		known = stamped{stamp, read()}
 	}
-	if isSettled && known.Fact != "" {
+	if lastChange.Before(m.settled) && known.Fact != "" {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.now.Facts[key] = known
@@ -149,9 +170,9 @@ func (h *Machine) Memorise() {
 		return
 	}
 	paths := m.evidence(h.Watched())
-	stamp, isSettled := m.stampOf(paths, 0)
+	stamp, lastChange := stampOf(paths, 0)
 	m.now.Evidence = stampedPaths{paths, stamp}
-	if !isSettled {
+	if lastChange.After(m.settled) {
 		m.now.Answers = nil
 	}
 	text, _ := json.Marshal(m.now)

@@ -84,3 +84,24 @@ func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
 		t.Error("a damaged memory was not passed over")
 	}
 }
+
+func TestAReusedLinkLeadsToItsOwnTargetAndOutlastsTheMemory(t *testing.T) {
+	dir := t.TempDir()
+	targets := map[string]string{"first": "/one/cuda.h", "again": "/one/cuda.h", "other": "/two/cuda.h"}
+	for name, target := range targets {
+		if !remembering(dir).ReuseLink(target, dir+"/"+name) {
+			t.Errorf("%s was not made", name)
+		}
+	}
+	if remembering(dir).ReuseLink("/two/cuda.h", dir+"/first") {
+		t.Error("a link that exists was reported as made")
+	}
+	if err := os.RemoveAll(dir + "/memory"); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range targets {
+		if got, err := os.Readlink(dir + "/" + name); got != want {
+			t.Errorf("%s leads to %q, not %q: %v", name, got, want, err)
+		}
+	}
+}

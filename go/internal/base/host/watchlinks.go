@@ -19,7 +19,6 @@ func (h *Machine) WatchedAsOneTree(exceptIn string) (paths, trees []string) {
 	if h.memory == nil {
 		return paths, trees
 	}
-	const large = 1 << 20
 	var links []watchLink
 	link := func(path string, wantDir bool) bool {
 		info, err := os.Stat(path)
@@ -27,7 +26,7 @@ func (h *Machine) WatchedAsOneTree(exceptIn string) (paths, trees []string) {
 			return false
 		}
 		name := strconv.Itoa(len(links))
-		if !wantDir && info.Size() > large {
+		if !wantDir && info.Size() > largeFile {
 			name += "/file"
 		}
 		links = append(links, watchLink{name, path})

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
 )
 
@@ -17,10 +18,21 @@ func (f *Finder) readVersion(header string, macros []string) version.V {
 	if known, ok := f.versions[query]; ok {
 		return known
 	}
-	text, readable := f.host.ReadText(header)
-	found := macroVersion(text, macros)
-	if readable && found == nil && macros[0] == "CUDA_VERSION" {
-		f.host.PassOver(header, errors.New("it does not define CUDA_VERSION"))
+	read := func() (version.V, error) {
+		text, readable := f.host.ReadText(header)
+		found := macroVersion(text, macros)
+		if found != nil {
+			return found, nil
+		}
+		undefined := errors.New("it does not define " + macros[0])
+		if readable && macros[0] == "CUDA_VERSION" {
+			f.host.PassOver(header, undefined)
+		}
+		return nil, undefined
+	}
+	found, err := host.LearnValue(f.host, macros[0], header, read)
+	if err == nil {
+		f.host.Watch(header) // Even if it was not read this time.
 	}
 	f.versions[query] = found
 	return found

@@ -1,0 +1,27 @@
+package host
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// ReuseLink tries to make name a symbolic link to target, as a hard link to one that is kept with what is remembered.
+// A long target takes a block of the disk, and freeing hundreds of those is most of the time that deleting a repository
+// takes.
+func (h *Machine) ReuseLink(target, name string) (isMade bool) {
+	if h.memory == nil {
+		return false
+	}
+	kept := filepath.Join(h.memory.dir, "links", fmt.Sprintf("%.16x", sha256.Sum256([]byte(target))))
+	err := os.Link(kept, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		_ = os.MkdirAll(filepath.Dir(kept), 0o777)
+		_ = os.Symlink(target, kept) // Another name for the same target may have come first.
+		err = os.Link(kept, name)
+	}
+	return err == nil
+}
