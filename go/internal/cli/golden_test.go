@@ -3,10 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,33 +31,10 @@ func TestGeneratedRepositories(t *testing.T) {
 			if got.status != Success {
 				t.Fatal(got.stderr)
 			}
-			text := describeTree(t, out) + describeSubstitutions(t, got.stdout)
+			text := fixture.DescribeTree(t, out) + describeSubstitutions(t, got.stdout)
 			fixture.Golden(t, "repository-"+layout+".txt", strings.ReplaceAll(text, root, ""))
 		})
 	}
-}
-
-// describeTree lists each link with its target, and each file with its content.
-func describeTree(t *testing.T, dir string) string {
-	var text strings.Builder
-	err := filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		name := strings.TrimPrefix(file, dir+"/")
-		if entry.Type().IsRegular() {
-			content, err := os.ReadFile(file)
-			fmt.Fprintf(&text, "-- %s --\n%s", name, content)
-			return err
-		}
-		target, err := os.Readlink(file)
-		fmt.Fprintf(&text, "%s -> %s\n", name, target)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return text.String()
 }
 
 func describeSubstitutions(t *testing.T, output string) string {

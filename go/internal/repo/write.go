@@ -39,9 +39,10 @@ func (p *Plan) Write(h *host.Machine, dir string) error {
 	}
 	// On Windows, an alias needs its target to exist.
 	for _, name := range slices.Sorted(maps.Keys(p.Aliases)) {
+		file := filepath.Join(dir, filepath.FromSlash(name))
 		target := filepath.Join(dir, filepath.FromSlash(p.Aliases[name]))
 		makeAlias := func(file string) error { return alias(target, file) }
-		if err := makeAll(dir, map[string]maker{name: makeAlias}); err != nil {
+		if err := fill(filepath.Dir(file), map[string]maker{file: makeAlias}); err != nil {
 			return err
 		}
 	}
