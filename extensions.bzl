@@ -6,7 +6,7 @@ load("//cuda/private/repo:gpus.bzl", "GPUS", "gpus_repository")
 load("//cuda/private/repo:helper.bzl", "helper_repositories")
 load("//cuda/private/repo:repository.bzl", "declare_cuda", "false_switches")
 load("//cuda/private/repo:support.bzl", "DEFAULT_CUDA", "default_cuda_repository")
-load("//third_party/sycl:repository.bzl", "sycl_repository")
+load("//sycl/private:repository.bzl", "sycl_repository")
 
 def _root_tag(module_ctx):
     """Returns the root module's `configure` tag, or None. The toolkit is for the one who builds to choose."""

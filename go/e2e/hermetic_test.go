@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/report"
 )
 
 const hermeticWorkspaceFile = `

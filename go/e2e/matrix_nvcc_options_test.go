@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 	"cuda_configure/go/internal/driver/argv"
 )
 

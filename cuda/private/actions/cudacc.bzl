@@ -1,4 +1,4 @@
-"""Runs a verb of cudacc. go/internal/driver/verbs has the other side of each."""
+"""Runs a verb of cudacc. go/internal/cudacc/verbs has the other side of each."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 

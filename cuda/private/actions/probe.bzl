@@ -1,6 +1,6 @@
 """The action that fits the toolkit to a C++ toolchain."""
 
-load("//cuda/private:cc_toolchain.bzl", "COMPILER_IS_CUDACC", "has_feature")
+load("//cuda/private/util:cc_toolchain.bzl", "COMPILER_IS_CUDACC", "has_feature")
 load(":cudacc.bzl", "new_arguments", "run_verb", "sourceless_command")
 load(":tools.bzl", "wants_feature")
 

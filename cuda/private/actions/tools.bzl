@@ -1,13 +1,13 @@
 """Finds the two toolchains of a rule."""
 
 load(
-    "//cuda/private:cc_toolchain.bzl",
+    "//cuda/private/util:cc_toolchain.bzl",
     "CC_TOOLCHAIN_TYPE",
     "TOOLCHAIN_ATTRS",
     "configure_features",
     "find_toolchain",
 )
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 
 RULE_ATTRS = TOOLCHAIN_ATTRS
 RULE_TOOLCHAINS = [CC_TOOLCHAIN_TYPE, CUDA_TOOLCHAIN_TYPE]

@@ -7,7 +7,7 @@ _FILES = {
         "@cuda_configure_support//:cc.bzl",
         ["cc", "cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite", "py_library"],
     ),
-    "device_code.bzl": ("//third_party/gpus/crosstool:device_code.bzl", ["device_code"]),
+    "device_code.bzl": ("//cuda/private/crosstool:device_code.bzl", ["device_code"]),
     "doctor.bzl": ("//cuda/private/rules:doctor.bzl", ["doctor"]),
     "flags.bzl": (
         "//cuda/private/rules:flags.bzl",

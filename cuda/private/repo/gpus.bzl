@@ -34,7 +34,7 @@ def _stated_count(repository_ctx):
     return int(given) if given else None
 
 def _survey(repository_ctx):
-    """Returns the Survey of go/internal/driver/gpushare."""
+    """Returns the Survey of go/internal/tools/gpushare."""
     result = repository_ctx.execute([helper_program(repository_ctx, "cudacc"), "survey-gpus"])
     if result.return_code:
         fail("\n\nerror[gpus-unreadable]: The search for this machine's GPUs failed.\n" + result.stderr +

@@ -1,6 +1,6 @@
 """What `hermetic_repositories` changes in the repository rules. Its twin is go/internal/settings/hermetic.go."""
 
-load("//cuda/private/hermetic:siblings.bzl", "SIBLINGS")
+load("//cuda/private/xla:siblings.bzl", "SIBLINGS")
 load(":machine.bzl", "is_on", "tracked", "variable")
 load(":module_file.bzl", "tokens_of")
 load(":templates.bzl", "repository_of", "write")
@@ -13,7 +13,7 @@ HERMETIC_TEMPLATES = {
 }
 
 _BUILD = """load("@{cuda}//hermetic:toolkit.bzl", "TOOLKIT")
-load("{ours}//cuda/private/hermetic:targets.bzl", "declare_targets")
+load("{ours}//cuda/private/xla:targets.bzl", "declare_targets")
 
 package(default_visibility = ["//visibility:public"])
 

@@ -1,8 +1,8 @@
 """The rule that ships a program with its libraries."""
 
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load("//cuda/private/actions:cudacc.bzl", "list_file")
 load("//cuda/private/actions:tools.bzl", "find_cuda")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 
 def _place_and_source(file):
     return [file.short_path, file.path]

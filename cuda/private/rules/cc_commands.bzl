@@ -1,7 +1,7 @@
 """Reads the command lines of the cc_library that flags_library.bzl declares, and supplies that library's inputs."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:sources.bzl", "CC_HEADER", "CC_SOURCE", "CUDA_SOURCE", "kind_of", "sort_files")
+load("//cuda/private/util:sources.bzl", "CC_HEADER", "CC_SOURCE", "CUDA_SOURCE", "kind_of", "sort_files")
 load(":handover.bzl", "placeholder")
 
 # Its command serves the files that a cc_library would not compile as C++, such as a header that is to be checked.

@@ -1,10 +1,10 @@
-"""The rule that writes compile_commands.json. go/internal/driver/editor translates the commands."""
+"""The rule that writes compile_commands.json. go/internal/tools/editor translates the commands."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
-load("//cuda/private:sources.bzl", "CC_HEADER", "CUDA_HEADER", "PREBUILT", "kind_of")
 load("//cuda/private/actions:cudacc.bzl", "compile_arguments")
 load("//cuda/private/actions:tools.bzl", "find_cuda")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
+load("//cuda/private/util:sources.bzl", "CC_HEADER", "CUDA_HEADER", "PREBUILT", "kind_of")
 load(":launcher.bzl", "launcher")
 
 _CommandsInfo = provider(

@@ -1,10 +1,10 @@
 """The attributes of the rules that compile, and how those rules take over Bazel's command lines."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:cc_toolchain.bzl", "configure_features", "has_feature")
 load("//cuda/private/actions:compile.bzl", "action_of")
 load("//cuda/private/actions:cudacc.bzl", "adopted_command")
 load("//cuda/private/actions:tools.bzl", "RULE_ATTRS")
+load("//cuda/private/util:cc_toolchain.bzl", "configure_features", "has_feature")
 load(":cc_commands.bzl", "CcCommandsInfo", "TEMPLATE_ATTRS", "cc_commands")
 
 COMPILE_ATTRS = dict(

@@ -2,15 +2,15 @@
 
 load("@cuda_configure_support//:bazel.bzl", "BAZEL_MAJOR")
 load("@cuda_configure_support//:cc.bzl", "cc")
+load("//cuda/private/rules/linking:identity.bzl", "IdentityInfo")
 load(
-    "//cuda/private:cc_toolchain.bzl",
+    "//cuda/private/util:cc_toolchain.bzl",
     "TOOLCHAIN_ATTRS",
     "TOOLCHAIN_RULE",
     "configure_features",
     "find_toolchain",
     "has_feature",
 )
-load("//cuda/private/linking:identity.bzl", "IdentityInfo")
 load(":linking.bzl", "linking_of")
 
 _ComponentInfo = provider(

@@ -1,9 +1,9 @@
 """The rule that compiles one source to a file that the driver API loads."""
 
-load("//cuda/private:sources.bzl", "CC_SOURCE", "CUDA_HEADER", "CUDA_SOURCE", "PREBUILT", "sort_files")
 load("//cuda/private/actions:compile.bzl", "action_of", "make_device_code")
 load("//cuda/private/actions:cudacc.bzl", "CXX_COMPILE")
 load("//cuda/private/actions:tools.bzl", "RULE_TOOLCHAINS", "find_tools")
+load("//cuda/private/util:sources.bzl", "CC_SOURCE", "CUDA_HEADER", "CUDA_SOURCE", "PREBUILT", "sort_files")
 load(":compiling.bzl", "COMPILE_ATTRS", "command_for", "declared_headers")
 
 def _device_code_impl(ctx):

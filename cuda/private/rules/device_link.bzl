@@ -1,12 +1,12 @@
 """What cuda_objects adds to a link: the device link of a program, or the guard of a library that needs one."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:cc_toolchain.bzl", "COMPILES_KERNELS", "has_feature")
 load("//cuda/private/actions:link.bzl", "device_link", "link_guard")
 load("//cuda/private/actions:tools.bzl", "wants_feature")
-load("//cuda/private/linking:identity.bzl", "refuse_other_repositories")
-load("//cuda/private/linking:inputs.bzl", "GUARD", "device_link_inputs")
-load("//cuda/private/linking:relocatable.bzl", "LTO_FEATURE", "has_response_file", "may_be_relocatable")
+load("//cuda/private/rules/linking:identity.bzl", "refuse_other_repositories")
+load("//cuda/private/rules/linking:inputs.bzl", "GUARD", "device_link_inputs")
+load("//cuda/private/rules/linking:relocatable.bzl", "LTO_FEATURE", "has_response_file", "may_be_relocatable")
+load("//cuda/private/util:cc_toolchain.bzl", "COMPILES_KERNELS", "has_feature")
 load(":cc_commands.bzl", "CcCommandsInfo")
 load(":compiling.bzl", "cc_infos_of", "words_of")
 load(":flags.bzl", "FlagInfo")
@@ -17,7 +17,7 @@ DEVICE_LINK_ATTRS = dict(
     device_linkopts = attr.string_list(),
     dynamic_deps = attr.label_list(),
     linkstatic = attr.bool(default = True, doc = "That of the program."),
-    _dynamic_mode = attr.label(default = "//cuda/private/linking:dynamic_mode", providers = [FlagInfo]),
+    _dynamic_mode = attr.label(default = "//cuda/private/rules/linking:dynamic_mode", providers = [FlagInfo]),
 )
 
 def may_have_device_code(cc_infos, cc_rules_compile_kernels):

@@ -1,9 +1,9 @@
 """Turns device code into a C++ library that has its bytes."""
 
 load("@cuda_configure_support//:cc.bzl", "cc_library")
-load("//cuda/private:attributes.bzl", "for_helper", "given")
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load("//cuda/private/actions:tools.bzl", "find_cuda")
+load("//cuda/private/util:attributes.bzl", "for_helper", "given")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load(":cpp_names.bzl", "identifier_for", "why_no_identifier")
 
 _HEADER = """// The bytes of {file}. A zero follows them, which the size does not count, so PTX is a C string.

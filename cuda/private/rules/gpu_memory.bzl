@@ -1,4 +1,4 @@
-"""Reads the attribute gpu_memory, as ParseNeed in go/internal/driver/gpushare does."""
+"""Reads the attribute gpu_memory, as ParseNeed in go/internal/tools/gpushare does."""
 
 _UNITS = {
     prefix + ending: 1 << (10 * power) if "i" in ending else int("1" + "000" * power)

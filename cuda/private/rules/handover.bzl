@@ -1,7 +1,7 @@
 """How a rule gives files to the C++ rule that has it in both `srcs` and `deps`."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:sources.bzl", "SOURCE_EXTENSIONS")
+load("//cuda/private/util:sources.bzl", "SOURCE_EXTENSIONS")
 
 def placeholder(ctx):
     """Returns an empty header. A C++ rule refuses a target in `srcs` that has no file for it."""

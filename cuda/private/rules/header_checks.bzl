@@ -1,7 +1,7 @@
 """Does for a CUDA target what `parse_headers` does for a cc_library: compiles each header alone, here as CUDA."""
 
-load("//cuda/private:sources.bzl", "CC_HEADER", "CUDA_HEADER", "kind_of")
 load("//cuda/private/actions:compile.bzl", "check_header")
+load("//cuda/private/util:sources.bzl", "CC_HEADER", "CUDA_HEADER", "kind_of")
 load(":cc_commands.bzl", "CcCommandsInfo")
 load(":compiling.bzl", "command_for", "wants_check")
 

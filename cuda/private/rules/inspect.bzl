@@ -1,9 +1,9 @@
 """The aspect that gives a target the output groups of its device code. It costs nothing until it is asked for."""
 
 load("@cuda_configure_default//:labels.bzl", "cuda_label")
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load("//cuda/private/actions:cudacc.bzl", "compile_arguments", "mapped_arguments")
 load("//cuda/private/actions:tools.bzl", "find_cuda")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load(":objects.bzl", "HELPER_SUFFIX")
 
 _GROUPS = ["cubin", "intermediates", "ptx", "resources", "sass"]

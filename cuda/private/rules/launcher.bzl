@@ -1,8 +1,8 @@
-"""Programs that are cudacc under another name. go/internal/driver/launch has the other side."""
+"""Programs that are cudacc under another name. go/internal/tools/launch has the other side."""
 
 load("@cuda_configure_support//:bazel.bzl", "COVERAGE_MERGER", "run_environment")
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load("//cuda/private/actions:tools.bzl", "find_cuda")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load(":gpu_memory.bzl", "parse_gpu_memory")
 load(":gpu_queue.bzl", "GpuMachineInfo", "queueing_requirements")
 

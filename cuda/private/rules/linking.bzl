@@ -1,9 +1,9 @@
 """What a component adds to a link, so that programs load it and all that it opens."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:cc_toolchain.bzl", "configure_features", "find_toolchain")
-load("//cuda/private/linking:identity.bzl", "IdentityInfo")
-load("//cuda/private/linking:static_runtime.bzl", "STATIC_RUNTIME", "as_shared_library")
+load("//cuda/private/rules/linking:identity.bzl", "IdentityInfo")
+load("//cuda/private/rules/linking:static_runtime.bzl", "STATIC_RUNTIME", "as_shared_library")
+load("//cuda/private/util:cc_toolchain.bzl", "configure_features", "find_toolchain")
 
 # All shared libraries go in this one directory of Bazel's _solib, where one search path finds them all.
 # cudacc knows the name.

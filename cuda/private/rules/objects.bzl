@@ -1,9 +1,11 @@
 """The rule that does the CUDA part of a macro. Its files go in the `srcs` of a C++ rule, and it goes in the `deps`."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
+load("//cuda/private/actions:compile.bzl", "declare_object", "make_object")
+load("//cuda/private/actions:tools.bzl", "RULE_TOOLCHAINS", "find_tools")
+load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 load(
-    "//cuda/private:sources.bzl",
+    "//cuda/private/util:sources.bzl",
     "CC_HEADER",
     "CC_SOURCE",
     "CUDA_HEADER",
@@ -13,8 +15,6 @@ load(
     "extensions_of",
     "sort_files",
 )
-load("//cuda/private/actions:compile.bzl", "declare_object", "make_object")
-load("//cuda/private/actions:tools.bzl", "RULE_TOOLCHAINS", "find_tools")
 load(":compiling.bzl", "COMPILE_ATTRS", "bazel_compile", "command_for", "declared_headers")
 load(":device_link.bzl", "DEVICE_LINK_ATTRS", "link_device_code")
 load(":handover.bzl", "hand_over")

@@ -1,10 +1,10 @@
 """The rule of the CUDA toolchain, which each CUDA repository has one of."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private:cc_toolchain.bzl", "TOOLCHAIN_ATTRS", "TOOLCHAIN_RULE")
-load("//cuda/private:providers.bzl", "CudaToolchainInfo")
 load("//cuda/private/actions:probe.bzl", "probe")
 load("//cuda/private/actions:tools.bzl", "find_host")
+load("//cuda/private/util:cc_toolchain.bzl", "TOOLCHAIN_ATTRS", "TOOLCHAIN_RULE")
+load("//cuda/private/util:providers.bzl", "CudaToolchainInfo")
 load(":flags.bzl", "FlagInfo")
 
 def _internal(ctx, compiler):

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"cuda_configure/go/internal/driver"
+	"cuda_configure/go/internal/cudacc"
 )
 
-func main() { os.Exit(driver.Main(os.Args)) }
+func main() { os.Exit(cudacc.Main(os.Args)) }

@@ -5,7 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"cuda_configure/go/internal/cli"
+	"cuda_configure/go/internal/cudaconf"
 )
 
 // release is set by tools/release.
@@ -17,7 +17,7 @@ func main() {
 	debug.SetMemoryLimit(20 << 20)
 	stdout, err := os.Stdout.Stat()
 	colour := err == nil && stdout.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == ""
-	program := cli.Program{Release: release, Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr,
+	program := cudaconf.Program{Release: release, Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr,
 		Terminal: colour}
 	os.Exit(program.Run(os.Args[1:]))
 }

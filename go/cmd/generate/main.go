@@ -1,18 +1,23 @@
-// Command generate rewrites the files that follow from the Go tables. Run it from the repository's root.
+// Command generate rewrites the files that follow from the Go sources. Run it from the repository's root.
 package main
 
 import (
-	"fmt"
+	"log"
+	"maps"
 	"os"
 
 	"cuda_configure/go/internal/codegen"
 )
 
 func main() {
-	for name, content := range codegen.Files() {
+	files, err := codegen.GoBuildFiles(".")
+	if err != nil {
+		log.Fatal(err)
+	}
+	maps.Copy(files, codegen.Files())
+	for name, content := range files {
 		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
-			fmt.Fprintln(os.Stderr, "generate:", err)
-			os.Exit(1)
+			log.Fatal(err)
 		}
 	}
 }

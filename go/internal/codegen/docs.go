@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/backend/cuda/cudaplan"
 	"cuda_configure/go/internal/backend/registry"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
-	"cuda_configure/go/internal/repo/cudaplan"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

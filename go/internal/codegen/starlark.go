@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend"
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/backend/registry"
 	"cuda_configure/go/internal/base/address"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/jsonfile"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/starlark"
 	"cuda_configure/go/internal/settings"

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -3,7 +3,7 @@ package hostcc
 
 import (
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/report"
 )
 
 // The kinds of compiler.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/report"
 )
 
 // identify digests, and so watches, every program that a compiler said it runs and the binutils that go with it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -9,8 +9,8 @@ import (
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/hostcc/cxxlib"
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/cxxlib"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/base/address"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
 )
 
 // Input is what the user supplied. The repository rule writes it as JSON.

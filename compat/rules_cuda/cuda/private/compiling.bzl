@@ -2,11 +2,11 @@
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@cuda_configure//cuda:defs.bzl", "cuda_common")
-load("@cuda_configure//cuda/private:sources.bzl", "CC_HEADER", "CC_SOURCE", "CUDA_HEADER", "CUDA_SOURCE", "sort_files")
 load("@cuda_configure//cuda/private/actions:nvcc_defaults.bzl", "NVCC_DEFAULTS", "nvcc_defaults_off")
 load("@cuda_configure//cuda/private/actions:tools.bzl", "find_cuda", "wants_feature")
 load("@cuda_configure//cuda/private/rules:objects.bzl", "object_stems")
 load("@cuda_configure//cuda/private/rules:versions.bzl", "at_least")
+load("@cuda_configure//cuda/private/util:sources.bzl", "CC_HEADER", "CC_SOURCE", "CUDA_HEADER", "CUDA_SOURCE", "sort_files")
 load("@cuda_configure_support//:cc.bzl", "cc")
 load(":archs.bzl", "arch_features", "parse_archs", "translate_archs")
 load(":providers.bzl", "CudaArchsInfo", "CudaInfo")

@@ -1,6 +1,6 @@
 """The macros of defs.bzl."""
 
-load("@cuda_configure//cuda/private:attributes.bzl", "given", "omit", "pick")
+load("@cuda_configure//cuda/private/util:attributes.bzl", "given", "omit", "pick")
 load("@cuda_configure_support//:cc.bzl", "cc_binary", "cc_library", "cc_test")
 load(":rules.bzl", "cuda_library")
 

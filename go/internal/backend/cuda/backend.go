@@ -7,13 +7,13 @@ import (
 
 	"cuda_configure/go/internal/backend"
 	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/cudaplan"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/backend/cuda/trial"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/repo"
-	"cuda_configure/go/internal/repo/cudaplan"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/cuda/capability"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -5,14 +5,14 @@ import (
 	"sync"
 
 	"cuda_configure/go/internal/backend"
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
-	"cuda_configure/go/internal/backend/cuda/fit"
-	"cuda_configure/go/internal/backend/cuda/gpu"
 	"cuda_configure/go/internal/backend/cuda/trial"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/settings"
 )
 

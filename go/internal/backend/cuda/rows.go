@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend"
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/catalog"
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/cuda/fit"
 )
 
 // rows returns the report for people.

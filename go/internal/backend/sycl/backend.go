@@ -23,7 +23,7 @@ func (Backend) Describe() backend.Description {
 	return backend.Description{
 		Name:        Scope,
 		Title:       "SYCL",
-		OffPlanFile: "third_party/sycl/off.json",
+		OffPlanFile: "sycl/private/off.json",
 		Settings:    settings.SyclVariables,
 		Switch:      settings.NeedSycl,
 		Hints:       settings.SyclHints,

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
 // kernelGrammar reads the flags of a CUDA source, where a name that both nvcc and gcc have is nvcc's.

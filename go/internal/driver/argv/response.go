@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
 // Dialect is how one family of compilers reads its command line.

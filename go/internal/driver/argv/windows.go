@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
 // WindowsWords reads a response file by the rules of Microsoft's C runtime. It also takes a

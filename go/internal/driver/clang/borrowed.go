@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/probe"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // followHostCompiler fits a request that has the flags of another compiler to a borrowed clang. The flags that it

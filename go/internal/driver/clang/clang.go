@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/probe"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // Compile returns the job that compiles one source.

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/fit"
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/hostcc/report"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/nvcchelp"
+	"cuda_configure/go/internal/cuda/report"
 )
 
 // The places of the files, from the repository's root.

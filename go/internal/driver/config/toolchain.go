@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // Toolchain is all that one action knows of its tools. Parts that the action does not depend on are empty.

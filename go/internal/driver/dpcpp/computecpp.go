@@ -3,11 +3,11 @@ package dpcpp
 import (
 	"slices"
 
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // compileWithComputeCpp has compute++ write an integration header, then compiles that with the source before it.

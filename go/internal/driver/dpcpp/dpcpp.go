@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // Marker is defined for every target that depends on //sycl:sycl.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/capability"
 )
 
 func archOf(image binfile.Image) capability.Arch {

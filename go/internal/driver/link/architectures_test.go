@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
 )
 
 // input makes up a library with one module, from words such as "sm_80" and "compute_90" (PTX alone).

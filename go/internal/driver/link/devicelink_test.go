@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/fit"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/request"
 )

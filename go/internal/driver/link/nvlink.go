@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
+	"cuda_configure/go/internal/cuda/capability"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/nvcchelp"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // numbersOf has nvcc's numbers for those of gcc's warnings that nvcc gives unasked.

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // CPU returns the processor that a compiler compiles for, as toolkits name it. It is empty for cl.exe.

@@ -3,12 +3,12 @@ package probe
 import (
 	"testing"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // toolsWith joins a compiler to a toolkit that accepts gcc 6 to 14, clang up to 19 and no libc++.

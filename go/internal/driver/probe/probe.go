@@ -11,10 +11,10 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/cxxlib"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/run"
-	"cuda_configure/go/internal/hostcc/cxxlib"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 // Compiler is the compiler of a C++ toolchain, with the flags of a compile.

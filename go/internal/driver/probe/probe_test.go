@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/fixture"
-	"cuda_configure/go/internal/hostcc/report"
 )
 
 func describe(t *testing.T, program string, flags ...string) report.Report {

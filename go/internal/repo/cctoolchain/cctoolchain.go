@@ -31,7 +31,7 @@ func ForDriver(c *hostcc.Compiler) config.Compiler {
 	return known
 }
 
-// Toolchain describes one C++ toolchain to third_party/gpus/crosstool/config.bzl.
+// Toolchain describes one C++ toolchain to cuda/private/crosstool/config.bzl.
 // The compiler may be nil if there is a problem.
 func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark.Dict, problem string) starlark.Dict {
 	if problem != "" {

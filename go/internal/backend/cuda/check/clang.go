@@ -3,11 +3,11 @@ package check
 import (
 	"cmp"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/fit"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )

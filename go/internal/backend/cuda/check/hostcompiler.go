@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/detect"
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/fit"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )

@@ -2,8 +2,8 @@
 package check
 
 import (
-	"cuda_configure/go/internal/backend/cuda/catalog"
-	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/cuda/fit"
 	"cuda_configure/go/internal/hostcc"
 )
 

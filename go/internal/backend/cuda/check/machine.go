@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
 	"cuda_configure/go/internal/backend/cuda/detect"
-	"cuda_configure/go/internal/backend/cuda/gpu"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/settings"
 )
 

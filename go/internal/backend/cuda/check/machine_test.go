@@ -3,10 +3,10 @@ package check
 import (
 	"testing"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/gpu"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/fixture"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/backend/cuda/fit"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/fit"
 	"cuda_configure/go/internal/fixture"
 	"cuda_configure/go/internal/settings"
 )

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/jsonfile"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // SavedFile is the name under which TF_CUDA_CONFIG_REPO holds a configuration.

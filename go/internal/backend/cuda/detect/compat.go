@@ -3,8 +3,8 @@ package detect
 import (
 	"path"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // compatDirs are where a toolkit keeps the forward-compatibility driver: NVIDIA's packages and archives, its

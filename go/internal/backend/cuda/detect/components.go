@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // Components fills in the toolkit's libraries and headers. Each one that is missing gets an error of its own scope.

@@ -3,9 +3,9 @@ package detect
 import (
 	"slices"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // connect records what each component needs of the others, and withdraws those that could not be loaded.

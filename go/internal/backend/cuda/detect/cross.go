@@ -1,7 +1,7 @@
 package detect
 
 import (
-	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

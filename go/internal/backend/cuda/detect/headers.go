@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // headerSet is one copy of a component's headers.

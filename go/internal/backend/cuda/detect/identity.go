@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 const mostReaders = 4

@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // library is a file to link.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
 // Programs are linked into the virtual root's bin, where they are installed.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

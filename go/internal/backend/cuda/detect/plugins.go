@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // plugins returns the libraries beside a library that it opens, each under the name that it is opened by.

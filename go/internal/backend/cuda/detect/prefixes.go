@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // insidePrefix matches the end of a path that points into an install rather than at it.

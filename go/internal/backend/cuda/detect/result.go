@@ -2,9 +2,9 @@
 package detect
 
 import (
-	"cuda_configure/go/internal/backend/cuda/capability"
-	"cuda_configure/go/internal/backend/cuda/nvcchelp"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
 // Toolkit is what was found. Its JSON keys are a public interface.

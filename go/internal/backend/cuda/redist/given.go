@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/address"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 )
 
 // DefaultMirror holds <product>/redist/redistrib_<version>.json, and the archives beside it.

@@ -1,9 +1,9 @@
 package redist
 
 import (
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

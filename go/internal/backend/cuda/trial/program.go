@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cuda_configure/go/internal/backend/cuda/catalog"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/settings"
 )
 

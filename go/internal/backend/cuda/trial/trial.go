@@ -9,15 +9,15 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/configure"
-	"cuda_configure/go/internal/backend/cuda/fit"
+	"cuda_configure/go/internal/backend/cuda/cudaplan"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/driver/adapter"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cudacc/adapter"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/repo/cctoolchain"
-	"cuda_configure/go/internal/repo/cudaplan"
 	"cuda_configure/go/internal/settings"
 )
 

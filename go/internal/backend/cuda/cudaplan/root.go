@@ -1,0 +1,119 @@
+package cudaplan
+
+import (
+	"fmt"
+	"strings"
+
+	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/driver/config"
+)
+
+const (
+	// virtualRoot is the one classic tree. Every other spelling is an alias of it.
+	virtualRoot = "cuda/cuda"
+	// declaredRoot is its name below //cuda in the targets. That one name serves three include spellings.
+	declaredRoot = "third_party/gpus/cuda"
+	// crossRoot, below //cuda, has the lib directory of a cross build's target.
+	crossRoot = config.CrossRoot
+)
+
+// stringViewForClang comes before libcu++'s own header, which all of Thrust includes.
+const stringViewForClang = `// This header marks deduction guides __host__, which clang 22 and later reject.
+#include <cuda/std/detail/__config>
+#pragma push_macro("_CCCL_HOST")
+#undef _CCCL_HOST
+#define _CCCL_HOST __host__ __device__
+#include_next <cuda/std/string_view>
+#pragma pop_macro("_CCCL_HOST")
+`
+
+// fallbackHeader serves for a header that clang includes in every CUDA source, only to correct its declarations.
+const fallbackHeader = "// Stands in for %[1]s's header where %[1]s is not installed.\n"
+
+// skipAliases stops `//...` from walking the toolkit once for each alias.
+const skipAliases = "DONT_FOLLOW_SYMLINKS_WHEN_TRAVERSING_THIS_DIRECTORY_VIA_A_RECURSIVE_TARGET_PATTERN"
+
+// put links a file into the repository. One that has no path is a placeholder.
+func (p *planner) put(name, target string) {
+	if target == "" {
+		p.Files[name] = ""
+	} else {
+		p.Links[name] = target
+	}
+}
+
+func (p *planner) planHeaders() {
+	for _, row := range catalog.Components {
+		for _, entry := range p.Headers[row.Name] {
+			p.put(virtualRoot+"/include/"+entry.Name, entry.Path)
+			for _, dir := range row.TensorFlow.HeaderDirs {
+				p.put("cuda/"+dir+"/"+entry.Name, entry.Path)
+			}
+		}
+	}
+}
+
+func (p *planner) planRoot() {
+	p.planHeaders()
+	p.planLibraries(p.Components, "cuda")
+	p.planLinkerNames()
+	if p.Cross != nil {
+		p.planLibraries(p.Cross.Components, crossRoot)
+	}
+	p.planTools()
+	p.Aliases["cuda/"+declaredRoot] = virtualRoot
+	p.Aliases["cccl/"+declaredRoot] = virtualRoot
+	p.Aliases["cuda/lib64"] = virtualRoot + "/lib"
+	for _, dir := range []string{"bin", "include", "lib", "nvvm", "extras"} {
+		p.aliasIfHeld("cuda/"+dir, virtualRoot+"/"+dir)
+	}
+	if p.empty() {
+		return
+	}
+	p.planCompilersView()
+	for _, dir := range []string{
+		"cuda", "cuda/third_party/gpus", "cccl/third_party/gpus",
+		config.ToolkitDir + "/cuda", config.ToolkitDir + "/third_party/gpus", virtualRoot + "/include",
+	} {
+		p.Files[dir+"/"+skipAliases] = ""
+	}
+}
+
+// planCompilersView plans the directory in which the compilers that cudacc runs see the toolkit.
+func (p *planner) planCompilersView() {
+	const view = config.ToolkitDir
+	for _, dir := range []string{"bin", "include", "lib", "nvvm"} {
+		p.aliasIfHeld(view+"/cuda/"+dir, virtualRoot+"/"+dir)
+	}
+	p.aliasIfHeld(view+"/cuda/bin", cudaccBin) // In place of the exported bin, except on Windows.
+	p.aliasIfHeld(view+"/"+crossRoot, "cuda/"+crossRoot)
+	p.Aliases[view+"/"+declaredRoot] = view + "/cuda"
+	for _, row := range catalog.Components {
+		for _, header := range row.IncludedByClang {
+			p.Files[view+"/fallback/"+header] = fmt.Sprintf(fallbackHeader, row.Title)
+		}
+	}
+	cccl := p.Components[catalog.CCCL]
+	if cccl != nil && cccl.Version.AtLeast(3, 1) {
+		p.Files[view+"/for_clang/cuda/std/string_view"] = stringViewForClang
+	}
+}
+
+// aliasIfHeld makes an alias, unless it would lead to nothing.
+func (p *planner) aliasIfHeld(name, dir string) {
+	if p.holds(dir) {
+		p.Aliases[name] = dir
+	}
+}
+
+// holds reports whether anything is planned at or below a path.
+func (p *planner) holds(dir string) bool {
+	for _, planned := range []map[string]string{p.Links, p.Files} {
+		for name := range planned {
+			if name == dir || strings.HasPrefix(name, dir+"/") {
+				return true
+			}
+		}
+	}
+	return false
+}

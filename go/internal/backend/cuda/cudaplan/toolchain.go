@@ -1,0 +1,105 @@
+package cudaplan
+
+import (
+	"cmp"
+
+	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/hostcc"
+	"cuda_configure/go/internal/repo/cctoolchain"
+	"cuda_configure/go/internal/repo/starlark"
+)
+
+// OffMessage explains a CUDA build in a repository that was fetched without CUDA.
+var OffMessage = diag.New(diag.CudaOff,
+	"This is a CUDA build, but TF_NEED_CUDA is not 1, so no toolkit was looked for.").
+	WithFix("Set enabled = True where you configure CUDA, or add this line to .bazelrc "+
+		"(and the same for each other config that builds CUDA):\n%s", bazelrc.Indent(bazelrc.FetchCuda)).Error()
+
+var onlyInspected = diag.New(diag.CompilerNotFound,
+	"This configuration was made from a tree that was only inspected, so it has no host compiler.").
+	WithFix("Make it on the machine that builds, without --root.").Error()
+
+// cudaFeatures are the toolchain's features that users switch on, and the flags that cudacc gets for them.
+var cudaFeatures = starlark.Dict{
+	"cuda_device_debug":      []string{"--device-debug"},
+	"cuda_device_lto":        []string{"--dlink-time-opt"},
+	"cuda_line_info":         []string{"--generate-line-info"},
+	"cuda_relaxed_constexpr": []string{"--expt-relaxed-constexpr"},
+}
+
+func (p *planner) hostOf(deviceCompiler string) *hostcc.Compiler {
+	device := p.Compilers[deviceCompiler]
+	if device != nil {
+		return device.HostCompiler
+	}
+	return nil
+}
+
+// obstacle is why a build with one device compiler cannot work.
+func (p *planner) obstacle(deviceCompiler string) string {
+	switch problems := p.Blocking(deviceCompiler); {
+	case p.off:
+		return OffMessage
+	case p.failure != "":
+		return p.failure
+	case len(problems) > 0:
+		return problems.String()
+	case p.hostOf(deviceCompiler) == nil:
+		return onlyInspected
+	}
+	return ""
+}
+
+// crossObstacle is why a build for Arm cannot work.
+func (p *planner) crossObstacle() string {
+	switch {
+	case p.Cross == nil || p.hostOf(fit.Nvcc) == nil:
+		return cmp.Or(p.obstacle(fit.Nvcc), "No toolchain for Arm is configured. Set CUDA_CROSS_TARGET.")
+	case p.Cross.HostCompiler == nil || len(p.Cross.Diagnostics.Errors(fit.Nvcc)) > 0:
+		return cmp.Or(p.Cross.Diagnostics.Errors(fit.Nvcc).String(), "There is no compiler for Arm.")
+	}
+	return ""
+}
+
+func (p *planner) toolchains() string {
+	all := starlark.Dict{}
+	for _, name := range fit.DeviceCompilers {
+		toolchain := p.toolchain(p.OS, p.CPU, p.hostOf(name), p.obstacle(name))
+		if p.hostOf(name) != nil && p.Compilers[name].LibraryProblem != nil {
+			toolchain["library_problem"] = p.Compilers[name].LibraryProblem.Error()
+		}
+		all[name] = toolchain
+	}
+	var cross *hostcc.Compiler
+	if p.Cross != nil {
+		cross = p.Cross.HostCompiler
+	}
+	all[crossRoot] = p.toolchain(host.Linux, "aarch64", cross, p.crossObstacle())
+	return starlark.Value(all)
+}
+
+func (p *planner) toolchain(system host.OS, cpu string, c *hostcc.Compiler, problem string) starlark.Dict {
+	toolchain := cctoolchain.Toolchain(system, cpu, c, cudaFeatures, problem)
+	if problem == "" {
+		// Stands for the files of //device on the command lines of kernels. The adapter's own file covers clang.
+		toolchain["key"] = run.Digest(p.Files[config.ToolkitFile] + p.Files[config.KernelsFile])
+	}
+	return toolchain
+}
+
+// cxxRuntimeDirs serves a kept C++ toolchain that has one of this machine's compilers.
+func (p *planner) cxxRuntimeDirs() string {
+	dirs := starlark.Dict{}
+	for _, name := range fit.DeviceCompilers {
+		compiler := p.hostOf(name)
+		if compiler != nil && compiler.RuntimeDir != "" {
+			dirs[compiler.Path], dirs[compiler.Executable] = compiler.RuntimeDir, compiler.RuntimeDir
+		}
+	}
+	return starlark.Value(dirs)
+}

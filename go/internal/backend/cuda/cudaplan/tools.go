@@ -1,0 +1,97 @@
+package cudaplan
+
+import (
+	"strings"
+
+	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/repo/starlark"
+)
+
+// cudaccBin has the same programs as the virtual root's bin, beside another nvcc.profile. nvcc reads the profile in
+// the directory that it was started from, and finds the rest from that directory's parent.
+const cudaccBin = virtualRoot + "/bin_for_cudacc"
+
+// cudaccProfile replaces the toolkit's own, whose paths are those of the layout it was installed in. It names no
+// headers and no libraries, because Bazel passes those.
+const cudaccProfile = `TOP = $(_HERE_)/..
+CICC_PATH = $(TOP)/nvvm/bin
+NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
+PATH += $(CICC_PATH):$(_HERE_):
+`
+
+// exportedProfile is for the nvcc that genrules and other build systems run, which has to find everything itself.
+func (p *planner) exportedProfile() string {
+	includes := `"-I$(TOP)/include"`
+	if len(p.Headers[catalog.CCCL]) > 0 {
+		// A sandbox has the CCCL of cuda-include only under the names that its own package gives it.
+		includes += ` "-I$(TOP)/../../cccl/` + declaredRoot + `/include"`
+	}
+	return cudaccProfile +
+		"INCLUDES += " + includes + " $(_SPACE_)\n" +
+		`LIBRARIES =+ $(_SPACE_) "-L$(TOP)/lib/stubs" "-L$(TOP)/lib"` + "\n"
+}
+
+// contractTools are the files of bin that other repositories name by label.
+var contractTools = []string{"bin2c", "fatbinary", "nvlink", "nvprune", "ptxas", "nvdisasm", "nvcc", "cuobjdump"}
+
+// toolFiles returns the files of the virtual root that have a label even with CUDA off.
+func (p *planner) toolFiles() []string {
+	names := []string{"bin/crt/link.stub"}
+	for _, tool := range contractTools {
+		names = append(names, "bin/"+p.OS.Exe(tool))
+	}
+	return names
+}
+
+func (p *planner) planTools() {
+	switch {
+	case p.empty():
+		for _, name := range p.toolFiles() {
+			p.put(virtualRoot+"/"+name, "")
+		}
+	case p.Nvcc == nil:
+	case p.OS == host.Windows:
+		// Whole directories, which junctions can link without any special right. The profile is the toolkit's own.
+		p.Links[virtualRoot+"/bin"] = p.OS.Parent(p.Nvcc.Path)
+		if cicc, ok := p.Tools["nvvm/bin/cicc.exe"]; ok {
+			p.Links[virtualRoot+"/nvvm"] = p.OS.Join(cicc, "../..")
+		}
+	default:
+		for name, target := range p.Tools {
+			p.put(virtualRoot+"/"+name, target)
+			if inBin, ok := strings.CutPrefix(name, "bin/"); ok {
+				p.put(cudaccBin+"/"+inBin, target)
+			}
+		}
+		p.Files[virtualRoot+"/bin/nvcc.profile"] = p.exportedProfile()
+		p.Files[cudaccBin+"/nvcc.profile"] = cudaccProfile
+	}
+}
+
+// nvccFiles returns, as //cuda names them, the toolkit's programs and all that nvcc reads unasked but for headers.
+func (p *planner) nvccFiles() starlark.Files {
+	var files starlark.Files
+	if p.Nvcc == nil {
+		return files
+	}
+	for _, name := range sortedKeys(p.Tools) {
+		if name == "nvvm/lib64" {
+			files.Globs = append(files.Globs, "cuda/"+name+"/libnvvm.*")
+		} else {
+			files.Labels = append(files.Labels, "cuda/"+name)
+		}
+	}
+	if p.OS == host.Windows {
+		// What the linked directories hold is not known here.
+		files.Globs = append(files.Globs, "cuda/bin/nvcc.profile", "cuda/nvvm/bin/*.dll")
+	} else {
+		files.Labels = append(files.Labels, "cuda/bin/nvcc.profile")
+	}
+	for _, row := range catalog.Components {
+		if found, ok := p.Components[row.Name]; ok && row.LinkedByNvcc {
+			files.Labels = append(files.Labels, "cuda/lib/"+p.libraryName(row, found))
+		}
+	}
+	return files
+}

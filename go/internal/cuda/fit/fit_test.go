@@ -1,0 +1,61 @@
+package fit
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/report"
+)
+
+const guards = `
+#if (__GRCO_CLANG_COMPILER__ == 1) && ((__clang_major__ < 16) || (__clang_major__ > 18))
+#error another clang
+#endif
+#if __GNUC__ > 4
+#define NOT_A_LIMIT
+#endif
+# if __GNUC__ > 14
+
+# error too new
+#endif
+#if (__clang_major__ >= 20) || (__clang_major__ < 3) || ((__clang_major__ == 3) && (__clang_minor__ < 3))
+#error too new
+#endif
+#if _MSC_VER < 1910 || _MSC_VER >= 1950
+#error too new
+#elif _MSC_VER >= 1910 && _MSC_VER < 1920
+#pragma message("deprecated")
+#endif
+`
+
+func TestOnlyGuardsOfErrorsAreLimits(t *testing.T) {
+	want := map[report.Kind]Range{report.GCC: {0, 14}, report.Clang: {3, 19}, report.MSVC: {1910, 1949}}
+	diff := cmp.Diff(want, ParseLimits(guards, "").Compilers)
+	if diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestThePTXLevelIsOneThatBothSidesHave(t *testing.T) {
+	clang := []int{50, 65, 78, 83, 85, 87, 88, 90}
+	for cuda, want := range map[string]int{
+		"8.0": 50, "10.2": 65, "11.8": 78, "12.4": 83, "12.6": 85, "12.9": 88, "13.2": 90, "15.0": 90,
+	} {
+		got := commonPTX(clang, version.OrUnknown(cuda))
+		if got != want {
+			t.Errorf("CUDA %s gets ptx%d, want %d", cuda, got, want)
+		}
+	}
+}
+
+func FuzzLimits(f *testing.F) {
+	f.Add(guards)
+	f.Fuzz(func(t *testing.T, header string) {
+		_, unknown := ParseLimits(header, "").Compilers[""]
+		if unknown {
+			t.Error("a limit has no compiler")
+		}
+	})
+}

@@ -1,0 +1,106 @@
+package verbs
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"cuda_configure/go/internal/cudacc/adapter"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/tools/editor"
+)
+
+// editorVerb writes compile_commands.json. `bazel run` starts it, in the execution root.
+type editorVerb struct{ actions, repository, name string }
+
+// action is one compile, as cuda/private/rules/compile_commands.bzl describes it.
+type action struct {
+	// Arguments is a file with one on each line: those of the verb compile, or else a whole command.
+	Arguments string   `json:"arguments"`
+	IsVerb    bool     `json:"is_verb"`
+	Headers   []string `json:"headers"`
+}
+
+func (v *editorVerb) declare(flags *flag.FlagSet) {
+	flags.StringVar(&v.actions, "actions", "", "")
+	flags.StringVar(&v.repository, "repository", "", "")
+	flags.StringVar(&v.name, "name", "", "")
+}
+
+func (v *editorVerb) run(*arguments) (int, error) {
+	workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY")
+	if workspace == "" {
+		return 0, errors.New("this target writes into your workspace, so start it with `bazel run`")
+	}
+	var actions []action
+	if err := config.Read(v.actions, &actions); err != nil {
+		return 0, err
+	}
+	database, err := editor.NewDatabase(workspace, v.repository, v.name)
+	if err != nil {
+		return 0, err
+	}
+	for _, each := range actions {
+		if err := each.addTo(database); err != nil {
+			return 0, err
+		}
+	}
+	file, count, err := database.Write()
+	if err == nil {
+		fmt.Printf("Wrote %s. Files in it: %d.\n", file, count)
+	}
+	return 0, err
+}
+
+func (a action) addTo(database *editor.Database) error {
+	words, err := readLines(a.Arguments)
+	if err != nil {
+		return err
+	}
+	if !a.IsVerb {
+		return a.addCommand(database, words)
+	}
+	verb := &compileVerb{}
+	shared, err := readArguments(verb, []string{"@" + a.Arguments})
+	if err != nil {
+		return err
+	}
+	if verb.hostProgram != "" {
+		return a.addCommand(database, append([]string{verb.hostProgram}, shared.flags...))
+	}
+	config.SetVariables(shared.env)
+	tools, r, err := verb.read(shared)
+	if err != nil {
+		return err
+	}
+	c, err := verb.ofKernels(tools, r)
+	if err != nil {
+		return err
+	}
+	return database.AddKernels(tools, c, a.Headers)
+}
+
+// addCommand takes that of any C++ toolchain. Under ours it may compile kernels.
+func (a action) addCommand(database *editor.Database, command []string) error {
+	adapterFile := path.Join(path.Dir(strings.ReplaceAll(command[0], `\`, "/")), config.AdapterFile)
+	if !config.Exists(adapterFile) {
+		return database.AddPlain(command[0], argv.SplitGcc(argv.SeparateValues(command[1:])...), a.Headers)
+	}
+	tools, r, err := adapter.Read(adapterFile, command[1:])
+	if err != nil {
+		return err
+	}
+	if !r.HasKernels() {
+		return database.AddPlain(tools.HostCompiler.Path, r.HostFlags, a.Headers)
+	}
+	c, err := request.NewCompile(r, tools.IsMSVC())
+	if err != nil {
+		return err
+	}
+	return database.AddKernels(tools, c, a.Headers)
+}

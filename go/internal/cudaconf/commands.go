@@ -1,0 +1,151 @@
+package cudaconf
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"cuda_configure/go/internal/backend"
+	"cuda_configure/go/internal/backend/cuda"
+	"cuda_configure/go/internal/backend/registry"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cudaconf/doctor"
+	"cuda_configure/go/internal/cudaconf/findconfig"
+	"cuda_configure/go/internal/repo"
+)
+
+// requestToShow asks for a configuration that is only printed.
+func (in *invocation) requestToShow() backend.Request {
+	return backend.Request{
+		Machine:        in.host,
+		Input:          in.input,
+		SavedFile:      in.from,
+		LockFile:       in.lock,
+		Archives:       in.archives,
+		CrossArchives:  in.crossArchives,
+		DeclaredName:   in.repository,
+		DeviceCompiler: in.compiler,
+	}
+}
+
+// requestToBuild asks for one that builds will use.
+func (in *invocation) requestToBuild() backend.Request {
+	request := in.requestToShow()
+	request.ForBuilding = true
+	request.Templates = in.templates
+	return request
+}
+
+// usable reports the notes, warnings and errors, and whether there was no error.
+func (in *invocation) usable(c backend.Configuration) bool {
+	problems := c.Errors()
+	in.say(slices.Concat(c.Advice(), problems))
+	return len(problems) == 0
+}
+
+func runDetect(in *invocation) int {
+	c := in.backend.Configure(in.requestToShow())
+	if !in.usable(c) {
+		return Misconfigured
+	}
+	return in.print(c.Summary())
+}
+
+func runSubstitutions(in *invocation) int {
+	c := in.backend.Configure(in.requestToShow())
+	if !in.usable(c) {
+		return Misconfigured
+	}
+	return in.print(c.Plan().Substitutions)
+}
+
+// generated is what the repository rule reads.
+type generated struct {
+	Substitutions map[string]string `json:"substitutions"`
+	Watch         []string          `json:"watch"`
+	WatchTrees    []string          `json:"watch_trees"`
+	Failed        bool              `json:"failed"`
+}
+
+func runGenerate(in *invocation) int {
+	if in.library != "" {
+		return runLibrary(in)
+	}
+	if in.remember != "" {
+		dir, err := filepath.Abs(in.remember)
+		if err != nil {
+			return in.cannotWrite(err)
+		}
+		in.host.Remember(dir)
+		defer in.host.Memorise()
+	}
+	request := in.requestToBuild()
+	if in.host.Live() {
+		request.Directory, _ = filepath.Abs(in.out)
+	}
+	c := in.backend.Configure(request)
+	if in.deferErrors {
+		// The repository must load, so that its doctor runs. Its targets report the errors.
+		in.say(c.Advice())
+	} else if !in.usable(c) {
+		return Misconfigured
+	}
+	return in.write(c.Plan(), c.Failed())
+}
+
+func (in *invocation) write(plan *repo.Plan, failed bool) int {
+	if err := plan.Write(in.host, in.out); err != nil {
+		return in.cannotWrite(err)
+	}
+	// The rule follows the other repositories, which are beside this one, through their labels.
+	out, _ := filepath.Abs(in.out)
+	files, trees := in.host.WatchedAsOneTree(filepath.Dir(out))
+	return in.print(generated{plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed})
+}
+
+func (in *invocation) nativePaths(paths []string) []string {
+	natives := []string{}
+	for _, path := range paths {
+		native, err := in.host.Native(path)
+		if err == nil {
+			natives = append(natives, filepath.ToSlash(native))
+		}
+	}
+	return natives
+}
+
+func runDoctor(in *invocation) int {
+	report := doctor.Examine(registry.All, in.requestToShow())
+	if in.asJSON {
+		in.print(report.JSON(in.Release))
+	} else {
+		doctor.Printer{Writer: in.Stdout, Colour: in.Terminal}.Print(report)
+	}
+	if !report.Healthy {
+		return Misconfigured
+	}
+	return Success
+}
+
+// runSave serves TensorFlow's TF_CUDA_CONFIG_REPO, which only CUDA has.
+func runSave(in *invocation) int {
+	c := cuda.Configure(in.requestToBuild())
+	if !in.usable(c) {
+		return Misconfigured
+	}
+	c.Diagnostics = c.Diagnostics.Where(func(d *diag.Diagnostic) bool { return d.Severity == diag.Error })
+	if err := c.Save(in.out); err != nil {
+		return in.cannotWrite(err)
+	}
+	return Success
+}
+
+// runFindConfig prints no advice: the script's callers take anything on standard error for a failure.
+func runFindConfig(in *invocation) int {
+	lines, problems := findconfig.FindConfig(cuda.Configure(in.requestToShow()).Configuration, in.args)
+	if len(problems) > 0 {
+		return in.fail(problems)
+	}
+	fmt.Fprint(in.Stdout, lines)
+	return Success
+}

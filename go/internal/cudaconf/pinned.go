@@ -1,0 +1,133 @@
+package cudaconf
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/backend/cuda/configure"
+	"cuda_configure/go/internal/backend/cuda/cudaplan"
+	"cuda_configure/go/internal/backend/cuda/redist"
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/jsonfile"
+	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/settings"
+)
+
+// pinSettings reads the settings, and the platform of cross builds.
+func (in *invocation) pinSettings() (s *settings.Settings, cross string, problems diag.List) {
+	s, problems = settings.Read(in.host, in.input.Restored(in.Environ))
+	problems = problems.Errors("")
+	if mirrors := s.Get(settings.Mirrors); mirrors.IsSet() && len(mirrors.Addresses) == 0 {
+		// NVIDIA's server must not take the mirrors' place.
+		problems.Add(diag.New(diag.BadSetting, "The settings file withholds %s.", mirrors.Source).
+			WithFix("Run this command without --settings."))
+	}
+	cross, problem := configure.CrossPlatform(s)
+	problems.Add(problem)
+	return s, cross, problems
+}
+
+func runLock(in *invocation) int {
+	in.out = cmp.Or(in.out, "cuda.lock.json")
+	s, cross, problems := in.pinSettings()
+	if len(problems) > 0 {
+		return in.fail(problems)
+	}
+	client := redist.NewClient(s)
+	client.Progress = in.Stderr
+	lock, problem := redist.NewLock(s, client.Manifest, redist.AddOns())
+	old, unreadable := redist.ReadLock(in.out)
+	if problem == nil && old != nil {
+		problem = lock.Changed(old, in.out)
+	}
+	if problem != nil {
+		return in.fail(diag.List{problem})
+	}
+	problems = slices.Concat(lock.Unserved(s), lock.Check(client, s, configure.HostPlatform(in.host), cross, in.verify))
+	if unreadable != nil && in.host.IsFile(in.out) {
+		unreadable.Severity = diag.Warning
+		problems.Add(unreadable.WithFix("It is being replaced, so compare the new checksums with the old yourself."))
+	}
+	in.say(problems)
+	if len(problems.Errors("")) > 0 {
+		return Misconfigured
+	}
+	if err := jsonfile.Write(in.out, lock); err != nil {
+		return in.cannotWrite(err)
+	}
+	return Success
+}
+
+// runPins serves the repository rule. It prints a manifest for Bazel to download, or else null, having written the
+// lock and each group's downloads. Of the add-ons' manifests it reads only that of --library.
+func runPins(in *invocation) int {
+	s, cross, problems := in.pinSettings()
+	if len(problems) > 0 {
+		return in.fail(problems)
+	}
+	var lock *redist.Lock
+	var problem *diag.Diagnostic
+	source := &redist.ThroughBazel{Dir: in.archives, Checksums: in.manifestChecksums}
+	if in.lock == "" {
+		lock, problem = redist.NewLock(s, source.Manifest, []*catalog.Component{catalog.Named(in.library)})
+	} else if lock, problem = redist.ReadLock(in.lock); problem == nil {
+		problem = lock.Reconcile(s, in.lock)
+	}
+	if source.Errand != nil {
+		return in.print(source.Errand)
+	}
+	if problem != nil {
+		return in.fail(diag.List{problem})
+	}
+	files := map[string]any{"lock": lock}
+	for name, group := range lock.Groups(s, configure.HostPlatform(in.host), cross) {
+		files[name] = group
+	}
+	for name, content := range files {
+		if err := jsonfile.Write(filepath.Join(in.out, name+".json"), content); err != nil {
+			return in.cannotWrite(err)
+		}
+	}
+	return in.print(nil)
+}
+
+// runLogins serves the repository rules. It prints the Authorization header for each of some URLs, which Bazel sends
+// and never shows.
+func runLogins(in *invocation) int {
+	s, _, problems := in.pinSettings()
+	if len(problems) > 0 {
+		return in.fail(problems)
+	}
+	return in.print(redist.NewLogins(s).ForBazel(in.args))
+}
+
+// pinned returns nil, and no problem, for an installed toolkit.
+func (in *invocation) pinned() (*configure.Pinned, *diag.Diagnostic) {
+	if in.lock == "" {
+		return nil, nil
+	}
+	lock, problem := redist.ReadLock(in.lock)
+	return &configure.Pinned{Lock: lock, Archives: in.archives, CrossArchives: in.crossArchives}, problem
+}
+
+// runLibrary plans the repository of one pinned library.
+func runLibrary(in *invocation) int {
+	pinned, problem := in.pinned()
+	name := strings.TrimSuffix(in.library, redist.CrossSuffix)
+	if problem == nil && (pinned == nil || !slices.Contains(redist.Libraries(), catalog.Named(name))) {
+		problem = diag.New(diag.BadSetting, "--library needs --lock, and the name of a library that can be pinned.")
+	}
+	if problem != nil {
+		return in.fail(diag.List{problem})
+	}
+	c := configure.RunLibrary(in.host, pinned, name, cmp.Or(in.platform, configure.HostPlatform(in.host)))
+	return in.write(cudaplan.Library(c, name, in.repository), false)
+}
+
+func (in *invocation) cannotWrite(err error) int {
+	fmt.Fprintf(in.Stderr, "cudaconf: cannot write %s: %v\n", in.out, err)
+	return Misconfigured
+}

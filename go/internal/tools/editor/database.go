@@ -1,0 +1,153 @@
+// Package editor writes compile_commands.json, in spellings that clangd takes whichever compiler builds.
+package editor
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/jsonfile"
+	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/clang"
+	"cuda_configure/go/internal/driver/compile"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/probe"
+	"cuda_configure/go/internal/driver/request"
+)
+
+type entry struct {
+	Directory string   `json:"directory"`
+	File      string   `json:"file"`
+	Arguments []string `json:"arguments"`
+}
+
+// Database has one command for each file.
+type Database struct {
+	places  *places
+	entries map[string]entry
+	// ofHostCompiler holds the flags that give clangd a compiler's C++ library, by that compiler and its target.
+	ofHostCompiler map[string][]string
+	// ofNvcc holds the flags that define nvcc's macros, by the flags that those depend on.
+	ofNvcc map[string][]string
+}
+
+// NewDatabase takes the CUDA repository's path from the execution root, which is the current directory.
+// The name tells this database's files from another's.
+func NewDatabase(workspace, repository, name string) (*Database, error) {
+	places, err := newPlaces(workspace, repository, name)
+	return &Database{
+		places: places, entries: map[string]entry{},
+		ofHostCompiler: map[string][]string{}, ofNvcc: map[string][]string{},
+	}, err
+}
+
+// AddPlain adds a C or C++ source, and headers that are read as it is.
+func (d *Database) AddPlain(compiler string, flags []argv.Option, headers []string) error {
+	r := &request.Request{HostFlags: flags}
+	source, isCompile := r.Source()
+	if !isCompile || slices.ContainsFunc(flags, argv.Option.ChecksHeader) {
+		return nil
+	}
+	r.Take(func(option argv.Option) bool { return option.IsInput() || option.Is("-x") })
+	command := append([]string{d.places.program(compiler)}, d.hostFlags(r)...)
+	if argv.IsCOrAssembly(source) {
+		d.add(source, command)
+		return nil
+	}
+	d.add(source, slices.Concat(command, []string{"-xc++"}))
+	for _, header := range headers {
+		d.add(header, slices.Concat(command, []string{"-xc++-header"}))
+	}
+	return nil
+}
+
+// AddKernels adds a CUDA source, and headers that are read as it is. clangd sees their host side.
+func (d *Database) AddKernels(tools *config.Toolchain, c *request.Compile, headers []string) error {
+	if tools.IsMSVC() {
+		return diag.New(diag.UnsupportedSystem, "cuda_compile_commands cannot translate the flags of MSVC.").
+			WithFix("Write the commands on Linux.")
+	}
+	compile.DropDefaultStandard(c.Request)
+	compile.UseWholeToolkit(tools, c)
+	library, err := d.followHostCompiler(tools, c)
+	if err != nil {
+		return err
+	}
+	c.Take(argv.Option.SelectsHeaders)
+	command := []string{
+		"clang++", "-xcuda", "--cuda-host-only", "--cuda-path=" + d.places.lasting(tools.InToolkit("")),
+		"-nocudalib", "--no-cuda-version-check", "-Wno-unknown-cuda-version", "-D" + fit.AllowLibcxx,
+	}
+	command = append(command, d.nvccMacros(tools, c)...)
+	if c.Relocatable {
+		command = append(command, "-fgpu-rdc")
+	}
+	c.HostFlags = slices.Concat(
+		argv.SplitGcc("-isystem", tools.ToolkitDir()+"/for_clang"),
+		argv.SplitGcc(library...),
+		c.HostFlags,
+		argv.SplitGcc(tools.IncludeFlags()...),
+	)
+	command = slices.Concat(command, d.hostFlags(c.Request), clang.TranslateLeniently(c.DeviceFlags))
+	if !tools.UsesClang() {
+		command = append(command, "-Wno-unknown-pragmas", "-Wno-cuda-compat") // Pragmas that are written for nvcc.
+	}
+	d.add(c.Source, command)
+	for _, header := range headers {
+		d.add(header, slices.Concat(command, []string{"-Wno-pragma-once-outside-header"}))
+	}
+	return nil
+}
+
+func (d *Database) followHostCompiler(tools *config.Toolchain, c *request.Compile) ([]string, error) {
+	key := tools.HostCompiler.Path
+	for _, option := range c.HostFlags {
+		if option.DescribesTarget() {
+			key += " " + option.String()
+		}
+	}
+	var err error
+	if d.ofHostCompiler[key] == nil {
+		host := probe.Compiler{Path: tools.HostCompiler.Path, Flags: c.HostFlags}
+		d.ofHostCompiler[key], err = host.FlagsToFollow(tools.HostCompiler.Triple)
+	}
+	return d.ofHostCompiler[key], err
+}
+
+// hostFlags leaves out those that are about outputs, or that clang lacks.
+func (d *Database) hostFlags(r *request.Request) []string {
+	flags := []string{"-Wno-unknown-warning-option"}
+	for _, option := range r.HostFlags {
+		isAboutOutput := option.Is("-c", "-o") || option.AsksForDependencies() || option.Begins("-frandom-seed")
+		switch {
+		case isAboutOutput || option.IsGccOnly() || option.ChecksLayering() || option.IsCoverage():
+		case option.NamesPathToRead():
+			flags = append(flags, option.Name, d.places.lasting(option.Value))
+		default:
+			flags = append(flags, option.Words...)
+		}
+	}
+	return flags
+}
+
+// add keeps a file's first command, which is that of the target nearest to the user's list.
+func (d *Database) add(file string, command []string) {
+	file = d.places.absolute(file)
+	if _, isKnown := d.entries[file]; !isKnown {
+		d.entries[file] = entry{d.places.workspace, file, slices.Concat(command, []string{"-c", file})}
+	}
+}
+
+// Write returns the file that it wrote, and the number of its commands.
+func (d *Database) Write() (file string, count int, err error) {
+	if err := d.places.keep(); err != nil {
+		return "", 0, err
+	}
+	byFile := func(a, b entry) int { return strings.Compare(a.File, b.File) }
+	entries := append([]entry{}, slices.SortedFunc(maps.Values(d.entries), byFile)...)
+	file = filepath.Join(d.places.workspace, "compile_commands.json")
+	return file, len(entries), jsonfile.Write(file, entries)
+}
