@@ -2,10 +2,11 @@
 
 load("//cuda/private/repo:companion.bzl", "companion_repository")
 load("//cuda/private/repo:generated.bzl", "CUDA_ATTRIBUTES", "SYCL_ATTRIBUTES")
-load("//cuda/private/repo:gpus.bzl", "GPUS", "gpus_repository")
+load("//cuda/private/repo:gpus.bzl", "gpus_repository")
 load("//cuda/private/repo:helper.bzl", "helper_repositories")
 load("//cuda/private/repo:repository.bzl", "declare_cuda", "false_switches")
 load("//cuda/private/repo:support.bzl", "DEFAULT_CUDA", "default_cuda_repository")
+load("//cuda/private/util:gpus.bzl", "GPUS_REPOSITORY")
 load("//sycl/private:repository.bzl", "sycl_repository")
 
 def _root_tag(module_ctx):
@@ -38,7 +39,7 @@ def _cuda_impl(module_ctx):
     settings.update({name: value for name, value in defaults.items() if not settings.get(name)})
     declare_cuda("local_config_cuda", tag.templates if tag else {}, settings)
     default_cuda_repository(name = DEFAULT_CUDA, repository = "local_config_cuda")
-    gpus_repository(name = GPUS)
+    gpus_repository(name = GPUS_REPOSITORY)
     for library in ["nccl", "tensorrt"]:
         companion_repository(name = "local_config_" + library, library = library)
 

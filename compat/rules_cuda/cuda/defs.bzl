@@ -2,9 +2,8 @@
 
 load("//cuda/private:archs.bzl", _cuda_archs = "CUDA_ARCHS")
 load("//cuda/private:left_out.bzl", "left_out")
-load("//cuda/private:rules.bzl", _cuda_library = "cuda_library", _cuda_objects = "cuda_objects")
 load(
-    "//cuda/private/macros:macros.bzl",
+    "//cuda/private:macros.bzl",
     _cc_import_versioned_sos = "cc_import_versioned_sos",
     _cuda_binary = "cuda_binary",
     _cuda_test = "cuda_test",
@@ -12,7 +11,8 @@ load(
     _if_windows = "if_windows",
     _requires_cuda = "requires_cuda",
 )
-load("//cuda/private/util:providers.bzl", _CudaArchsInfo = "CudaArchsInfo")
+load("//cuda/private:providers.bzl", _CudaArchsInfo = "CudaArchsInfo")
+load("//cuda/private:rules.bzl", _cuda_library = "cuda_library", _cuda_objects = "cuda_objects")
 
 CudaArchsInfo = _CudaArchsInfo
 cc_import_versioned_sos = _cc_import_versioned_sos

@@ -2,9 +2,9 @@
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/actions:nvcc_defaults.bzl", "nvcc_defaults_off")
-load("//cuda/private/repo:templates.bzl", "repository_of")
 load("//cuda/private/rules:flags.bzl", "FlagInfo")
 load("//cuda/private/util:cc_toolchain.bzl", "COMPILER_IS_CUDACC")
+load("//cuda/private/util:labels.bzl", "repository_of")
 load(":flag_sets.bzl", "fixed")
 load(":kernels.bzl", "kernel_features")
 load(":msvc.bzl", "msvc_config")

@@ -1,10 +1,10 @@
 """Declares a cuda_test that needs GPUs: a program that builds anywhere, and a test that Bazel skips without them."""
 
 load("@cuda_configure_default//:labels.bzl", "cuda_label")
-load("//cuda/private/repo:gpus.bzl", "GPUS", "MOST_GPUS")
 load("//cuda/private/rules:gpu_memory.bzl", "parse_gpu_memory")
 load("//cuda/private/rules:launcher.bzl", "gpu_test")
 load("//cuda/private/util:attributes.bzl", "for_helper", "omit", "pick")
+load("//cuda/private/util:gpus.bzl", "GPUS_REPOSITORY", "MAX_GPUS")
 load(":locations.bzl", "with_locations")
 
 _OF_TEST = "args env env_inherit flaky gpu_memory gpus local shard_count size timeout".split(" ")
@@ -27,7 +27,7 @@ def _if_cuda(value, otherwise):
     return select({str(cuda_label("//:is_cuda_enabled")): value, "//conditions:default": otherwise})
 
 def _needs(gpus):
-    return _if_cuda([Label("@{}//:has_{}_gpus".format(GPUS, gpus))], [Label("@platforms//:incompatible")])
+    return _if_cuda([Label("@{}//:has_{}_gpus".format(GPUS_REPOSITORY, gpus))], [Label("@platforms//:incompatible")])
 
 def declare_gpu_test(name, declare_program, attributes):
     """Declares NAME and NAME_binary.
@@ -38,8 +38,8 @@ def declare_gpu_test(name, declare_program, attributes):
       attributes: Those of cuda_test.
     """
     gpus = attributes.get("gpus", 1)
-    if type(gpus) != "int" or gpus < 1 or gpus > MOST_GPUS:
-        fail(_BAD_GPUS.format(name = name, gpus = repr(gpus), most = MOST_GPUS))
+    if type(gpus) != "int" or gpus < 1 or gpus > MAX_GPUS:
+        fail(_BAD_GPUS.format(name = name, gpus = repr(gpus), most = MAX_GPUS))
 
     # Bazel does not analyse a test that it skips, and the rule is to report a bad amount on every machine.
     memory = attributes.get("gpu_memory")
@@ -53,7 +53,7 @@ def declare_gpu_test(name, declare_program, attributes):
     gpu_test(
         name = name,
         binary = ":" + name + "_binary",
-        machine = _if_cuda(Label("@{}//:machine".format(GPUS)), None),
+        machine = _if_cuda(Label("@{}//:machine".format(GPUS_REPOSITORY)), None),
         tags = _tags(attributes, gpus),
         target_compatible_with = attributes.get("target_compatible_with", []) + ([] if is_refused else _needs(gpus)),
         **dict(of_test, gpus = gpus)

@@ -1,6 +1,7 @@
 """The .bzl files of a generated //private package. Templates load our rules through them, and so do users' copies."""
 
-load(":templates.bzl", "repository_of", "write")
+load("//cuda/private/util:labels.bzl", "repository_of")
+load(":templates.bzl", "write")
 
 _FILES = {
     "cc.bzl": (

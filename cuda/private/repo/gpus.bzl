@@ -1,11 +1,10 @@
 """The repository that says which GPUs tests can count on. Only a test that asks for some fetches it."""
 
+load("//cuda/private/util:gpus.bzl", "MAX_GPUS")
+load("//cuda/private/util:labels.bzl", "repository_of")
 load(":helper.bzl", "helper_program")
 load(":machine.bzl", "variable", "watch")
-load(":templates.bzl", "repository_of", "write")
-
-GPUS = "cuda_configure_gpus"
-MOST_GPUS = 72
+load(":templates.bzl", "write")
 
 # No platform names these values, so each holds if it is its setting's default.
 _BUILD = """load("{rules}//cuda/private/rules:gpu_queue.bzl", "gpu_machine")
@@ -48,7 +47,7 @@ def _gpus_impl(repository_ctx):
     survey = _survey(repository_ctx) if count != 0 else {}
     if count == None:
         # Only a machine with no GPU skips. On any other a test starts, and fails if it cannot have its GPUs.
-        count = MOST_GPUS if survey["has_gpu"] else 0
+        count = MAX_GPUS if survey["has_gpu"] else 0
 
     # Both this method and tests that reserve memory came with Bazel 7.1.
     can_queue = hasattr(repository_ctx, "watch")
@@ -56,7 +55,7 @@ def _gpus_impl(repository_ctx):
         count = count,
         gpu_mebibytes = survey.get("gpu_mebibytes", []),
         host_mebibytes = survey.get("host_mebibytes", 0) if can_queue else 0,
-        most = MOST_GPUS,
+        most = MAX_GPUS,
         rules = repository_of(Label("//:BUILD.bazel")),
     )
     write(repository_ctx, "BUILD", build)

@@ -1,9 +1,10 @@
 """What `hermetic_repositories` changes in the repository rules. Its twin is go/internal/settings/hermetic.go."""
 
+load("//cuda/private/util:labels.bzl", "repository_of")
 load("//cuda/private/xla:siblings.bzl", "SIBLINGS")
 load(":machine.bzl", "is_on", "tracked", "variable")
 load(":module_file.bzl", "tokens_of")
-load(":templates.bzl", "repository_of", "write")
+load(":templates.bzl", "write")
 
 HERMETIC_TEMPLATES = {
     "hermetic/BUILD": "hermetic:BUILD.tpl",

@@ -1,5 +1,6 @@
 """Fills templates, and writes them into a repository."""
 
+load("//cuda/private/util:labels.bzl", "repository_of")
 load(":generated.bzl", "BYTE_ORDER_MARK")
 load(":machine.bzl", "tracked")
 
@@ -137,10 +138,6 @@ def _check_inside(repository_ctx, template):
     if not (str(dir.realpath) + "/").startswith(root + "/"):
         fail("error[bad-template]: {} would be written into {}, ".format(template.label, dir.realpath) +
              "which is the toolkit's.\n  Fix: Choose another path.")
-
-def repository_of(label):
-    """Returns the start of a label, such as "@cuda_configure", in a spelling that holds in any repository."""
-    return str(label).partition("//")[0] or "@"
 
 def write_templates(repository_ctx, templates, substitutions):
     """Writes what `read_templates` returned.
