@@ -76,11 +76,11 @@ func runGenerate(in *invocation) int {
 		if err != nil {
 			return in.cannotWrite(err)
 		}
-		in.host.Remember(dir)
-		defer in.host.Memorise()
+		in.host.LoadCache(dir)
+		defer in.host.SaveCache()
 	}
 	request := in.requestToBuild()
-	if in.host.Live() {
+	if in.host.IsThisMachine() {
 		request.Directory, _ = filepath.Abs(in.out)
 	}
 	c := in.backend.Configure(request)
@@ -106,7 +106,7 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 func (in *invocation) nativePaths(paths []string) []string {
 	natives := []string{}
 	for _, path := range paths {
-		native, err := in.host.Native(path)
+		native, err := in.host.NativePath(path)
 		if err == nil {
 			natives = append(natives, filepath.ToSlash(native))
 		}

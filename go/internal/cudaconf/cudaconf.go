@@ -176,7 +176,7 @@ func (in *invocation) declareFlags() *flag.FlagSet {
 	flags := flag.NewFlagSet("cudaconf", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&in.root, "root", "", "")
-	flags.StringVar(&in.system, "os", string(host.Running()), "")
+	flags.StringVar(&in.system, "os", string(host.CurrentOS()), "")
 	flags.StringVar(&in.settingsFile, "settings", "", "")
 	flags.StringVar(&in.from, "from", "", "")
 	flags.StringVar(&in.out, "out", "", "")
@@ -286,7 +286,7 @@ func (in *invocation) readInput() *diag.Diagnostic {
 		in.input.Variables[name] = value
 	}
 	dir, err := os.Getwd()
-	if err == nil && in.host.Live() {
+	if err == nil && in.host.IsThisMachine() {
 		in.input.Directory = in.host.OS.Clean(dir)
 	}
 	return nil

@@ -41,12 +41,13 @@ func runLock(in *invocation) int {
 	lock, problem := redist.NewLock(s, client.Manifest, redist.AddOns())
 	old, unreadable := redist.ReadLock(in.out)
 	if problem == nil && old != nil {
-		problem = lock.Changed(old, in.out)
+		problem = lock.CompareChecksums(old, in.out)
 	}
 	if problem != nil {
 		return in.fail(diag.List{problem})
 	}
-	problems = slices.Concat(lock.Unserved(s), lock.Check(client, s, configure.HostPlatform(in.host), cross, in.verify))
+	native := configure.HostPlatform(in.host)
+	problems = slices.Concat(lock.UnusedPins(s), lock.Check(client, s, native, cross, in.verify))
 	if unreadable != nil && in.host.IsFile(in.out) {
 		unreadable.Severity = diag.Warning
 		problems.Add(unreadable.WithFix("It is being replaced, so compare the new checksums with the old yourself."))
@@ -70,14 +71,14 @@ func runPins(in *invocation) int {
 	}
 	var lock *redist.Lock
 	var problem *diag.Diagnostic
-	source := &redist.ThroughBazel{Dir: in.archives, Checksums: in.manifestChecksums}
+	source := &redist.BazelDownloader{Dir: in.archives, Checksums: in.manifestChecksums}
 	if in.lock == "" {
 		lock, problem = redist.NewLock(s, source.Manifest, []*catalog.Component{catalog.Named(in.library)})
 	} else if lock, problem = redist.ReadLock(in.lock); problem == nil {
-		problem = lock.Reconcile(s, in.lock)
+		problem = lock.ApplySettings(s, in.lock)
 	}
-	if source.Errand != nil {
-		return in.print(source.Errand)
+	if source.Pending != nil {
+		return in.print(source.Pending)
 	}
 	if problem != nil {
 		return in.fail(diag.List{problem})
@@ -101,7 +102,7 @@ func runLogins(in *invocation) int {
 	if len(problems) > 0 {
 		return in.fail(problems)
 	}
-	return in.print(redist.NewLogins(s).ForBazel(in.args))
+	return in.print(redist.NewLogins(s).AuthorizationHeaders(in.args))
 }
 
 // pinned returns nil, and no problem, for an installed toolkit.

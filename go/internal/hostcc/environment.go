@@ -21,8 +21,8 @@ func isInEveryAction(entry string) bool {
 func (p *Prober) runAsAnAction(program string, more []string, args ...string) (string, error) {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return !isInEveryAction(entry) })
 	return p.host.Run(host.Command{
-		Program: program, Args: args, Dir: "/", Env: append(env, more...), Isolated: true,
-		Repeatable: len(more) == 0, // The user's variables may hold secrets.
+		Program: program, Args: args, Dir: "/", Env: append(env, more...), ReplaceEnv: true,
+		Cacheable: len(more) == 0, // The user's variables may hold secrets.
 	})
 }
 

@@ -85,7 +85,7 @@ func (p *Prober) visualCDirs() (dirs []string, source string, problem *diag.Diag
 	homes := p.programFiles()
 	vswhere := p.host.OS.Join(homes[1], "Microsoft Visual Studio/Installer/vswhere.exe")
 	if p.host.IsFile(vswhere) {
-		output, _ := p.host.Ask(vswhere, "-products", "*", "-sort", "-utf8", "-requires",
+		output, _ := p.host.Output(vswhere, "-products", "*", "-sort", "-utf8", "-requires",
 			"Microsoft.VisualStudio.Component.VC.Tools.x86.x64", "-property", "installationPath")
 		for line := range strings.Lines(output) {
 			dir := p.host.OS.Join(strings.TrimSpace(line), "VC")

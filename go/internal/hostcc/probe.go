@@ -65,7 +65,7 @@ func (p *Prober) probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		c.Sysroot = sysroot.Paths[0]
 	}
 	output, err := p.describe(c.Executable)
-	if err != nil && !errors.Is(err, host.ErrNoAnswer) {
+	if err != nil && !errors.Is(err, host.ErrTimeout) {
 		p.variables.Store(c.Executable, p.neededVariables(c.Executable))
 		output, err = p.describe(c.Executable)
 	}

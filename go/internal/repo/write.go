@@ -99,12 +99,12 @@ func fill(dir string, makers map[string]maker) error {
 }
 
 func linkToMachine(h *host.Machine, repository, path, file string) error {
-	target, err := h.Native(path)
+	target, err := h.NativePath(path)
 	switch {
 	case err != nil:
 	case strings.HasPrefix(target, repository+"/"): // Bazel's cache moves a repository that holds its own downloads.
 		err = alias(target, file)
-	case !h.ReuseLink(target, file):
+	case !h.LinkFromCache(target, file):
 		err = link(target, file)
 	}
 	if err != nil {

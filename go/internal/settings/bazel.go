@@ -32,7 +32,7 @@ var OfBazelToolchain = slices.Concat(BazelFlagLists, slices.Sorted(maps.Values(B
 // FlagList reads one of BazelFlagLists as Bazel does: colons separate flags, and % keeps the next character as it is.
 // A variable that is empty is still set, and holds no flags.
 func (s *Settings) FlagList(name string) (flags []string, isSet bool) {
-	text, isSet := s.input.Variables[s.host.OS.Fold(name)]
+	text, isSet := s.input.Variables[s.host.OS.FoldCase(name)]
 	flags = []string{}
 	var flag strings.Builder
 	for i := 0; i <= len(text); i++ {

@@ -24,7 +24,7 @@ func nearMisses(system host.OS, names []string) diag.List {
 	known := slices.Concat(Declared(), SyclDeclared(), othersVariables)
 	var warnings diag.List
 	for _, name := range names {
-		if slices.ContainsFunc(known, func(k string) bool { return system.Fold(k) == system.Fold(name) }) {
+		if slices.ContainsFunc(known, func(k string) bool { return system.FoldCase(k) == system.FoldCase(name) }) {
 			continue
 		}
 		meant := closest(strings.ToUpper(name))

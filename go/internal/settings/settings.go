@@ -87,7 +87,7 @@ func ReadSycl(machine *host.Machine, input Input) (*Settings, diag.List) {
 func read(machine *host.Machine, input Input, variables []*Variable) (*Settings, diag.List) {
 	folded := map[string]string{}
 	for name, text := range input.Variables {
-		folded[machine.OS.Fold(name)] = text
+		folded[machine.OS.FoldCase(name)] = text
 	}
 	input.Variables = folded
 	s := &Settings{input: input, host: machine, values: map[*Variable]Value{}}
@@ -130,7 +130,7 @@ func (s *Settings) ForCross() *Settings {
 
 // Raw returns any variable without the blanks and quotes around it.
 func (s *Settings) Raw(name string) string {
-	return unquote(s.input.Variables[s.host.OS.Fold(name)])
+	return unquote(s.input.Variables[s.host.OS.FoldCase(name)])
 }
 
 // Hint returns any variable as a list of paths.
@@ -146,7 +146,7 @@ func (s *Settings) Hint(name string) Value {
 func (s *Settings) SearchPath() []string {
 	var dirs []string
 	system := s.host.OS
-	for entry := range strings.SplitSeq(s.input.Variables[system.Fold("PATH")], system.ListSeparator()) {
+	for entry := range strings.SplitSeq(s.input.Variables[system.FoldCase("PATH")], system.ListSeparator()) {
 		dir := system.Clean(unquote(entry))
 		if system.IsAbs(dir) && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)

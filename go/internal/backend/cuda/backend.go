@@ -83,7 +83,7 @@ func fromSource(request backend.Request) *configure.Configuration {
 	machine := request.Machine
 	if request.SavedFile != "" {
 		c := configure.Load(machine, request.SavedFile)
-		if request.ForBuilding && c.Toolkit != nil && machine.Live() {
+		if request.ForBuilding && c.Toolkit != nil && machine.IsThisMachine() {
 			s, _ := settings.Read(machine, request.Input)
 			c.IdentifyAgain(machine, s)
 		}
@@ -105,7 +105,7 @@ func fromSource(request backend.Request) *configure.Configuration {
 }
 
 // Advice implements backend.Configuration.
-func (c *Configuration) Advice() diag.List { return c.Diagnostics.Advice() }
+func (c *Configuration) Advice() diag.List { return c.Diagnostics.NonErrors() }
 
 // Errors implements backend.Configuration.
 func (c *Configuration) Errors() diag.List {

@@ -62,7 +62,7 @@ func (c *Configuration) Examine() *backend.Findings {
 }
 
 func (e *examination) findOtherInstalls() {
-	installs := detect.NewFinder(e.request.Machine, e.settings, detect.Target{}).Survey()
+	installs := detect.NewFinder(e.request.Machine, e.settings, detect.Target{}).FindInstalls()
 	e.otherInstalls = slices.DeleteFunc(installs, func(install detect.Install) bool {
 		return e.Toolkit != nil && install.Path == e.Path
 	})

@@ -49,17 +49,17 @@ func (Backend) Configure(request backend.Request) backend.Configuration {
 	c := &Configuration{Diagnostics: problems, machine: request.Machine, settings: s}
 	c.Diagnostics.Add(c.readTargets())
 	c.Diagnostics.Add(c.find())
-	if c.found() && c.machine.Live() {
+	if c.found() && c.machine.IsThisMachine() {
 		c.probe()
 	}
 	for _, d := range c.Diagnostics {
-		d.Only(Scope)
+		d.OnlyFor(Scope)
 	}
 	return c
 }
 
 // Advice implements backend.Configuration.
-func (c *Configuration) Advice() diag.List { return c.Diagnostics.Advice() }
+func (c *Configuration) Advice() diag.List { return c.Diagnostics.NonErrors() }
 
 // Errors implements backend.Configuration.
 func (c *Configuration) Errors() diag.List { return c.Diagnostics.Errors(Scope) }
@@ -89,7 +89,7 @@ func (c *Configuration) Examine() *backend.Findings {
 	devices := c.devices()
 	if len(devices) > 0 {
 		findings.Facts["sycl_devices"] = devices
-	} else if c.machine.Live() {
+	} else if c.machine.IsThisMachine() {
 		const fix = "Install an OpenCL or Level Zero driver, and set OCL_ICD_VENDORS if it is not in %s."
 		findings.Problems.Add(diag.New(diag.NoSyclDevice, "The SYCL runtime in %s sees no device.", c.Path).
 			WithFix(fix, "/etc/OpenCL/vendors"))
@@ -108,7 +108,7 @@ func (c *Configuration) devices() []string {
 	var devices []string
 	for _, name := range []string{"sycl-ls", "computecpp_info"} {
 		for _, program := range c.machine.Programs(name, []string{c.machine.OS.Parent(c.Compiler)}) {
-			output, _ := c.machine.Ask(program)
+			output, _ := c.machine.Output(program)
 			for line := range strings.Lines(output) {
 				line = strings.Join(strings.Fields(line), " ")
 				if strings.HasPrefix(line, "[") || strings.HasPrefix(line, "CL_DEVICE_NAME") {

@@ -16,8 +16,8 @@ type Member struct {
 	Offset, Size int64
 }
 
-// In returns its content.
-func (m Member) In(archive io.ReaderAt) *io.SectionReader {
+// Content returns its content.
+func (m Member) Content(archive io.ReaderAt) *io.SectionReader {
 	return io.NewSectionReader(archive, m.Offset, m.Size)
 }
 
@@ -49,7 +49,7 @@ func readArchive(r io.ReaderAt) (*archive, error) {
 		return a, nil
 	}
 	if err == nil && isIndex(first) {
-		a.index, err = io.ReadAll(first.In(r))
+		a.index, err = io.ReadAll(first.Content(r))
 	}
 	return a, err
 }
@@ -82,7 +82,7 @@ func (a *archive) members(yield func(Member, error) bool) {
 			offset += member.Size + member.Size%2
 		}
 		if member.Name == longNamesMember {
-			longNames, err = io.ReadAll(member.In(a.content))
+			longNames, err = io.ReadAll(member.Content(a.content))
 		}
 		if isTable && err == nil {
 			continue

@@ -13,11 +13,11 @@ var sample = fixture.Library{
 	Soname: "libcudnn.so.8", Needed: []string{"libm.so.6", "libcublas.so.11"}, SearchPath: "/opt/lib:${ORIGIN}/",
 }
 
-var clues = Clues{Libraries: []string{"cublas"}, Function: "cudnnGetCudartVersion"}
+var clues = VersionSources{Libraries: []string{"cublas"}, Function: "cudnnGetCudartVersion"}
 
 func TestReadsWhatALibrarySaysOfItself(t *testing.T) {
 	got, err := ReadELF(bytes.NewReader(sample.ELF()))
-	diff := cmp.Diff(Shared{sample.Soname, sample.Needed, "x86_64", []string{"/opt/lib", "${ORIGIN}/"}}, got)
+	diff := cmp.Diff(SharedLibrary{sample.Soname, sample.Needed, "x86_64", []string{"/opt/lib", "${ORIGIN}/"}}, got)
 	if diff != "" || err != nil || !got.SearchesOwnDirectory() {
 		t.Error(diff, err)
 	}
@@ -62,7 +62,7 @@ func FuzzFiles(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _ = ReadELF(bytes.NewReader(data))
 		_, _ = ReadMachO(bytes.NewReader(data))
-		_, _ = ImportedDLL(bytes.NewReader(data)), Banner(bytes.NewReader(data))
+		_, _ = ImportedDLL(bytes.NewReader(data)), ReleaseLine(bytes.NewReader(data))
 		_, _ = ReadDeviceCode(bytes.NewReader(data))
 		major := BuiltForCUDA(bytes.NewReader(data), clues)
 		if major < 0 || len(fatbinImages(data))*48 > len(data) {

@@ -14,9 +14,9 @@ var (
 	banner = regexp.MustCompile(`\+cuda([0-9]+)\.[0-9]`)
 )
 
-// Clues say where a library may show which CUDA it was built for. Many link the runtime statically, so that their
+// VersionSources say where a library may show which CUDA it was built for. Many link the runtime statically, so that their
 // dependencies do not tell.
-type Clues struct {
+type VersionSources struct {
 	// Libraries have CUDA's major in their sonames. Each is a name without "lib" and the ending.
 	Libraries []string
 	// Function, if it is not empty, returns CUDART_VERSION.
@@ -24,7 +24,7 @@ type Clues struct {
 }
 
 // BuiltForCUDA returns the major release of CUDA that an ELF library was built for, or 0 if it does not say.
-func BuiltForCUDA(r io.ReaderAt, clues Clues) (major int) {
+func BuiltForCUDA(r io.ReaderAt, clues VersionSources) (major int) {
 	var err error
 	defer guard(&err)
 	file, err := elf.NewFile(r)

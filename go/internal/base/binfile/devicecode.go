@@ -38,8 +38,8 @@ type DeviceCode struct {
 	Modules []Module
 	// Linked holds the IDs of the modules whose device link it already contains.
 	Linked []string
-	// Outside holds the files that a thin archive names in place of members, from its own directory.
-	Outside []string
+	// ThinMembers holds the files that a thin archive names in place of members, from its own directory.
+	ThinMembers []string
 }
 
 const (
@@ -66,9 +66,9 @@ func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 		switch {
 		case err != nil:
 		case archive.isThin:
-			code.Outside = append(code.Outside, member.Name)
+			code.ThinMembers = append(code.ThinMembers, member.Name)
 		default:
-			err = code.addObject(member.In(r), member)
+			err = code.addObject(member.Content(r), member)
 		}
 		if err != nil {
 			return code, err
@@ -126,11 +126,11 @@ func (code *DeviceCode) addSharedLibrary(file *elf.File) {
 	}
 }
 
-// Wrapper returns the symbol by which a device link refers to the module.
-func (m Module) Wrapper() string { return modulePrefix + m.ID }
+// WrapperSymbol returns the symbol by which a device link refers to the module.
+func (m Module) WrapperSymbol() string { return modulePrefix + m.ID }
 
-// Registration returns the function that a module calls at start, and that only its device link defines.
-func (m Module) Registration() string { return linkedPrefix + m.ID }
+// RegistrationSymbol returns the function that a module calls at start, and that only its device link defines.
+func (m Module) RegistrationSymbol() string { return linkedPrefix + m.ID }
 
 // fatbinImages reads the entry headers of a fat binary, as nvcc 11.8 to 13.2 and clang write them.
 func fatbinImages(data []byte) []Image {

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Dynamic is what a linked ELF file tells the loader. Changes are made in place, so nothing else in the file moves.
-type Dynamic struct {
+// DynamicSection is what a linked ELF file tells the loader. Changes are made in place, so nothing else in the file moves.
+type DynamicSection struct {
 	order binary.ByteOrder
 	// table and texts are parts of the file's content.
 	table, texts []byte
@@ -23,7 +23,7 @@ type Dynamic struct {
 var ErrNoRoom = errors.New("it has no room for another search path")
 
 // EditDynamic returns nil for a file that is linked statically. The Dynamic changes the content.
-func EditDynamic(content []byte) (d *Dynamic, err error) {
+func EditDynamic(content []byte) (d *DynamicSection, err error) {
 	defer guard(&err)
 	file, err := elf.NewFile(bytes.NewReader(content))
 	if err != nil || file.Class != elf.ELFCLASS64 {
@@ -34,7 +34,7 @@ func EditDynamic(content []byte) (d *Dynamic, err error) {
 		return nil, nil
 	}
 	contentOf := func(section *elf.Section) []byte { return content[section.Offset:][:section.Size] }
-	d = &Dynamic{order: file.ByteOrder, table: contentOf(table), texts: contentOf(file.Sections[table.Link])}
+	d = &DynamicSection{order: file.ByteOrder, table: contentOf(table), texts: contentOf(file.Sections[table.Link])}
 	d.entries = make([]elf.Dyn64, len(d.table)/binary.Size(elf.Dyn64{}))
 	if _, err := binary.Decode(d.table, d.order, d.entries); err != nil {
 		return nil, err
@@ -57,14 +57,14 @@ func hasTag(entry elf.Dyn64, tags ...elf.DynTag) bool {
 
 func isSearchPath(entry elf.Dyn64) bool { return hasTag(entry, elf.DT_RPATH, elf.DT_RUNPATH) }
 
-func (d *Dynamic) text(entry elf.Dyn64) string {
+func (d *DynamicSection) text(entry elf.Dyn64) string {
 	text, _, _ := bytes.Cut(d.texts[entry.Val:], []byte{0})
 	return string(text)
 }
 
 // SetSearchPath erases the file's search path, and puts another in its place. That is a DT_RPATH, which also serves
 // the libraries that the file loads.
-func (d *Dynamic) SetSearchPath(dirs []string) error {
+func (d *DynamicSection) SetSearchPath(dirs []string) error {
 	at := slices.IndexFunc(d.entries, isSearchPath)
 	if at < 0 {
 		return ErrNoRoom
@@ -88,14 +88,14 @@ func (d *Dynamic) SetSearchPath(dirs []string) error {
 }
 
 // DropNeeded stops the file from loading the libraries that drop accepts.
-func (d *Dynamic) DropNeeded(drop func(soname string) bool) error {
+func (d *DynamicSection) DropNeeded(drop func(soname string) bool) error {
 	d.entries = slices.DeleteFunc(d.entries, func(entry elf.Dyn64) bool {
 		return hasTag(entry, elf.DT_NEEDED) && drop(d.text(entry))
 	})
 	return d.store()
 }
 
-func (d *Dynamic) store() error {
+func (d *DynamicSection) store() error {
 	clear(d.table)
 	_, err := binary.Encode(d.table, d.order, d.entries)
 	return err

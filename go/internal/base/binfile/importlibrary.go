@@ -20,7 +20,7 @@ func ImportedDLL(r io.ReaderAt) string {
 			break
 		}
 		const longestEntry = 4096
-		entry, _ := io.ReadAll(io.LimitReader(member.In(r), longestEntry))
+		entry, _ := io.ReadAll(io.LimitReader(member.Content(r), longestEntry))
 		if len(entry) < importHeaderSize || !bytes.HasPrefix(entry, []byte(importSignature)) {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"io"
 )
 
-// Banner returns the line that a program of the toolkit has about its own release, or "". cicc cannot be asked for it.
-func Banner(r io.ReaderAt) string {
+// ReleaseLine returns the line that a program of the toolkit has about its own release, or "". cicc cannot be asked for it.
+func ReleaseLine(r io.ReaderAt) string {
 	var err error
 	defer guard(&err)
 	file, err := elf.NewFile(r)

@@ -13,8 +13,8 @@ import (
 	"strings"
 )
 
-// Shared describes a shared library.
-type Shared struct {
+// SharedLibrary describes a shared library.
+type SharedLibrary struct {
 	// Soname is the name by which programs load it; it may be empty.
 	Soname string
 	Needed []string
@@ -24,7 +24,7 @@ type Shared struct {
 }
 
 // SearchesOwnDirectory reports whether it finds the libraries beside it, wherever it is.
-func (s Shared) SearchesOwnDirectory() bool {
+func (s SharedLibrary) SearchesOwnDirectory() bool {
 	return slices.ContainsFunc(s.SearchPath, func(dir string) bool {
 		return path.Clean(dir) == "$ORIGIN" || path.Clean(dir) == "${ORIGIN}"
 	})
@@ -48,7 +48,7 @@ func damaged(format string, cause error) error {
 var cpus = map[elf.Machine]string{elf.EM_X86_64: "x86_64", elf.EM_AARCH64: "aarch64", elf.EM_PPC64: "ppc64le"}
 
 // ReadELF describes a Linux library.
-func ReadELF(r io.ReaderAt) (shared Shared, err error) {
+func ReadELF(r io.ReaderAt) (shared SharedLibrary, err error) {
 	defer guard(&err)
 	file, err := elf.NewFile(r)
 	if err != nil {
@@ -95,7 +95,7 @@ func dynamicStrings(file *elf.File, tag elf.DynTag) ([]string, error) {
 }
 
 // ReadMachO describes a macOS library, or the last slice of a universal one.
-func ReadMachO(r io.ReaderAt) (shared Shared, err error) {
+func ReadMachO(r io.ReaderAt) (shared SharedLibrary, err error) {
 	defer guard(&err)
 	file, err := openMachO(r)
 	if err != nil {

@@ -53,8 +53,8 @@ func (d *Diagnostic) WithFix(format string, args ...any) *Diagnostic {
 	return d
 }
 
-// Only limits an error to the builds that use one compiler or component.
-func (d *Diagnostic) Only(scope string) *Diagnostic {
+// OnlyFor limits an error to the builds that use one compiler or component.
+func (d *Diagnostic) OnlyFor(scope string) *Diagnostic {
 	d.Scope = scope
 	return d
 }
@@ -103,8 +103,8 @@ func (l List) Errors(scope string) List {
 // First returns at most one diagnostic.
 func (l List) First() List { return l[:min(1, len(l))] }
 
-// Advice returns the notes and warnings.
-func (l List) Advice() List {
+// NonErrors returns the notes and warnings.
+func (l List) NonErrors() List {
 	return l.Where(func(d *Diagnostic) bool { return d.Severity != Error })
 }
 

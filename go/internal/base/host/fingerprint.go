@@ -13,21 +13,21 @@ import (
 // Fingerprint writes a digest of a file's whole content, or of a directory's files, that does not depend on where they
 // are. It watches all that it read.
 func (h *Machine) Fingerprint(w io.Writer, path string) {
-	native, err := h.Native(path)
+	native, err := h.NativePath(path)
 	if err != nil {
 		return
 	}
 	info, exists := h.Stat(path)
 	if exists && info.IsDir() {
 		h.watchTree(path)
-		fmt.Fprintln(w, h.Learn("digest", native, func() string { return digestOfTree(native) }))
+		fmt.Fprintln(w, h.Cached("digest", native, func() string { return digestOfTree(native) }))
 		return
 	}
 	h.Watch(path)
 	if exists && info.Size() > largeFile {
 		path = h.Resolve(path) // Compilers share their binutils, and a program may have several names.
 	}
-	read := func() string { return h.Learn("digest", path, func() string { return digestOf(native) }) }
+	read := func() string { return h.Cached("digest", path, func() string { return digestOf(native) }) }
 	digest, _ := h.digests.LoadOrStore(path, sync.OnceValue(read))
 	fmt.Fprintln(w, digest.(func() string)())
 }

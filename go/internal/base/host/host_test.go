@@ -23,7 +23,7 @@ func TestAProgramThatHangsIsEndedWithItsChildren(t *testing.T) {
 		said, _ := os.ReadFile(root + "/pipe")
 		childEnded <- string(said)
 	}()
-	_, err := New(Running(), "").Run(Command{Program: root + "/hang", Limit: 2 * time.Second})
+	_, err := New(CurrentOS(), "").Run(Command{Program: root + "/hang", Timeout: 2 * time.Second})
 	fixture.Fails(t, "the program", err, "did not answer within 2s")
 	select {
 	case said := <-childEnded:
@@ -35,7 +35,7 @@ func TestAProgramThatHangsIsEndedWithItsChildren(t *testing.T) {
 
 func TestNothingIsRunInATree(t *testing.T) {
 	root := fixture.Build(t, "touch: script touch $ROOT/ran").Root
-	_, err := New(Linux, root).Ask(root + "/touch")
+	_, err := New(Linux, root).Output(root + "/touch")
 	fixture.Fails(t, "asking", err, "nothing is run")
 	if _, err := os.Stat(root + "/ran"); err == nil {
 		t.Error("it ran")
@@ -55,9 +55,9 @@ func TestAPipeIsNotRead(t *testing.T) {
 func TestAnUnreadableFileIsNoted(t *testing.T) {
 	// Unlike a file without permissions, this one cannot be read by root either.
 	const unreadable = "/proc/self/mem"
-	h := New(Running(), "")
-	if _, ok := h.ReadText(unreadable); ok || h.IsFile(unreadable) && !strings.Contains(h.Note().Error(), unreadable) {
-		t.Error(h.Note())
+	h := New(CurrentOS(), "")
+	if _, ok := h.ReadText(unreadable); ok || h.IsFile(unreadable) && !strings.Contains(h.SkippedFilesNote().Error(), unreadable) {
+		t.Error(h.SkippedFilesNote())
 	}
 }
 

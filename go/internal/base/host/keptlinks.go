@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 )
 
-// ReuseLink tries to make name a symbolic link to target, as a hard link to one that is kept with what is remembered.
+// LinkFromCache tries to make name a symbolic link to target, as a hard link to one that is kept with what is remembered.
 // A long target takes a block of the disk, and freeing hundreds of those is most of the time that deleting a repository
 // takes.
-func (h *Machine) ReuseLink(target, name string) (isMade bool) {
+func (h *Machine) LinkFromCache(target, name string) (isMade bool) {
 	if h.memory == nil {
 		return false
 	}

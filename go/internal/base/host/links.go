@@ -11,9 +11,9 @@ import (
 
 const maxLinks = 40
 
-// Native returns the name by which this process opens a path.
-func (h *Machine) Native(name string) (string, error) {
-	if h.Live() {
+// NativePath returns the name by which this process opens a path.
+func (h *Machine) NativePath(name string) (string, error) {
+	if h.IsThisMachine() {
 		return filepath.FromSlash(name), nil
 	}
 	inside, err := h.walk(name)
@@ -22,7 +22,7 @@ func (h *Machine) Native(name string) (string, error) {
 
 // Resolve returns a path without links, or the path itself if it leads nowhere.
 func (h *Machine) Resolve(name string) string {
-	if h.Live() {
+	if h.IsThisMachine() {
 		if resolved, err := filepath.EvalSymlinks(name); err == nil {
 			return h.OS.Clean(filepath.ToSlash(resolved))
 		}
@@ -39,7 +39,7 @@ func (h *Machine) Resolve(name string) string {
 }
 
 func (h *Machine) readLink(name string) (target string, isLink bool) {
-	dir, err := h.Native(h.OS.Parent(name))
+	dir, err := h.NativePath(h.OS.Parent(name))
 	if err != nil {
 		return "", false
 	}

@@ -15,8 +15,8 @@ const MaxListed = 4096
 // Listing is a directory's sorted names.
 type Listing struct {
 	Names []string
-	// Crowded means that there are more than MaxListed names, and Names is empty.
-	Crowded bool
+	// TooLarge means that there are more than MaxListed names, and Names is empty.
+	TooLarge bool
 }
 
 // List reads a directory once, and watches it.
@@ -29,7 +29,7 @@ func (h *Machine) List(dir string) Listing {
 	}
 	names := h.names(dir, MaxListed+1)
 	if len(names) > MaxListed {
-		listing.Crowded = true
+		listing.TooLarge = true
 	} else if h.IsDir(dir) {
 		listing.Names = names
 		h.Watch(dir)
@@ -47,16 +47,16 @@ func (h *Machine) names(dir string, limit int) []string {
 	if !h.IsDir(dir) {
 		return nil
 	}
-	native, _ := h.Native(dir)
+	native, _ := h.NativePath(dir)
 	file, err := os.Open(native)
 	if err != nil {
-		h.PassOver(dir, err)
+		h.RecordSkipped(dir, err)
 		return nil
 	}
 	defer file.Close()
 	names, err := file.Readdirnames(limit)
 	if err != nil && !errors.Is(err, io.EOF) {
-		h.PassOver(dir, err)
+		h.RecordSkipped(dir, err)
 	}
 	slices.Sort(names)
 	return names
@@ -65,7 +65,7 @@ func (h *Machine) names(dir string, limit int) []string {
 // Find returns the names in a directory that fit a pattern. The guesses serve in a crowded one.
 func (h *Machine) Find(dir string, patterns, guesses []string) []string {
 	listing := h.List(dir)
-	if listing.Crowded {
+	if listing.TooLarge {
 		absent := func(name string) bool { return !h.Exists(h.OS.Join(dir, name)) }
 		return slices.DeleteFunc(slices.Clone(guesses), absent)
 	}
@@ -102,7 +102,7 @@ func (h *Machine) Glob(base, pattern string) []string {
 // Programs returns each place where one of the directories holds a program, in order.
 func (h *Machine) Programs(name string, dirs []string) []string {
 	// A tree that is only inspected may have lost its modes on the way here.
-	hasModes := h.Live() && h.OS != Windows
+	hasModes := h.IsThisMachine() && h.OS != Windows
 	var found []string
 	for _, dir := range dirs {
 		program := h.OS.Join(dir, h.OS.Exe(name))

@@ -42,7 +42,7 @@ type Machine struct {
 
 // New returns the running system, or with a root the tree below it.
 func New(system OS, root string) *Machine {
-	if root == "" && system != Running() {
+	if root == "" && system != CurrentOS() {
 		root = "/"
 	}
 	return &Machine{
@@ -55,8 +55,8 @@ func New(system OS, root string) *Machine {
 	}
 }
 
-// Live reports whether this is the running system, whose programs can be run.
-func (h *Machine) Live() bool { return h.root == "" }
+// IsThisMachine reports whether this is the running system, whose programs can be run.
+func (h *Machine) IsThisMachine() bool { return h.root == "" }
 
 // CPU names the running processor as Bazel's platforms do.
 func CPU() string {
@@ -71,7 +71,7 @@ func (h *Machine) Stat(path string) (fs.FileInfo, bool) {
 	if h.OS == Windows && strings.ContainsAny(path, `*?"<>|`) {
 		return nil, false // No file has such a name, and asking for one is an error there.
 	}
-	native, err := h.Native(path)
+	native, err := h.NativePath(path)
 	if err == nil {
 		var info fs.FileInfo
 		info, err = os.Stat(native)
@@ -83,15 +83,15 @@ func (h *Machine) Stat(path string) (fs.FileInfo, bool) {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		target, isLink := h.readLink(path)
 		if isLink {
-			h.PassOver(path, fmt.Errorf("it is a link to %s, which does not exist", target))
+			h.RecordSkipped(path, fmt.Errorf("it is a link to %s, which does not exist", target))
 		}
 	case errors.Is(err, syscall.ELOOP):
 		_, isLink := h.readLink(path)
 		if isLink {
-			h.PassOver(path, errors.New("its links form a loop"))
+			h.RecordSkipped(path, errors.New("its links form a loop"))
 		}
 	default:
-		h.PassOver(path, err)
+		h.RecordSkipped(path, err)
 	}
 	return nil, false
 }
@@ -121,7 +121,7 @@ func (h *Machine) Open(path string) (*os.File, error) {
 		defer h.mu.Unlock()
 		return nil, errors.New(cmp.Or(h.oddities[path], "it is not a regular file"))
 	}
-	native, err := h.Native(path)
+	native, err := h.NativePath(path)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (h *Machine) ReadText(path string) (string, bool) {
 	}
 	file, err := h.Open(path)
 	if err != nil {
-		h.PassOver(path, err)
+		h.RecordSkipped(path, err)
 		return "", false
 	}
 	defer file.Close()
@@ -148,15 +148,15 @@ func (h *Machine) ReadText(path string) (string, bool) {
 		err = fmt.Errorf("it is larger than the limit of %d MiB", MaxTextSize>>20)
 	}
 	if err != nil {
-		h.PassOver(path, err)
+		h.RecordSkipped(path, err)
 		return "", false
 	}
 	h.Watch(path)
 	return text.String(), true
 }
 
-// PassOver notes why a file could not be used.
-func (h *Machine) PassOver(path string, cause error) {
+// RecordSkipped notes why a file could not be used.
+func (h *Machine) RecordSkipped(path string, cause error) {
 	var pathError *fs.PathError
 	if errors.As(cause, &pathError) {
 		cause = pathError.Err
@@ -166,8 +166,8 @@ func (h *Machine) PassOver(path string, cause error) {
 	h.oddities[path] = strings.TrimSuffix(cause.Error(), ".")
 }
 
-// Note returns what was passed over, or nil.
-func (h *Machine) Note() *diag.Diagnostic {
+// SkippedFilesNote returns what was passed over, or nil.
+func (h *Machine) SkippedFilesNote() *diag.Diagnostic {
 	const mostShown = 5
 	h.mu.Lock()
 	defer h.mu.Unlock()

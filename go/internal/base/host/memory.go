@@ -50,9 +50,9 @@ const (
 	factSeparator = "\n"
 )
 
-// Remember lets this run use what the last one with that directory read and asked. Memorise stores it for the next.
-func (h *Machine) Remember(dir string) {
-	if !h.Live() || !hasStamps {
+// LoadCache lets this run use what the last one with that directory read and asked. Memorise stores it for the next.
+func (h *Machine) LoadCache(dir string) {
+	if !h.IsThisMachine() || !hasStamps {
 		return
 	}
 	m := &memory{dir: dir, settled: time.Now().Add(-2 * time.Second)}
@@ -94,8 +94,8 @@ func (m *memory) stampAhead() {
 	}
 }
 
-// Learn returns one kind of fact about the content of a file or a tree, from memory or else by reading it.
-func (h *Machine) Learn(kind, path string, read func() string) string {
+// Cached returns one kind of fact about the content of a file or a tree, from memory or else by reading it.
+func (h *Machine) Cached(kind, path string, read func() string) string {
 	m, key := h.memory, kind+factSeparator+path
 	if m == nil {
 		return read()
@@ -115,10 +115,10 @@ func (h *Machine) Learn(kind, path string, read func() string) string {
 	return known.Fact
 }
 
-// LearnValue is Learn for what JSON can hold. A failure is not remembered.
-func LearnValue[T any](h *Machine, kind, path string, read func() (T, error)) (value T, err error) {
+// CachedValue is Learn for what JSON can hold. A failure is not remembered.
+func CachedValue[T any](h *Machine, kind, path string, read func() (T, error)) (value T, err error) {
 	wasRead := false
-	text := h.Learn(kind, path, func() string {
+	text := h.Cached(kind, path, func() string {
 		wasRead = true
 		if value, err = read(); err != nil {
 			return ""
@@ -134,7 +134,7 @@ func LearnValue[T any](h *Machine, kind, path string, read func() (T, error)) (v
 
 // answer returns what a program said before, or else asks it. A failure is not remembered.
 func (m *memory) answer(c Command, ask func() (string, error)) (string, error) {
-	if m == nil || !c.Repeatable || !isMachineCode(c.Program) {
+	if m == nil || !c.Cacheable || !isMachineCode(c.Program) {
 		return ask()
 	}
 	question := strings.Join(slices.Concat([]string{c.Program}, c.Args, c.Env), "\n")
@@ -163,8 +163,8 @@ func isMachineCode(program string) bool {
 	return string(start) == "\x7fELF"
 }
 
-// Memorise stores what this run learned. If it cannot, the next run only takes longer.
-func (h *Machine) Memorise() {
+// SaveCache stores what this run learned. If it cannot, the next run only takes longer.
+func (h *Machine) SaveCache() {
 	m := h.memory
 	if m == nil || !m.hasLearned {
 		return

@@ -10,7 +10,7 @@ import (
 // remembering returns a machine for which files settle at once.
 func remembering(dir string) *Machine {
 	h := New(Linux, "")
-	h.Remember(dir + "/memory")
+	h.LoadCache(dir + "/memory")
 	h.memory.settled = time.Now().Add(time.Hour)
 	return h
 }
@@ -33,7 +33,7 @@ func TestADigestIsRememberedUntilItsFileChanges(t *testing.T) {
 	fingerprint := func(h *Machine, path string) string {
 		var text strings.Builder
 		h.Fingerprint(&text, dir+path)
-		h.Memorise()
+		h.SaveCache()
 		return text.String()
 	}
 	for _, path := range []string{file, "/tree"} {
@@ -55,7 +55,7 @@ func TestAFileThatHasJustChangedIsNotRemembered(t *testing.T) {
 	dir := t.TempDir()
 	rewrite(t, dir+"/file", "one")
 	h := New(Linux, "")
-	h.Remember(dir)
+	h.LoadCache(dir)
 	h.Fingerprint(&strings.Builder{}, dir+"/file")
 	if len(h.memory.now.Facts) > 0 {
 		t.Error(h.memory.now.Facts)
@@ -66,9 +66,9 @@ func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
 	dir, releases := t.TempDir(), t.TempDir()
 	ask := func(repeatable bool) string {
 		h := remembering(dir)
-		defer h.Memorise()
+		defer h.SaveCache()
 		format := "+%N " + releases + "/12"
-		output, _ := h.Run(Command{Program: "/bin/date", Args: []string{format}, Repeatable: repeatable})
+		output, _ := h.Run(Command{Program: "/bin/date", Args: []string{format}, Cacheable: repeatable})
 		return output
 	}
 	first := ask(true)
@@ -89,11 +89,11 @@ func TestAReusedLinkLeadsToItsOwnTargetAndOutlastsTheMemory(t *testing.T) {
 	dir := t.TempDir()
 	targets := map[string]string{"first": "/one/cuda.h", "again": "/one/cuda.h", "other": "/two/cuda.h"}
 	for name, target := range targets {
-		if !remembering(dir).ReuseLink(target, dir+"/"+name) {
+		if !remembering(dir).LinkFromCache(target, dir+"/"+name) {
 			t.Errorf("%s was not made", name)
 		}
 	}
-	if remembering(dir).ReuseLink("/two/cuda.h", dir+"/first") {
+	if remembering(dir).LinkFromCache("/two/cuda.h", dir+"/first") {
 		t.Error("a link that exists was reported as made")
 	}
 	if err := os.RemoveAll(dir + "/memory"); err != nil {

@@ -17,8 +17,8 @@ const (
 	Windows OS = "windows"
 )
 
-// Running returns the system that this program runs on.
-func Running() OS {
+// CurrentOS returns the system that this program runs on.
+func CurrentOS() OS {
 	system := OS(runtime.GOOS)
 	if system == Darwin || system == Windows {
 		return system
@@ -56,8 +56,8 @@ func (o OS) IsAbs(name string) bool {
 	return strings.HasPrefix(name, "/") || o == Windows && drive.MatchString(name)
 }
 
-// Fold returns the form in which two names are equal if the system takes them for the same file.
-func (o OS) Fold(name string) string {
+// FoldCase returns the form in which two names are equal if the system takes them for the same file.
+func (o OS) FoldCase(name string) string {
 	if o == Windows {
 		return strings.ToLower(name)
 	}
@@ -66,7 +66,7 @@ func (o OS) Fold(name string) string {
 
 // Match reports whether a file name fits a shell pattern.
 func (o OS) Match(pattern, name string) bool {
-	matched, _ := path.Match(o.Fold(pattern), o.Fold(name))
+	matched, _ := path.Match(o.FoldCase(pattern), o.FoldCase(name))
 	return matched
 }
 

@@ -10,52 +10,52 @@ import (
 	"time"
 )
 
-// ProbeTime is how long a program may take to answer a question about itself.
-const ProbeTime = 10 * time.Second
+// DefaultTimeout is how long a program may take to answer a question about itself.
+const DefaultTimeout = 10 * time.Second
 
-// ErrNoAnswer means that a program was stopped at its time limit.
-var ErrNoAnswer = errors.New("it did not answer")
+// ErrTimeout means that a program was stopped at its time limit.
+var ErrTimeout = errors.New("it did not answer")
 
 // Command is a program to run, with no shell in between.
 type Command struct {
 	Program string
 	Args    []string
 	// Env is added to this process's variables, or replaces them if Isolated is set.
-	Env      []string
-	Isolated bool
-	Dir      string
-	// Limit replaces ProbeTime.
-	Limit time.Duration
-	// Repeatable is set if the answer depends only on installed files, so that it may be remembered.
-	Repeatable bool
+	Env        []string
+	ReplaceEnv bool
+	Dir        string
+	// Timeout replaces ProbeTime.
+	Timeout time.Duration
+	// Cacheable is set if the answer depends only on installed files, so that it may be remembered.
+	Cacheable bool
 }
 
-// Ask runs a program and returns all that it printed.
-func (h *Machine) Ask(program string, args ...string) (string, error) {
+// Output runs a program and returns all that it printed.
+func (h *Machine) Output(program string, args ...string) (string, error) {
 	return h.Run(Command{Program: program, Args: args})
 }
 
-// AskAboutItself is Ask for an answer that only a change of the program would change.
-func (h *Machine) AskAboutItself(program string, args ...string) (string, error) {
-	return h.Run(Command{Program: program, Args: args, Repeatable: true})
+// CachedOutput is Ask for an answer that only a change of the program would change.
+func (h *Machine) CachedOutput(program string, args ...string) (string, error) {
+	return h.Run(Command{Program: program, Args: args, Cacheable: true})
 }
 
 // Run returns standard output and standard error together, also when the program fails.
 func (h *Machine) Run(c Command) (string, error) {
-	if !h.Live() {
+	if !h.IsThisMachine() {
 		return "", errors.New("nothing is run in a tree that is only inspected")
 	}
 	return h.memory.answer(c, c.run)
 }
 
 func (c Command) run() (string, error) {
-	if c.Limit == 0 {
-		c.Limit = ProbeTime
+	if c.Timeout == 0 {
+		c.Timeout = DefaultTimeout
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), c.Limit)
+	ctx, cancel := context.WithTimeout(context.Background(), c.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, c.Program, c.Args...)
-	if !c.Isolated {
+	if !c.ReplaceEnv {
 		cmd.Env = os.Environ()
 	}
 	cmd.Env = append(append(cmd.Env, "LC_ALL=C"), c.Env...)
@@ -69,7 +69,7 @@ func (c Command) run() (string, error) {
 	output := strings.ReplaceAll(string(stdout)+"\n"+string(stderr), "\r\n", "\n")
 	switch {
 	case ctx.Err() != nil:
-		return output, fmt.Errorf("%w within %s", ErrNoAnswer, c.Limit)
+		return output, fmt.Errorf("%w within %s", ErrTimeout, c.Timeout)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return output, err
 	}

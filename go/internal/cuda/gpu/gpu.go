@@ -29,14 +29,14 @@ type Machine struct {
 
 // Query asks nvidia-smi, or else the toolkit's own query program, which is all that a Jetson has.
 func Query(h *host.Machine, searchPath []string, deviceQuery string) Machine {
-	if !h.Live() {
+	if !h.IsThisMachine() {
 		return Machine{Why: "nothing is run in a tree that is only inspected"}
 	}
 	machine := askSmi(h, searchPath)
 	if len(machine.GPUs) > 0 || deviceQuery == "" {
 		return machine
 	}
-	output, err := h.Ask(deviceQuery)
+	output, err := h.Output(deviceQuery)
 	if err != nil {
 		return machine
 	}
@@ -60,7 +60,7 @@ func askSmi(h *host.Machine, searchPath []string) Machine {
 		return Machine{Why: "nvidia-smi is not installed"}
 	}
 	smi := found[0]
-	output, err := h.Ask(smi, "--query-gpu=name,compute_cap,driver_version", "--format=csv,noheader")
+	output, err := h.Output(smi, "--query-gpu=name,compute_cap,driver_version", "--format=csv,noheader")
 	machine := parseList(output)
 	switch {
 	case len(machine.GPUs) > 0:
@@ -77,7 +77,7 @@ func askSmi(h *host.Machine, searchPath []string) Machine {
 var newestCuda = regexp.MustCompile(`CUDA (?:UMD )?Version *: *([0-9]+\.[0-9]+)`)
 
 func askNewestCuda(h *host.Machine, smi string) version.V {
-	output, _ := h.Ask(smi, "--query", "--display=COMPUTE")
+	output, _ := h.Output(smi, "--query", "--display=COMPUTE")
 	if match := newestCuda.FindStringSubmatch(output); match != nil {
 		return version.OrUnknown(match[1])
 	}
@@ -86,7 +86,7 @@ func askNewestCuda(h *host.Machine, smi string) version.V {
 
 // askDriverAlone serves drivers before 510, which refuse a whole query that has compute_cap.
 func askDriverAlone(h *host.Machine, smi string) string {
-	output, err := h.Ask(smi, "--query-gpu=driver_version", "--format=csv,noheader")
+	output, err := h.Output(smi, "--query-gpu=driver_version", "--format=csv,noheader")
 	words := strings.Fields(output)
 	if err != nil || len(words) == 0 || version.OrUnknown(words[0]) == nil {
 		return ""

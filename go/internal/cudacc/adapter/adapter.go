@@ -32,7 +32,7 @@ func Run(adapterFile string, args []string) (int, error) {
 		return 0, err
 	}
 	if len(jobs) == 0 {
-		return process.Become(tools.HostCompiler.Path, slices.Concat(languageFlags(tools, r), args))
+		return process.Exec(tools.HostCompiler.Path, slices.Concat(languageFlags(tools, r), args))
 	}
 	return run.Jobs(jobs, r.ShowCommands)
 }

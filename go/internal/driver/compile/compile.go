@@ -73,7 +73,7 @@ func ListHeaders(tools *config.Toolchain, r *request.Request, source string) (in
 		language = nil
 	}
 	args := slices.Concat(argv.Flatten(r.HostFlags), tools.IncludeFlags(), language)
-	return process.Become(tools.HostCompiler.Path, append(args, "-w", "-M", "-MG", source))
+	return process.Exec(tools.HostCompiler.Path, append(args, "-w", "-M", "-MG", source))
 }
 
 // DropDefaultStandard leaves kernels at the device compiler's own standard where our C++ toolchain passes an older one

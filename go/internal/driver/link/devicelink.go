@@ -65,7 +65,7 @@ func keepToOneBinary(job *run.Job, tools *config.Toolchain, inputs []relocatable
 	header := "#if __has_include(<fatbinary_section.h>)\n#include <fatbinary_section.h>\n"
 	const declaration = `extern "C" __attribute__((visibility("hidden"))) const __fatBinC_Wrapper_t `
 	for _, module := range modules {
-		header += declaration + module.Wrapper() + ";\n"
+		header += declaration + module.WrapperSymbol() + ";\n"
 	}
 	return []string{"-fvisibility=protected", "-include", job.File(".h", header+"#endif\n")}
 }

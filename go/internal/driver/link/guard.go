@@ -26,12 +26,12 @@ func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.
 	var symbols []string
 	for _, input := range inputs {
 		for _, module := range input.modules {
-			if slices.Contains(symbols, module.Registration()) {
+			if slices.Contains(symbols, module.RegistrationSymbol()) {
 				continue
 			}
-			symbols = append(symbols, module.Registration())
+			symbols = append(symbols, module.RegistrationSymbol())
 			source += fmt.Sprintf("extern \"C\" __attribute__((weak)) void %s() { %s(); }\n",
-				module.Registration(), missingLink)
+				module.RegistrationSymbol(), missingLink)
 		}
 	}
 	job := Glue(tools, r, source)

@@ -42,7 +42,7 @@ func (input relocatable) readMember() (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(input.member.In(file))
+	content, err := io.ReadAll(input.member.Content(file))
 	return string(content), err
 }
 
@@ -117,7 +117,7 @@ func readInputs(files []string) (inputs []relocatable, linked []string, err erro
 			inputs = append(inputs, relocatable{file: name, modules: code.Modules})
 		}
 		linked = append(linked, code.Linked...)
-		files = slices.Concat(membersOfThin(name, code.Outside), files)
+		files = slices.Concat(membersOfThin(name, code.ThinMembers), files)
 	}
 	return inputs, linked, nil
 }

@@ -29,7 +29,7 @@ type File struct {
 	// otherPlaces are the links that stand for copies of the file.
 	otherPlaces []string
 	// loads is empty unless it is a linked ELF file.
-	loads binfile.Shared
+	loads binfile.SharedLibrary
 	// ofCuda is set for a library of the CUDA repository, which is shipped as it is.
 	ofCuda bool
 }

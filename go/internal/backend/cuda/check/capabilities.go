@@ -57,7 +57,8 @@ var dryRunArch = regexp.MustCompile(`__CUDA_ARCH__=([0-9]{2,3})0`)
 func (k Checker) defaultArch(hostCompiler *hostcc.Compiler) capability.Arch {
 	arch := capability.ReleaseDefault(k.Toolkit.Version)
 	if k.newerThanTables() && k.Toolkit.Nvcc != nil && hostCompiler != nil {
-		output, _ := k.Machine.Ask(k.Toolkit.Nvcc.Path, "--dryrun", "-ccbin", hostCompiler.Executable, "-c", "probe.cu")
+		nvcc := k.Toolkit.Nvcc.Path
+		output, _ := k.Machine.Output(nvcc, "--dryrun", "-ccbin", hostCompiler.Executable, "-c", "probe.cu")
 		match := dryRunArch.FindStringSubmatch(output)
 		if match != nil {
 			arch.Number, _ = strconv.Atoi(match[1])

@@ -26,7 +26,7 @@ func (k Checker) Clang() (DeviceClang, diag.List) {
 	if k.Machine.OS == host.Windows {
 		problem := diag.New(diag.ClangUnusable, "Device code is compiled only by nvcc on Windows.").
 			WithFix("Build with --config=win-cuda.")
-		return DeviceClang{}, diag.List{problem.Only(Clang)}
+		return DeviceClang{}, diag.List{problem.OnlyFor(Clang)}
 	}
 	chosen, problem := k.findClang()
 	if chosen == nil {
@@ -38,14 +38,14 @@ func (k Checker) Clang() (DeviceClang, diag.List) {
 		const format = "%s, chosen by %s, cannot compile device code with CUDA %s: %s."
 		problem = diag.New(diag.ClangUnusable, format, chosen.Title(), chosen.ChosenBy, k.Toolkit.Version, objection).
 			WithFix("Build with %s, or name a newer clang in %s.", bazelrc.WithNvcc, settings.ClangCompiler.Name)
-		return device, diag.List{problem.Only(Clang)}
+		return device, diag.List{problem.OnlyFor(Clang)}
 	}
 	facts := k.describeClang(chosen)
 	device.Support = facts.Support(k.ToolkitSupport())
 	device.Flags = facts.Flags(k.Toolkit.Version)
 	device.LibraryProblem = k.Prober.LibraryProblem(chosen)
 	if device.LibraryProblem != nil {
-		device.LibraryProblem.Only(Clang)
+		device.LibraryProblem.OnlyFor(Clang)
 	}
 	return device, nil
 }
@@ -67,7 +67,7 @@ func (k Checker) findClang() (*hostcc.Compiler, *diag.Diagnostic) {
 	if chosen != nil {
 		return chosen, nil
 	}
-	return nil, cmp.Or(found.failure, k.noneInstalled("clang", settings.ClangCompiler)).Only(Clang)
+	return nil, cmp.Or(found.failure, k.noneInstalled("clang", settings.ClangCompiler)).OnlyFor(Clang)
 }
 
 func (k Checker) describeClang(clang *hostcc.Compiler) fit.DeviceClang {

@@ -41,9 +41,9 @@ func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 	switch {
 	case k.Machine.OS == host.Windows:
 		return k.visualC(accepted)
-	case k.Machine.OS == host.Darwin && !k.Machine.Live():
+	case k.Machine.OS == host.Darwin && !k.Machine.IsThisMachine():
 		return k.Prober.AppleClang(), nil
-	case !k.Machine.Live():
+	case !k.Machine.IsThisMachine():
 		return nil, nil
 	case k.Machine.OS == host.Darwin:
 		accepted = limits{} // Apple numbers its clang in its own way, and nvcc checks that itself.
@@ -108,16 +108,16 @@ func (h hostChoice) installed() (*hostcc.Compiler, diag.List) {
 	case found.unfit != nil:
 		return found.unfit, diag.List{h.reject(found.unfit)}
 	case found.failure != nil:
-		return nil, diag.List{found.failure.Only(Nvcc)}
+		return nil, diag.List{found.failure.OnlyFor(Nvcc)}
 	}
-	return nil, diag.List{h.noneInstalled(h.usualName, h.variable).Only(Nvcc)}
+	return nil, diag.List{h.noneInstalled(h.usualName, h.variable).OnlyFor(Nvcc)}
 }
 
 func (k Checker) rejected(accepted limits, c *hostcc.Compiler) *diag.Diagnostic {
 	const format = "CUDA %s %s, but the host compiler is %s, chosen by %s."
 	return diag.New(diag.HostCompilerRejected, format, k.Toolkit.Version, accepted.objection(c), c.Title(), c.ChosenBy).
 		Because("The limit is in " + accepted.header + ".").
-		Only(Nvcc)
+		OnlyFor(Nvcc)
 }
 
 func (k Checker) replaced(accepted limits, usual, chosen *hostcc.Compiler) *diag.Diagnostic {
@@ -140,7 +140,7 @@ func (k Checker) Variables(c *hostcc.Compiler) diag.List {
 func (k Checker) probeNamed(value settings.Value, usualName, scope string) (*hostcc.Compiler, *diag.Diagnostic) {
 	chosen, problem := k.Prober.NamedOrDefault(value, usualName)
 	if problem != nil && problem.Name != diag.PathNotFound {
-		problem.Only(scope)
+		problem.OnlyFor(scope)
 	}
 	return chosen, problem
 }

@@ -26,7 +26,7 @@ func (k Checker) Surroundings() diag.List {
 			problems.Add(diag.New(diag.StubOnLoaderPath, format, dir).WithFix(fix, k.Settings.Repository()))
 		}
 	}
-	if !k.Machine.Live() {
+	if !k.Machine.IsThisMachine() {
 		return problems
 	}
 	if k.Machine.OS == host.Linux && strings.HasPrefix(k.Toolkit.Path, "/tmp/") {

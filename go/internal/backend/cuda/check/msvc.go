@@ -13,10 +13,10 @@ func (k Checker) visualC(accepted limits) (*hostcc.Compiler, diag.List) {
 	case problem == nil:
 	case problem.Name == diag.PathNotFound:
 		return nil, diag.List{problem}
-	case !k.Machine.Live():
+	case !k.Machine.IsThisMachine():
 		return nil, nil // A tree that is only inspected needs no compiler.
 	default:
-		return nil, diag.List{problem.Only(Nvcc)}
+		return nil, diag.List{problem.OnlyFor(Nvcc)}
 	}
 	usual := toolsets[0]
 	for _, c := range toolsets {

@@ -19,7 +19,7 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 	nvcc.HostCompiler = hostCompiler
 	c.reportCompiler(check.Nvcc, problems)
 
-	if checker.Machine.Live() {
+	if checker.Machine.IsThisMachine() {
 		found, problems := checker.Clang()
 		clang.HostCompiler = found.Compiler
 		clang.Flags = found.Flags
@@ -86,7 +86,7 @@ func (c *Configuration) chooseCapabilities(checker check.Checker) {
 	}
 	beyondClang := clang.Support.Check(clang.Capabilities, source)
 	for _, problem := range beyondClang {
-		problem.Only(check.Clang)
+		problem.OnlyFor(check.Clang)
 	}
 	c.reportCompiler(check.Clang, beyondClang)
 }

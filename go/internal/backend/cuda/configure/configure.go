@@ -116,13 +116,13 @@ func Run(machine *host.Machine, input settings.Input, options Options) *Configur
 	c.applySettings(s, options.Pinned != nil)
 	prober := hostcc.NewProber(machine, s)
 	var background sync.WaitGroup
-	if machine.Live() {
+	if machine.IsThisMachine() {
 		inBackground(&background, prober.WarmUp()...)
 	}
 	finder := newFinder(machine, s, options.Pinned)
-	c.Toolkit = finder.Toolkit()
+	c.Toolkit = finder.FindToolkit()
 	if c.Toolkit != nil {
-		finder.Components(c.Toolkit)
+		finder.FindComponents(c.Toolkit)
 	}
 	c.Diagnostics.Add(finder.Problems...)
 	if c.Toolkit != nil {
@@ -136,7 +136,7 @@ func Run(machine *host.Machine, input settings.Input, options Options) *Configur
 		c.configureCross(checker, options.Pinned)
 	}
 	background.Wait()
-	c.Diagnostics.Add(machine.Note())
+	c.Diagnostics.Add(machine.SkippedFilesNote())
 	c.IsAbsent = c.onlyLacksToolkit(s)
 	return c
 }

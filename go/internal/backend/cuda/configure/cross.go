@@ -26,11 +26,11 @@ func CrossPlatform(s *settings.Settings) (string, *diag.Diagnostic) {
 	switch strings.ToLower(value.Text) {
 	case "":
 		if s.Get(settings.CrossCompiler).IsSet() {
-			return redist.Server, nil
+			return redist.SBSA, nil
 		}
 		return "", nil
 	case "sbsa", "server", "aarch64", "arm64":
-		return redist.Server, nil
+		return redist.SBSA, nil
 	case "jetson", "tegra", "tegra-aarch64":
 		return redist.Jetson, nil
 	}
@@ -51,9 +51,9 @@ func (c *Configuration) configureCross(checker check.Checker, pinned *Pinned) {
 		return
 	}
 	finder := detect.NewFinder(h, s, targetOf(platform))
-	components := finder.LibrariesFor(c.Toolkit, c.crossPrefixes(h, s, pinned))
+	components := finder.FindCrossLibraries(c.Toolkit, c.crossPrefixes(h, s, pinned))
 	c.Cross = &Cross{Components: components, Diagnostics: finder.Problems}
-	if h.Live() {
+	if h.IsThisMachine() {
 		c.chooseCrossCompiler(h, s.ForCross())
 	}
 }
@@ -80,7 +80,7 @@ func (c *Configuration) chooseCrossCompiler(h *host.Machine, s *settings.Setting
 	}
 	c.Cross.HostCompiler = compiler
 	if problem != nil {
-		c.Cross.Diagnostics.Add(problem.Only(check.Nvcc))
+		c.Cross.Diagnostics.Add(problem.OnlyFor(check.Nvcc))
 	}
 }
 

@@ -15,10 +15,10 @@ func TestTheTargetOfCrossBuilds(t *testing.T) {
 	h := inspect(t, "")
 	for variables, want := range map[string]string{
 		"":                            "",
-		"CUDA_CROSS_TARGET=SBSA":      redist.Server,
-		"CUDA_CROSS_TARGET=aarch64":   redist.Server,
+		"CUDA_CROSS_TARGET=SBSA":      redist.SBSA,
+		"CUDA_CROSS_TARGET=aarch64":   redist.SBSA,
 		"CUDA_CROSS_TARGET=tegra":     redist.Jetson,
-		"CUDA_CROSS_COMPILER_PATH=cc": redist.Server,
+		"CUDA_CROSS_COMPILER_PATH=cc": redist.SBSA,
 		"CUDA_CROSS_COMPILER_PATH=cc CUDA_CROSS_TARGET=jetson": redist.Jetson,
 	} {
 		s, _ := settings.Read(h, inputOf(variables))

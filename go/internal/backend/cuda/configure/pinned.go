@@ -29,7 +29,7 @@ func HostPlatform(h *host.Machine) string {
 	case h.Exists("/etc/nv_tegra_release"):
 		return redist.Jetson
 	}
-	return redist.Server
+	return redist.SBSA
 }
 
 // forDetection describes the pin for one platform.
@@ -43,7 +43,7 @@ func (p *Pinned) forDetection(h *host.Machine, s *settings.Settings, platform st
 		Source:   "the pinned CUDA " + p.Lock.Cuda.String(),
 		Prefixes: prefixes,
 		Release: func(row *catalog.Component) (version.V, *diag.Diagnostic) {
-			return p.Lock.Release(s, row, platform)
+			return p.Lock.LibraryVersion(s, row, platform)
 		},
 	}
 }
@@ -69,7 +69,7 @@ func RunLibrary(h *host.Machine, pinned *Pinned, name, platform string) *Configu
 		stated = pinned.Lock.Packages[row.Archive].Version.First(3)
 	}
 	finder := detect.NewPinnedFinder(h, none, targetOf(platform), pin)
-	toolkit := finder.Library(pinned.Lock.Cuda.First(2), row, stated)
+	toolkit := finder.FindPinnedLibrary(pinned.Lock.Cuda.First(2), row, stated)
 	return &Configuration{Toolkit: toolkit, OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: finder.Problems}
 }
 

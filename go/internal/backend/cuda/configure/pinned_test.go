@@ -31,7 +31,7 @@ func inspect(t *testing.T, files string) *host.Machine {
 func samplePin() *Pinned {
 	lock := &redist.Lock{Format: 2, Cuda: version.V{12, 4, 1}, Packages: map[string]redist.Package{}}
 	for _, name := range []string{"cuda_cudart", "cuda_nvcc", "libcublas", "libcusparse", "libnvjitlink"} {
-		archives := map[string]redist.Archive{redist.X86: {}, redist.Server: {}}
+		archives := map[string]redist.Archive{redist.X86: {}, redist.SBSA: {}}
 		lock.Packages[name] = redist.Package{Version: version.V{12, 4, 5, 8}, Archives: archives}
 	}
 	return &Pinned{Lock: lock, Archives: "/archives", CrossArchives: "/for_arm"}
@@ -66,7 +66,7 @@ func TestAPinnedToolkitIsMadeOfItsArchives(t *testing.T) {
 	fixture.Equal(t, "what chose it", c.ChosenBy, "the pinned CUDA 12.4.1")
 	fixture.Equal(t, "nvcc", c.Nvcc.Path, "/archives/cuda_nvcc/bin/nvcc")
 	fixture.Equal(t, "the runtime", c.Components["cudart"].Library, "/archives/cuda_cudart/lib/libcudart.so.12")
-	fixture.Equal(t, "the advice", c.Diagnostics.Advice().String(), "")
+	fixture.Equal(t, "the advice", c.Diagnostics.NonErrors().String(), "")
 	for name, soname := range map[string]string{"cublas": "libcublas.so.12", "cublaslt": "libcublasLt.so.12"} {
 		found := c.Components[name]
 		if found == nil || !found.Deferred || found.Soname != soname || found.Version.String() != "12.4.5" {
@@ -85,8 +85,8 @@ func TestWhatIsInstalledDoesNotReachAPinnedToolkit(t *testing.T) {
 	} {
 		got := runPinned(t, unpackedCore+installedBesideThePin, variables)
 		fixture.Equal(t, "the toolkit with "+variables, encode(got.Toolkit), encode(want.Toolkit))
-		fixture.Equal(t, "the number of warnings", len(got.Diagnostics.Advice()), min(1, len(overruled)))
-		fixture.Contains(t, "the warning", got.Diagnostics.Advice().String(), overruled)
+		fixture.Equal(t, "the number of warnings", len(got.Diagnostics.NonErrors()), min(1, len(overruled)))
+		fixture.Contains(t, "the warning", got.Diagnostics.NonErrors().String(), overruled)
 	}
 }
 
@@ -100,9 +100,10 @@ func TestTheHermeticGenerationsLocalPathsBeatItsPins(t *testing.T) {
 
 	input.Variables["LOCAL_CUDA_PATH"], input.Variables["USE_HERMETIC_CC_TOOLCHAIN"] = "/usr/local/cuda", "0"
 	c = Run(h, input, Options{})
-	fixture.Equal(t, "the warning", c.Diagnostics.Advice().String(), "warning[ignored-setting]: Installed libraries "+
-		"are used because LOCAL_CUDA_PATH is set, so these have no effect: "+
-		"HERMETIC_CUDA_VERSION, HERMETIC_CUDNN_VERSION.")
+	fixture.Equal(t, "the warning", c.Diagnostics.NonErrors().String(),
+		"warning[ignored-setting]: Installed libraries "+
+			"are used because LOCAL_CUDA_PATH is set, so these have no effect: "+
+			"HERMETIC_CUDA_VERSION, HERMETIC_CUDNN_VERSION.")
 	fixture.Equal(t, "whether the toolchain is kept", c.KeepCcToolchain, false)
 }
 
@@ -164,7 +165,7 @@ func TestOneLibraryMayNeedTheCore(t *testing.T) {
 
 func TestOneLibraryThatCannotWorkIsExplained(t *testing.T) {
 	for _, c := range []struct{ description, platform, want string }{
-		{"", redist.Server, "it is for x86_64, not aarch64"},
+		{"", redist.SBSA, "it is for x86_64, not aarch64"},
 		{"arm", redist.X86, "it is for aarch64, not x86_64"},
 		{"needs=libcufft.so.11", redist.X86, "cannot be loaded without libcufft.so.11"},
 		{"needs=libnvJitLink.so.13", redist.X86, "cannot be loaded without libnvJitLink.so.13"},

@@ -17,7 +17,7 @@ func samplePin() *configure.Pinned {
 		AddOns:   map[string]version.V{"cudnn": {9, 1, 0}},
 		Packages: map[string]redist.Package{},
 	}
-	archives := map[string]redist.Archive{redist.X86: {}, redist.Server: {}}
+	archives := map[string]redist.Archive{redist.X86: {}, redist.SBSA: {}}
 	for name, release := range map[string]version.V{"libcublas": {12, 4, 5}, "cudnn": {9, 1, 0}} {
 		lock.Packages[name] = redist.Package{Version: release, Archives: archives}
 	}

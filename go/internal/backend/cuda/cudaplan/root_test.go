@@ -24,7 +24,7 @@ func TestEverySpellingLeadsToTheOneFile(t *testing.T) {
 		"/usr/local/cuda/bin/nvcc": {"cuda/cuda/bin/nvcc", "cuda/bin/nvcc", "toolkit/cuda/bin/nvcc"},
 		"/usr/include/cudnn.h":     {"cuda/cuda/include/cudnn.h", "cuda/cudnn/include/cudnn.h"},
 	} {
-		want, _ := p.machine.Native(installed)
+		want, _ := p.machine.NativePath(installed)
 		for _, spelling := range spellings {
 			got, _ := filepath.EvalSymlinks(filepath.Join(dir, spelling))
 			fixture.Equal(t, "where "+spelling+" leads", got, want)

@@ -10,8 +10,8 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// Components fills in the toolkit's libraries and headers. Each one that is missing gets an error of its own scope.
-func (f *Finder) Components(toolkit *Toolkit) {
+// FindComponents fills in the toolkit's libraries and headers. Each one that is missing gets an error of its own scope.
+func (f *Finder) FindComponents(toolkit *Toolkit) {
 	toolkit.Components = map[string]*Component{}
 	toolkit.Headers = map[string][]Entry{}
 	if f.host.OS == host.Windows {
@@ -52,12 +52,12 @@ func (f *Finder) family(toolkit *Toolkit, row *catalog.Component) {
 	for _, part := range row.Parts() {
 		if headers == nil || row.IsAddOn() && found == nil {
 			same := *failure
-			f.Problems.Add(same.Only(part.Name))
+			f.Problems.Add(same.OnlyFor(part.Name))
 			continue
 		}
 		foundPart, problem := f.component(part, *headers, f.withCompiler(part, places))
 		if problem != nil {
-			f.Problems.Add(problem.Only(part.Name))
+			f.Problems.Add(problem.OnlyFor(part.Name))
 			continue
 		}
 		toolkit.Components[part.Name] = foundPart
@@ -103,7 +103,7 @@ func (f *Finder) reportMissing(row *catalog.Component, failure *diag.Diagnostic)
 		fatal := *failure
 		f.Problems.Add(&fatal)
 	}
-	f.Problems.Add(failure.Only(row.Name))
+	f.Problems.Add(failure.OnlyFor(row.Name))
 }
 
 // statedVersion is the toolkit's for a component that has none of its own.

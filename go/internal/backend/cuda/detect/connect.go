@@ -53,7 +53,7 @@ func (f *Finder) connectSonames(toolkit *Toolkit, row *catalog.Component, found 
 		problem := diag.New(diag.ComponentNotFound,
 			"%s (%s) cannot be loaded without %s, which CUDA %s in %s does not have.",
 			row.Title, found.Library, soname, f.cuda, toolkit.Path)
-		f.Problems.Add(problem.WithFix("Install %s of the same release.", needed.Title).Only(row.Name))
+		f.Problems.Add(problem.WithFix("Install %s of the same release.", needed.Title).OnlyFor(row.Name))
 		delete(toolkit.Components, row.Name)
 	}
 }

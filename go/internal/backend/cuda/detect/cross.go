@@ -5,8 +5,8 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// LibrariesFor finds, for this finder's processor, the libraries that go with a toolkit's headers.
-func (f *Finder) LibrariesFor(toolkit *Toolkit, prefixes []string) map[string]*Component {
+// FindCrossLibraries finds, for this finder's processor, the libraries that go with a toolkit's headers.
+func (f *Finder) FindCrossLibraries(toolkit *Toolkit, prefixes []string) map[string]*Component {
 	f.cuda = toolkit.Version
 	f.chosen = install{Install{Path: toolkit.Path}, f.placesFor(f.cuda, f.withPrefixes(prefixes...))}
 	target := &Toolkit{Path: toolkit.Path, Components: map[string]*Component{}}
@@ -20,7 +20,7 @@ func (f *Finder) LibrariesFor(toolkit *Toolkit, prefixes []string) map[string]*C
 		if problem != nil {
 			const fix = "Install it for aarch64 (NVIDIA's cuda-cross packages), or add the prefix that has it to %s."
 			problem.WithFix(fix, settings.CrossPaths.Name)
-			f.Problems.Add(problem.Only(row.Name))
+			f.Problems.Add(problem.OnlyFor(row.Name))
 		} else {
 			target.Components[row.Name] = found
 		}

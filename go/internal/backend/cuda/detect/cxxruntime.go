@@ -51,7 +51,7 @@ func (f *Finder) symbolVersions(name string) binfile.SymbolVersions {
 	}
 	if file, err := f.host.Open(name); err == nil {
 		read := func() (binfile.SymbolVersions, error) { return binfile.ReadSymbolVersions(file), nil }
-		f.symbols[name], _ = host.LearnValue(f.host, "symbol versions", name, read)
+		f.symbols[name], _ = host.CachedValue(f.host, "symbol versions", name, read)
 		file.Close()
 	}
 	return f.symbols[name]

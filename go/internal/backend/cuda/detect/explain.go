@@ -120,7 +120,7 @@ func explainBrokenNvcc(toolkit *Toolkit, nvcc string, answer nvccAnswer) *diag.D
 	return diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, answer.err).
 		Because(host.Excerpt(answer.output)...).
 		WithFix(fix, toolkit.Path, toolkit.ChosenBy).
-		Only(fit.Nvcc)
+		OnlyFor(fit.Nvcc)
 }
 
 func explainOtherNvcc(toolkit *Toolkit, nvcc string, release version.V) *diag.Diagnostic {
@@ -135,7 +135,7 @@ func explainOtherNvvm(toolkit *Toolkit, cicc string, release version.V) *diag.Di
 	const format = "%s, which is part of nvvm, is of CUDA %s, but %s is of CUDA %s."
 	const fix = "Install the nvvm of nvcc's release (pip: nvidia-nvvm==%[1]s.*; conda: cuda-version=%[1]s)."
 	return diag.New(diag.MixedVersions, format, cicc, release.First(2), toolkit.Nvcc.Path, toolkit.Version).
-		WithFix(fix, toolkit.Version).Only(fit.Nvcc)
+		WithFix(fix, toolkit.Version).OnlyFor(fit.Nvcc)
 }
 
 func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {

@@ -65,7 +65,7 @@ var variantSuffix = regexp.MustCompile(`^(.*)_v[0-9]+\.h$`)
 // entries returns what a copy of a row's headers adds to the virtual include directory.
 func (f *Finder) entries(row *catalog.Component, set headerSet) []Entry {
 	var guesses []string
-	if f.host.List(set.dir).Crowded {
+	if f.host.List(set.dir).TooLarge {
 		for _, name := range row.LikelyHeaders(f.host.OS.Match) {
 			guesses = append(guesses, withVariant(name, set.variant))
 		}
@@ -112,7 +112,7 @@ func (f *Finder) coreEntries() []Entry {
 // coreNames takes all of a directory that is CUDA's alone, so that a future release's new headers come too.
 func (f *Finder) coreNames(p *place, dir string) []string {
 	listing := f.host.List(dir)
-	if listing.Crowded {
+	if listing.TooLarge {
 		return f.host.Find(dir, nil, catalog.KnownHeaders)
 	}
 	known := slices.DeleteFunc(slices.Clone(listing.Names), func(name string) bool {

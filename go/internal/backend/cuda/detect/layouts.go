@@ -164,7 +164,7 @@ func candidateProcessors(h *host.Machine, target Target) []processor {
 		switch {
 		case p.cpu == target.CPU || target.CPU == "" && p.cpu == host.CPU():
 			found = slices.Insert(found, 0, p)
-		case target.CPU == "" && !h.Live():
+		case target.CPU == "" && !h.IsThisMachine():
 			found = append(found, p)
 		}
 	}

@@ -119,7 +119,7 @@ func (f *Finder) sharedNames(dir, stem string, expected version.V) []string {
 	name := func(suffix string) string { return catalog.SharedName(f.host.OS, stem, suffix) }
 	preferred := []string{name(expected.String()), name("")}
 	guesses := slices.Clone(preferred)
-	if f.host.List(dir).Crowded {
+	if f.host.List(dir).TooLarge {
 		major := f.cuda.Major()
 		for _, suffix := range []string{f.cuda.String(), strconv.Itoa(major), strconv.Itoa(major - 1), "10", "1", "0"} {
 			guesses = appendNew(guesses, name(suffix))
@@ -142,7 +142,7 @@ var plainFileName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+-]*$`)
 func (f *Finder) readShared(file string) (*library, error) {
 	opened, err := f.host.Open(file)
 	if err != nil {
-		f.host.PassOver(file, err)
+		f.host.RecordSkipped(file, err)
 		return nil, err
 	}
 	defer opened.Close()
@@ -150,11 +150,11 @@ func (f *Finder) readShared(file string) (*library, error) {
 	if f.host.OS == host.Darwin {
 		read = binfile.ReadMachO
 	}
-	shared, err := host.LearnValue(f.host, "loads", file, func() (binfile.Shared, error) { return read(opened) })
+	shared, err := host.CachedValue(f.host, "loads", file, func() (binfile.SharedLibrary, error) { return read(opened) })
 	if err != nil && f.host.OS == host.Darwin {
-		f.host.PassOver(file, fmt.Errorf("%w; its file name stands in for its install name", err))
+		f.host.RecordSkipped(file, fmt.Errorf("%w; its file name stands in for its install name", err))
 	} else if err != nil {
-		f.host.PassOver(file, err)
+		f.host.RecordSkipped(file, err)
 		return nil, err
 	}
 	if shared.Soname == "" {
@@ -201,7 +201,7 @@ func (f *Finder) attachDLL(found *library, stem string, expected version.V, plac
 
 // builtFor returns the CUDA major that an add-on was built for, or 0 if its files do not say.
 func (f *Finder) builtFor(row *catalog.Component, found *Component) int {
-	clues := binfile.Clues{Function: row.HeaderOwner().CudaVersionFunction}
+	clues := binfile.VersionSources{Function: row.HeaderOwner().CudaVersionFunction}
 	for _, other := range catalog.Components {
 		if other.SonameTellsCuda {
 			clues.Libraries = append(clues.Libraries, other.Library)
@@ -214,7 +214,7 @@ func (f *Finder) builtFor(row *catalog.Component, found *Component) int {
 	for _, witness := range witnesses {
 		if file, err := f.host.Open(witness); err == nil {
 			read := func() (int, error) { return binfile.BuiltForCUDA(file, clues), nil }
-			major, _ := host.LearnValue(f.host, "CUDA of "+row.Name, witness, read)
+			major, _ := host.CachedValue(f.host, "CUDA of "+row.Name, witness, read)
 			file.Close()
 			if major != 0 {
 				return major

@@ -26,11 +26,11 @@ func (f *Finder) readVersion(header string, macros []string) version.V {
 		}
 		undefined := errors.New("it does not define " + macros[0])
 		if readable && macros[0] == "CUDA_VERSION" {
-			f.host.PassOver(header, undefined)
+			f.host.RecordSkipped(header, undefined)
 		}
 		return nil, undefined
 	}
-	found, err := host.LearnValue(f.host, macros[0], header, read)
+	found, err := host.CachedValue(f.host, macros[0], header, read)
 	if err == nil {
 		f.host.Watch(header) // Even if it was not read this time.
 	}

@@ -53,7 +53,7 @@ func parseNvccVersion(output string) version.V {
 func (f *Finder) askVersion(nvcc string) nvccAnswer {
 	answer, asked := f.nvccs[nvcc]
 	if !asked {
-		answer.output, answer.err = f.host.AskAboutItself(nvcc, "--version")
+		answer.output, answer.err = f.host.CachedOutput(nvcc, "--version")
 		answer.version = parseNvccVersion(answer.output)
 		if answer.err == nil && answer.version == nil {
 			answer.err = errors.New("it printed no release number")
@@ -77,8 +77,8 @@ func (f *Finder) isScript(program string) bool {
 func (f *Finder) behindWrapper(nvcc string) string {
 	resolved := f.host.Resolve(nvcc)
 	isWrapper := f.isScript(nvcc) || !f.host.OS.Match("nvcc*", path.Base(resolved))
-	if isWrapper && f.host.Live() && f.askVersion(nvcc).err == nil {
-		output, _ := f.host.Ask(nvcc, "--dryrun", "-E", "-x", "cu", "probe.cu")
+	if isWrapper && f.host.IsThisMachine() && f.askVersion(nvcc).err == nil {
+		output, _ := f.host.Output(nvcc, "--dryrun", "-E", "-x", "cu", "probe.cu")
 		home := nvccHome.FindStringSubmatch(output)
 		if home != nil {
 			found := f.host.Programs("nvcc", []string{f.host.OS.Clean(home[1])})
@@ -110,7 +110,7 @@ func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 				continue
 			}
 			release := f.versionAt(p)
-			if f.host.Live() {
+			if f.host.IsThisMachine() {
 				release = f.askVersion(nvcc).version
 			}
 			if release != nil && release.Matches(cuda) {
@@ -141,7 +141,7 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 	toolkit.Nvcc = &Nvcc{Path: unwrapped}
 	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(unwrapped))}
 	toolkit.Tools = f.tools(unwrapped, slices.Concat(f.compilerPlaces, f.chosen.places))
-	if !f.host.Live() {
+	if !f.host.IsThisMachine() {
 		return
 	}
 	answer := f.askVersion(nvcc)
@@ -168,7 +168,7 @@ func (f *Finder) checkNvvm(toolkit *Toolkit) {
 		return
 	}
 	defer file.Close()
-	release := parseNvccVersion(f.host.Learn("banner", cicc, func() string { return binfile.Banner(file) }))
+	release := parseNvccVersion(f.host.Cached("banner", cicc, func() string { return binfile.ReleaseLine(file) }))
 	if release != nil && !release.Matches(f.cuda) {
 		f.Problems.Add(explainOtherNvvm(toolkit, cicc, release))
 	}
@@ -176,7 +176,7 @@ func (f *Finder) checkNvvm(toolkit *Toolkit) {
 
 func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 	// Only the help names the "a" and "f" architectures; --list-gpu-code leaves them out.
-	help, _ := f.host.AskAboutItself(program, "--help")
+	help, _ := f.host.CachedOutput(program, "--help")
 	var allowed strings.Builder
 	for _, paragraph := range strings.Split(help, "Allowed values")[1:] {
 		values, _, _ := strings.Cut(paragraph, ".")
@@ -184,8 +184,8 @@ func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 	}
 	nvcc.Archs = capability.Mentioned(allowed.String())
 	if len(nvcc.Archs) == 0 {
-		code, _ := f.host.Ask(program, "--list-gpu-code")
-		virtual, _ := f.host.Ask(program, "--list-gpu-arch")
+		code, _ := f.host.Output(program, "--list-gpu-code")
+		virtual, _ := f.host.Output(program, "--list-gpu-arch")
 		nvcc.Archs = capability.Mentioned(code + virtual)
 	}
 	for _, option := range nvcchelp.Parse(help) {

@@ -173,8 +173,8 @@ func (f *Finder) versionAt(p *place) version.V {
 	return nil
 }
 
-// Survey returns every toolkit that the search finds when no path is set.
-func (f *Finder) Survey() []Install {
+// FindInstalls returns every toolkit that the search finds when no path is set.
+func (f *Finder) FindInstalls() []Install {
 	var all []Install
 	for o := range f.defaultOrigins {
 		for _, found := range f.installs(o) {
@@ -188,7 +188,7 @@ func (f *Finder) Survey() []Install {
 
 func (f *Finder) describeOthers() []string {
 	var lines []string
-	for _, other := range f.Survey() {
+	for _, other := range f.FindInstalls() {
 		lines = append(lines, "CUDA "+other.Version.String()+" is installed in "+other.Path+".")
 	}
 	return lines

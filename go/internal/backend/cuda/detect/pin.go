@@ -94,9 +94,9 @@ func (f *Finder) deferred(row *catalog.Component, release version.V) *Component 
 	return found
 }
 
-// Library finds one row, and those that are part of it, in the pin's archives. The result has the pin's core and
+// FindPinnedLibrary finds one row, and those that are part of it, in the pin's archives. The result has the pin's core and
 // its other libraries as deferred, since the row may need them. The stated version is the user's, or nil.
-func (f *Finder) Library(cuda version.V, row *catalog.Component, stated version.V) *Toolkit {
+func (f *Finder) FindPinnedLibrary(cuda version.V, row *catalog.Component, stated version.V) *Toolkit {
 	f.cuda = cuda
 	f.chosen = install{Install{Path: f.pin.Prefixes[0]}, f.placesFor(cuda, f.pin.Prefixes)}
 	toolkit := &Toolkit{
@@ -132,6 +132,6 @@ func (f *Finder) withdraw(toolkit *Toolkit, row *catalog.Component, problem *dia
 	for _, member := range row.Family() {
 		delete(toolkit.Components, member.Name)
 		same := *problem
-		f.Problems.Add(same.Only(member.Name))
+		f.Problems.Add(same.OnlyFor(member.Name))
 	}
 }

@@ -55,7 +55,7 @@ func NewFinder(h *host.Machine, s *settings.Settings, target Target) *Finder {
 		resolvedDirs: map[string]string{},
 		symbols:      map[string]binfile.SymbolVersions{},
 	}
-	if f.cpu == "" && h.Live() && h.OS == host.Linux {
+	if f.cpu == "" && h.IsThisMachine() && h.OS == host.Linux {
 		f.cpu = host.CPU()
 	}
 	return f
@@ -63,8 +63,8 @@ func NewFinder(h *host.Machine, s *settings.Settings, target Target) *Finder {
 
 func (f *Finder) join(dir string, elements ...string) string { return f.host.OS.Join(dir, elements...) }
 
-// Toolkit chooses the toolkit and finds its compiler. It returns nil if there is none; Problems says why.
-func (f *Finder) Toolkit() *Toolkit {
+// FindToolkit chooses the toolkit and finds its compiler. It returns nil if there is none; Problems says why.
+func (f *Finder) FindToolkit() *Toolkit {
 	var origins iter.Seq[origin] = f.defaultOrigins
 	user, explicit := f.userOrigin()
 	if len(f.Problems.Errors("")) > 0 {

@@ -29,8 +29,8 @@ type Archive struct {
 	SHA256 string `json:"sha256"`
 	// StripPrefix is the directory of an archive with a URL that holds the package, where that is known.
 	StripPrefix string `json:"strip_prefix,omitempty"`
-	// With are further archives that complete it, as a wheel without headers needs.
-	With []Archive `json:"with,omitempty"`
+	// Extra are further archives that complete it, as a wheel without headers needs.
+	Extra []Archive `json:"with,omitempty"`
 }
 
 var (
@@ -73,7 +73,7 @@ func (a Archive) check() error {
 	case !sha256Of.MatchString(a.SHA256):
 		return fmt.Errorf("%q is not a sha256", a.SHA256)
 	}
-	for _, further := range a.With {
+	for _, further := range a.Extra {
 		if err := further.check(); err != nil {
 			return err
 		}
@@ -90,9 +90,9 @@ func (a Archive) withoutSecrets() (Archive, error) {
 		}
 		a.URL = parsed.URL
 	}
-	for i, further := range a.With {
+	for i, further := range a.Extra {
 		var err error
-		if a.With[i], err = further.withoutSecrets(); err != nil {
+		if a.Extra[i], err = further.withoutSecrets(); err != nil {
 			return a, err
 		}
 	}

@@ -14,30 +14,30 @@ import (
 	"cuda_configure/go/internal/base/version"
 )
 
-// Errand is a manifest for Bazel to download. If that fails, it writes what it knows of the cause to FILE.failed.
-type Errand struct {
+// PendingDownload is a manifest for Bazel to download. If that fails, it writes what it knows of the cause to FILE.failed.
+type PendingDownload struct {
 	URL  string `json:"url"`
 	File string `json:"file"`
 	// Checksum is a sha256 or an integrity, if the user gave one.
 	Checksum string `json:"checksum"`
 }
 
-// ThroughBazel is the source of manifests in a build. It opens no connection: Bazel's downloader has the user's
+// BazelDownloader is the source of manifests in a build. It opens no connection: Bazel's downloader has the user's
 // proxies, certificates, credential helpers and rules.
-type ThroughBazel struct {
+type BazelDownloader struct {
 	// Dir is where Bazel puts the files.
 	Dir string
 	// Checksums are those that the user gave for CUDA's manifests, by release.
 	Checksums map[string]string
-	// Errand is the first that has not been run. Then the result so far means nothing.
-	Errand *Errand
+	// Pending is the first that has not been run. Then the result so far means nothing.
+	Pending *PendingDownload
 }
 
 var errPlainHTTP = errors.New("not asked, since Bazel downloads over plain http only what has a checksum")
 
 // Manifest is a Source.
-func (b *ThroughBazel) Manifest(address string) ([]byte, error) {
-	if b.Errand != nil {
+func (b *BazelDownloader) Manifest(address string) ([]byte, error) {
+	if b.Pending != nil {
 		return nil, errors.New("an earlier mirror comes first")
 	}
 	parsed, err := url.Parse(address)
@@ -56,7 +56,7 @@ func (b *ThroughBazel) Manifest(address string) ([]byte, error) {
 		return nil, errors.New(string(cause))
 	}
 	if _, err := os.Stat(file); err != nil {
-		b.Errand = &Errand{URL: address, File: file, Checksum: checksum}
+		b.Pending = &PendingDownload{URL: address, File: file, Checksum: checksum}
 	}
 	return readManifest(file)
 }
@@ -64,7 +64,7 @@ func (b *ThroughBazel) Manifest(address string) ([]byte, error) {
 var manifestOfCuda = regexp.MustCompile(`/cuda/redist/redistrib_([^/]+)\.json$`)
 
 // checksumOf holds for each name that a release's manifest is looked for under, such as 12.9 and 12.9.0.
-func (b *ThroughBazel) checksumOf(path string) string {
+func (b *BazelDownloader) checksumOf(path string) string {
 	match := manifestOfCuda.FindStringSubmatch(path)
 	for release, checksum := range b.Checksums {
 		if match != nil && slices.Equal(inFull(version.OrUnknown(release)), inFull(version.OrUnknown(match[1]))) {

@@ -22,8 +22,8 @@ import (
 
 // Client fetches for `cudaconf lock`. In a build, Bazel does.
 type Client struct {
-	// Patience is how long a mirror may send nothing. A download reports its progress three times as often.
-	Patience time.Duration
+	// IdleTimeout is how long a mirror may send nothing. A download reports its progress three times as often.
+	IdleTimeout time.Duration
 	// Progress is told of each download of an archive.
 	Progress io.Writer
 
@@ -36,10 +36,10 @@ func NewClient(s *settings.Settings) *Client {
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true}
 	transport.RegisterProtocol("file", http.NewFileTransport(http.Dir("/")))
 	return &Client{
-		Patience:  30 * time.Second,
-		Progress:  io.Discard,
-		transport: transport,
-		logins:    NewLogins(s),
+		IdleTimeout: 30 * time.Second,
+		Progress:    io.Discard,
+		transport:   transport,
+		logins:      NewLogins(s),
 	}
 }
 
@@ -109,7 +109,7 @@ func (b watchedBody) Read(into []byte) (int, error) {
 func (c *Client) get(address string, use func(body io.Reader) error) error {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
-	silence := time.AfterFunc(c.Patience, func() { cancel(fmt.Errorf("it sent nothing for %v", c.Patience)) })
+	silence := time.AfterFunc(c.IdleTimeout, func() { cancel(fmt.Errorf("it sent nothing for %v", c.IdleTimeout)) })
 	defer silence.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -123,7 +123,7 @@ func (c *Client) get(address string, use func(body io.Reader) error) error {
 	if response.StatusCode != http.StatusOK {
 		return statusError{response}
 	}
-	if err := use(watchedBody{response.Body, func(int) { silence.Reset(c.Patience) }}); err != nil {
+	if err := use(watchedBody{response.Body, func(int) { silence.Reset(c.IdleTimeout) }}); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return nil
@@ -145,7 +145,7 @@ func (c *Client) verify(d Download, body io.Reader) error {
 	total, reported := 0, time.Now()
 	report := func(bytes int) {
 		total += bytes
-		if time.Since(reported) > c.Patience/3 {
+		if time.Since(reported) > c.IdleTimeout/3 {
 			fmt.Fprintf(c.Progress, "  %d MiB so far\n", total>>20)
 			reported = time.Now()
 		}

@@ -46,7 +46,7 @@ func stalling(t *testing.T) string {
 func lockOver(t *testing.T, variables string, mirrors ...string) (*Lock, *diag.Diagnostic) {
 	s := settingsOf(t, cudaAlone+" CUDA_REDIST_MIRRORS="+strings.Join(mirrors, ",")+" "+variables)
 	client := NewClient(s)
-	client.Patience = 300 * time.Millisecond
+	client.IdleTimeout = 300 * time.Millisecond
 	return NewLock(s, client.Manifest, AddOns())
 }
 
@@ -111,28 +111,28 @@ func TestBazelIsSentForEachHTTPSManifestInTurn(t *testing.T) {
 		{"https://b.invalid", "", "<html>"},
 		{"https://c.invalid", "", published["cuda"]},
 	} {
-		source := &ThroughBazel{Dir: dir}
+		source := &BazelDownloader{Dir: dir}
 		_, _ = NewLock(s, source.Manifest, nil)
-		fixture.Equal(t, "the errand", source.Errand.URL, step.mirror+"/cuda/redist/redistrib_12.9.1.json")
-		if err := os.WriteFile(source.Errand.File+step.ending, []byte(step.content), 0o666); err != nil {
+		fixture.Equal(t, "the errand", source.Pending.URL, step.mirror+"/cuda/redist/redistrib_12.9.1.json")
+		if err := os.WriteFile(source.Pending.File+step.ending, []byte(step.content), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	source := &ThroughBazel{Dir: dir}
+	source := &BazelDownloader{Dir: dir}
 	_, problem := NewLock(s, source.Manifest, nil)
 	fixture.Equal(t, "the problem", problem, nil)
-	fixture.Equal(t, "the last errand", source.Errand, nil)
+	fixture.Equal(t, "the last errand", source.Pending, nil)
 }
 
 func TestABuildTakesAManifestOverPlainHTTPOnlyWithItsChecksum(t *testing.T) {
 	s := settingsOf(t, "HERMETIC_CUDA_VERSION=12.9 CUDA_REDIST_MIRRORS=http://a.invalid")
-	source := &ThroughBazel{Dir: t.TempDir(), Checksums: map[string]string{"12.9.1": someChecksum}}
+	source := &BazelDownloader{Dir: t.TempDir(), Checksums: map[string]string{"12.9.1": someChecksum}}
 	_, problem := NewLock(s, source.Manifest, nil)
 	fixture.Fails(t, "no checksum", problem, "error[manifest-not-fetched]", "plain http", "cudaconf lock", "lock_file")
 
 	source.Checksums["12.9.0"] = "sha384-x"
 	_, _ = NewLock(s, source.Manifest, nil)
-	fixture.Equal(t, "the errand's checksum", source.Errand.Checksum, "sha384-x")
+	fixture.Equal(t, "the errand's checksum", source.Pending.Checksum, "sha384-x")
 }
 
 func TestAnArchiveIsDownloadedOnlyToVerifyIt(t *testing.T) {
@@ -140,7 +140,7 @@ func TestAnArchiveIsDownloadedOnlyToVerifyIt(t *testing.T) {
 	checksum := fmt.Sprintf("%x", sha256.Sum256([]byte("content")))
 	var progress strings.Builder
 	client := NewClient(settingsOf(t, ""))
-	client.Patience, client.Progress = 300*time.Millisecond, &progress
+	client.IdleTimeout, client.Progress = 300*time.Millisecond, &progress
 	check := func(download bool, urls ...string) *diag.Diagnostic {
 		return client.Check(Download{File: "a.tar.xz", URLs: urls, SHA256: checksum}, download)
 	}

@@ -28,7 +28,7 @@ var (
 	checksumWord  = regexp.MustCompile(`^(?:sha256[:=])?([0-9a-f]{64})$`)
 	cudaWord      = regexp.MustCompile(`^cu(?:da)?([0-9]+)$`)
 	platformWords = map[string]string{
-		X86: X86, "x86_64": X86, Server: Server, "sbsa": Server, Jetson: Jetson, "jetson": Jetson,
+		X86: X86, "x86_64": X86, SBSA: SBSA, "sbsa": SBSA, Jetson: Jetson, "jetson": Jetson,
 	}
 )
 
@@ -141,7 +141,7 @@ func givenPackages(s *settings.Settings, cuda version.V) (map[*catalog.Component
 				WithFix("Choose one with %s.", entry.row.PinSetting.Name)
 		}
 		if first, isFurther := listed.Archives[entry.platform]; isFurther {
-			first.With = append(first.With, entry.archive)
+			first.Extra = append(first.Extra, entry.archive)
 			entry.archive = first
 		}
 		listed.Archives[entry.platform] = entry.archive

@@ -78,7 +78,7 @@ func TestTheVersionAndThePlatformChooseAmongArchives(t *testing.T) {
 		"tensorrt 10.9.0 https://example.invalid/headers.tgz?raw=1 SUM",
 		"tensorrt 10.9.0 sbsa https://example.invalid/arm.tar.zst SUM",
 		"cudnn 9.1.0 https://example.invalid/cudnn.whl SUM"))
-	groups := lock.Groups(settingsOf(t, "CUDA_REDIST_MIRRORS=file:///m"), X86, Server)
+	groups := lock.Groups(settingsOf(t, "CUDA_REDIST_MIRRORS=file:///m"), X86, SBSA)
 	for name, want := range map[string]string{
 		"tensorrt": "tensorrt zip file:///m/tensorrt/redist/libs.whl https://example.invalid/libs.whl " +
 			"tensorrt+ tgz file:///m/tensorrt/redist/headers.tgz https://example.invalid/headers.tgz?raw=1",

@@ -57,8 +57,8 @@ type Group struct {
 	Downloads []Download `json:"downloads"`
 	// Problem is why the group cannot be had.
 	Problem string `json:"problem,omitempty"`
-	// IsRare is set if few builds use it, so that a mirror may well leave it out.
-	IsRare bool `json:"-"`
+	// IsOptional is set if few builds use it, so that a mirror may well leave it out.
+	IsOptional bool `json:"-"`
 }
 
 // firstWithOneArmToolkit is the first major of CUDA in which a Jetson uses the servers' archives.
@@ -68,7 +68,7 @@ const firstWithOneArmToolkit = 13
 func (l *Lock) Archive(name, platform string) (Archive, bool) {
 	archive, ok := l.Packages[name].Archives[platform]
 	if !ok && platform == Jetson && l.Cuda.AtLeast(firstWithOneArmToolkit) {
-		return l.Archive(name, Server)
+		return l.Archive(name, SBSA)
 	}
 	return archive, ok
 }
@@ -80,7 +80,7 @@ func (l *Lock) group(names []string, platform string, mirrors []string) Group {
 		if !ok {
 			continue
 		}
-		for i, archive := range append([]Archive{first}, first.With...) {
+		for i, archive := range append([]Archive{first}, first.Extra...) {
 			group.Downloads = append(group.Downloads, Download{
 				Directory:   name + strings.Repeat("+", i),
 				File:        archive.fileName(),
@@ -104,7 +104,7 @@ func (l *Lock) Groups(s *settings.Settings, native, cross string) map[string]Gro
 	for _, row := range Libraries() {
 		for name, platform := range map[string]string{row.Name: native, row.Name + CrossSuffix: cross} {
 			group := l.group([]string{row.Archive}, platform, mirrors)
-			group.IsRare = row.Name == catalog.Compat && l.AddOns[row.Name] == nil
+			group.IsOptional = row.Name == catalog.Compat && l.AddOns[row.Name] == nil
 			if len(group.Downloads) == 0 {
 				group.Problem = l.missing(s, row, platform).Error()
 			}
@@ -113,7 +113,7 @@ func (l *Lock) Groups(s *settings.Settings, native, cross string) map[string]Gro
 	}
 	for _, tool := range catalog.Tools {
 		group := l.group([]string{tool.Archive}, native, mirrors)
-		group.IsRare = true
+		group.IsOptional = true
 		if len(group.Downloads) == 0 {
 			group.Problem = l.notListed(tool.Name, tool.Archive, native).Error()
 		}
@@ -139,7 +139,7 @@ func (l *Lock) Check(client *Client, s *settings.Settings, native, cross string,
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		for _, archive := range groups[name].Downloads {
 			problem := client.Check(archive, download)
-			if problem != nil && problem.Name == diag.ArchiveNotFound && groups[name].IsRare {
+			if problem != nil && problem.Name == diag.ArchiveNotFound && groups[name].IsOptional {
 				problem = diag.New(diag.MirrorPassedOver, "%s Only its users will fail.", problem.Message).
 					Looked("it", problem.LookedIn)
 			}

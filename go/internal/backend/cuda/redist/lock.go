@@ -23,7 +23,7 @@ type Lock struct {
 
 // NewLock reads CUDA's manifest, and those of some add-ons if they are pinned. A build reads an add-on's only when
 // it is used, so that a problem with it stops nobody else.
-func NewLock(s *settings.Settings, source Source, addOns []*catalog.Component) (*Lock, *diag.Diagnostic) {
+func NewLock(s *settings.Settings, source FetchFunc, addOns []*catalog.Component) (*Lock, *diag.Diagnostic) {
 	cuda, mirrors := s.Get(settings.PinnedCuda), mirrorsOf(s)
 	if !cuda.IsSet() {
 		return nil, diag.New(diag.BadSetting, "No CUDA version is pinned.").
@@ -65,9 +65,9 @@ func (l *Lock) isUnread(row *catalog.Component) bool {
 
 const writeAgain = "Write it again with `cudaconf lock --out FILE`"
 
-// Reconcile checks that the settings pin nothing else than the lock file does. It takes the archives that they give
+// ApplySettings checks that the settings pin nothing else than the lock file does. It takes the archives that they give
 // for further add-ons, since those have their checksums.
-func (l *Lock) Reconcile(s *settings.Settings, file string) *diag.Diagnostic {
+func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic {
 	problem := agrees(s.Get(settings.PinnedCuda), l.Cuda, file)
 	for _, row := range AddOns() {
 		if problem == nil && l.AddOns[row.Name] != nil {
@@ -103,8 +103,8 @@ func agrees(value settings.Value, locked version.V, file string) *diag.Diagnosti
 		WithFix("%s, or unset %s.", writeAgain, value.Source)
 }
 
-// Changed reports an archive that has another checksum than in an earlier lock file. Published archives never change.
-func (l *Lock) Changed(old *Lock, file string) *diag.Diagnostic {
+// CompareChecksums reports an archive that has another checksum than in an earlier lock file. Published archives never change.
+func (l *Lock) CompareChecksums(old *Lock, file string) *diag.Diagnostic {
 	for _, name := range slices.Sorted(maps.Keys(l.Packages)) {
 		for platform, archive := range l.Packages[name].Archives {
 			before := old.Packages[name].Archives[platform]

@@ -41,9 +41,9 @@ func manifestOf(entries ...string) string { return "{" + strings.Join(entries, "
 var published = map[string]string{
 	"cuda": manifestOf(
 		`"release_date": "2026-01-01"`,
-		packageEntry("cuda_cudart", X86, Server, Jetson, "windows-x86_64"),
-		packageEntry("cuda_nvcc", X86, Server),
-		packageEntry("libcublas", X86, Server),
+		packageEntry("cuda_cudart", X86, SBSA, Jetson, "windows-x86_64"),
+		packageEntry("cuda_nvcc", X86, SBSA),
+		packageEntry("libcublas", X86, SBSA),
 		packageEntry("libcufile", X86),
 		packageEntry("nsight_systems", X86)),
 	"cudnn": fmt.Sprintf(`{"cudnn": {"version": "9.1.0.70", %q: {"cuda11": %s, "cuda12": %s}}}`,
@@ -66,7 +66,7 @@ func settingsOf(t *testing.T, variables string) *settings.Settings {
 }
 
 // sourceOf serves a manifest for each product, whatever the release.
-func sourceOf(texts map[string]string) Source {
+func sourceOf(texts map[string]string) FetchFunc {
 	return func(url string) ([]byte, error) {
 		text, ok := texts[path.Base(path.Dir(path.Dir(url)))]
 		if !ok {
@@ -132,7 +132,7 @@ func TestAnAddOnsManifestIsReadOnlyForItsUsers(t *testing.T) {
 	s := settingsOf(t, withCudnn+" HERMETIC_NVSHMEM_VERSION=3.3.9")
 	lock, problem := NewLock(s, sourceOf(published), []*catalog.Component{catalog.Named("cudnn")})
 	fixture.Equal(t, "the problem", problem, nil)
-	release, problem := lock.Release(s, catalog.Named("nvshmem"), X86)
+	release, problem := lock.LibraryVersion(s, catalog.Named("nvshmem"), X86)
 	fixture.Equal(t, "NVSHMEM's problem", problem, nil)
 	fixture.Equal(t, "its release", release, version.V{3, 3, 9})
 	_, problem = NewLock(s, sourceOf(published), AddOns())
@@ -151,7 +151,7 @@ func TestSettingsMustAgreeWithALock(t *testing.T) {
 		{withNccl, withNccl, ""},
 		{withNccl, strings.Replace(withNccl, "aaa", "bbb", 1), "has other archives of NCCL"},
 	} {
-		problem := mustLock(t, c.locked).Reconcile(settingsOf(t, c.set), "f")
+		problem := mustLock(t, c.locked).ApplySettings(settingsOf(t, c.set), "f")
 		if c.objection != "" {
 			fixture.Fails(t, c.set, problem, "error[stale-lock]", c.objection)
 		} else if problem != nil {
@@ -163,10 +163,10 @@ func TestSettingsMustAgreeWithALock(t *testing.T) {
 func TestOnlyAnArchiveThatChangedUnderItsNameIsAnError(t *testing.T) {
 	old, lock := mustLock(t, cudaAlone), mustLock(t, withCudnn)
 	other := strings.Repeat("b", 64)
-	lock.Packages["libcublas"].Archives[Server] = Archive{Path: "x/newer.tar.xz", SHA256: other}
-	fixture.Equal(t, "the problem of an upgrade", lock.Changed(old, "f"), nil)
-	lock.Packages["libcublas"].Archives[Server] = Archive{Path: "x/libcublas-linux-sbsa.tar.xz", SHA256: other}
-	fixture.Fails(t, "a changed archive", lock.Changed(old, "f"), "error[wrong-checksum]", other, someChecksum)
+	lock.Packages["libcublas"].Archives[SBSA] = Archive{Path: "x/newer.tar.xz", SHA256: other}
+	fixture.Equal(t, "the problem of an upgrade", lock.CompareChecksums(old, "f"), nil)
+	lock.Packages["libcublas"].Archives[SBSA] = Archive{Path: "x/libcublas-linux-sbsa.tar.xz", SHA256: other}
+	fixture.Fails(t, "a changed archive", lock.CompareChecksums(old, "f"), "error[wrong-checksum]", other, someChecksum)
 }
 
 func readLockText(t *testing.T, text string) (*Lock, *diag.Diagnostic) {
@@ -228,7 +228,7 @@ func TestEachGroupHasItsOwnArchives(t *testing.T) {
 // The repository rules declare a repository for each group, whether or not it can be had.
 func TestAGroupThatCannotBeHadSaysWhy(t *testing.T) {
 	s := settingsOf(t, "HERMETIC_CUDSS_VERSION=1 HERMETIC_NCCL_VERSION=2")
-	groups := mustLock(t, cudaAlone).Groups(s, X86, Server)
+	groups := mustLock(t, cudaAlone).Groups(s, X86, SBSA)
 	fixture.Equal(t, "the number of groups", len(groups), 2*(1+len(Libraries()))+len(catalog.Tools))
 	for name, want := range map[string]string{
 		"cufft":                "no cuFFT for CUDA 12.9.1 on linux-x86_64",

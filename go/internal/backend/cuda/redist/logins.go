@@ -69,9 +69,9 @@ func (l *Logins) authorization(public string) string {
 	return entry.authorization()
 }
 
-// ForBazel returns the Authorization header of each URL that has one. Bazel prints the URLs that it is given, so a
+// AuthorizationHeaders returns the Authorization header of each URL that has one. Bazel prints the URLs that it is given, so a
 // token in a query reaches the server as a bearer token, which is its other standard place.
-func (l *Logins) ForBazel(urls []string) map[string]string {
+func (l *Logins) AuthorizationHeaders(urls []string) map[string]string {
 	headers := map[string]string{}
 	for _, public := range urls {
 		written := l.writtenFor(public)

@@ -15,7 +15,7 @@ import (
 )
 
 func headerFor(t *testing.T, variables, address string) string {
-	return NewLogins(settingsOf(t, variables)).ForBazel([]string{address})[address]
+	return NewLogins(settingsOf(t, variables)).AuthorizationHeaders([]string{address})[address]
 }
 
 func TestNetrcIsReadAsBazelReadsIt(t *testing.T) {

@@ -25,11 +25,11 @@ const (
 // The platforms that a toolkit can be pinned for, as manifests name them.
 const (
 	X86    = "linux-x86_64"
-	Server = "linux-sbsa"
+	SBSA   = "linux-sbsa"
 	Jetson = "linux-aarch64"
 )
 
-var platforms = []string{X86, Server, Jetson}
+var platforms = []string{X86, SBSA, Jetson}
 
 type manifestArchive struct {
 	RelativePath string `json:"relative_path"`

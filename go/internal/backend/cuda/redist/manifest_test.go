@@ -14,7 +14,7 @@ func TestARenamedPackage(t *testing.T) {
 	fixture.Equal(t, "the error", err, nil)
 	s := settingsOf(t, "CUDA_REDIST_MIRRORS=file:///a,file:///b")
 	const file = "/cuda/redist/x/cccl-archive.tar.xz"
-	fixture.Equal(t, "the downloads", (&Lock{Packages: packages}).Groups(s, Server, "")[Core].Downloads, []Download{{
+	fixture.Equal(t, "the downloads", (&Lock{Packages: packages}).Groups(s, SBSA, "")[Core].Downloads, []Download{{
 		Directory:   "cuda_cccl",
 		File:        "cccl-archive.tar.xz",
 		URLs:        []string{"file:///a" + file, "file:///b" + file},

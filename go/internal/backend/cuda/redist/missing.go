@@ -7,8 +7,8 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Release returns the version of a pinned library, or why the pinned toolkit lacks it.
-func (l *Lock) Release(s *settings.Settings, row *catalog.Component, platform string) (version.V, *diag.Diagnostic) {
+// LibraryVersion returns the version of a pinned library, or why the pinned toolkit lacks it.
+func (l *Lock) LibraryVersion(s *settings.Settings, row *catalog.Component, platform string) (version.V, *diag.Diagnostic) {
 	if l.isUnread(row) {
 		return l.AddOns[row.Name].First(3), nil
 	}
@@ -72,8 +72,8 @@ func (l *Lock) notListed(title, name, platform string) *diag.Diagnostic {
 		WithFix("Pin a release that has it.")
 }
 
-// Unserved warns of the versions that are set for add-ons which the lock has nothing of.
-func (l *Lock) Unserved(s *settings.Settings) diag.List {
+// UnusedPins warns of the versions that are set for add-ons which the lock has nothing of.
+func (l *Lock) UnusedPins(s *settings.Settings) diag.List {
 	var warnings diag.List
 	for _, row := range AddOns() {
 		if s.Get(row.PinSetting).IsSet() && l.AddOns[row.Name] == nil {

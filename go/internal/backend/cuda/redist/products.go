@@ -43,8 +43,8 @@ func productOf(name string) string {
 	return cudaProduct
 }
 
-// Source returns what is at a URL. Its error is fs.ErrNotExist if the mirror has no such file.
-type Source func(url string) ([]byte, error)
+// FetchFunc returns what is at a URL. Its error is fs.ErrNotExist if the mirror has no such file.
+type FetchFunc func(url string) ([]byte, error)
 
 // manifest is one that the settings ask for.
 type manifest struct {
@@ -72,7 +72,7 @@ func (m manifest) labels() []string {
 }
 
 // read returns the packages from the first mirror that has a whole manifest.
-func (m manifest) read(source Source, mirrors []string, cudaMajor int) (map[string]Package, *diag.Diagnostic) {
+func (m manifest) read(source FetchFunc, mirrors []string, cudaMajor int) (map[string]Package, *diag.Diagnostic) {
 	var failures []string
 	allLackIt, sawPlainHTTP := true, false
 	for _, label := range m.labels() {

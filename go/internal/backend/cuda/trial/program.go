@@ -37,7 +37,7 @@ func (t *trial) link() (string, error) {
 
 // start runs the program with no variables, as a test or a build tool is run. It needs no GPU.
 func (t *trial) start() (string, error) {
-	return t.machine.Run(host.Command{Program: filepath.Join(t.dir, "trial"), Dir: t.dir, Isolated: true})
+	return t.machine.Run(host.Command{Program: filepath.Join(t.dir, "trial"), Dir: t.dir, ReplaceEnv: true})
 }
 
 func (t *trial) linkAndStart() *diag.Diagnostic {

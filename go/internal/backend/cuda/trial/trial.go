@@ -44,7 +44,8 @@ type trial struct {
 
 // Possible reports whether this machine has all that a trial of one device compiler takes.
 func Possible(machine *host.Machine, c *configure.Configuration, deviceCompiler string) bool {
-	return machine.Live() && len(c.Blocking(deviceCompiler)) == 0 && c.Compilers[deviceCompiler].HostCompiler != nil
+	return machine.IsThisMachine() && len(c.Blocking(deviceCompiler)) == 0 &&
+		c.Compilers[deviceCompiler].HostCompiler != nil
 }
 
 // Run tries one device compiler, for the newest configured architecture. It returns nil for success.
@@ -107,7 +108,7 @@ func (t *trial) failure(what, output string, err error, fix string) *diag.Diagno
 	return diag.New(name, format, what, t.deviceCompiler, t.Version, t.compiler().Title(), err).
 		Because(host.Excerpt(output)...).
 		WithFix("%s", fix).
-		Only(t.deviceCompiler)
+		OnlyFor(t.deviceCompiler)
 }
 
 func (t *trial) setUp() error {
@@ -164,6 +165,6 @@ func (t *trial) run(program string, args, env []string) (string, error) {
 		env = append(env, name+"="+value)
 	}
 	isolated := t.machine.OS != host.Windows
-	command := host.Command{Program: program, Args: args, Env: env, Isolated: isolated, Dir: t.dir, Limit: Limit}
+	command := host.Command{Program: program, Args: args, Env: env, ReplaceEnv: isolated, Dir: t.dir, Timeout: Limit}
 	return t.machine.Run(command)
 }
