@@ -8,11 +8,11 @@ load("//cuda/private/repo:machine.bzl", "parse_switch", "variable")
 load("//cuda/private/repo:templates.bzl", "read_templates", "rules_support", "write_templates")
 
 _TEMPLATES = {
-    "crosstool/BUILD": "//third_party/sycl:crosstool.BUILD.tpl",
-    "private/BUILD": "//third_party/sycl:private.BUILD.tpl",
-    "sycl/BUILD": "//third_party/sycl/sycl:BUILD.tpl",
-    "sycl/build_defs.bzl": "//third_party/sycl/sycl:build_defs.bzl.tpl",
-    "sycl/platform.bzl": "//third_party/sycl/sycl:platform.bzl.tpl",
+    "crosstool/BUILD": "//sycl/private/templates:crosstool.BUILD.tpl",
+    "private/BUILD": "//sycl/private/templates:private.BUILD.tpl",
+    "sycl/BUILD": "//sycl/private/templates:BUILD.tpl",
+    "sycl/build_defs.bzl": "//sycl/private/templates:build_defs.bzl.tpl",
+    "sycl/platform.bzl": "//sycl/private/templates:platform.bzl.tpl",
 }
 
 def _is_wanted(repository_ctx):

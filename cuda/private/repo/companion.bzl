@@ -4,10 +4,10 @@ load(":machine.bzl", "is_on")
 load(":templates.bzl", "read_templates", "write_templates")
 
 _TEMPLATES = {
-    "nccl": {"BUILD": "//third_party/nccl:BUILD.tpl"},
+    "nccl": {"BUILD": "//cuda/private/templates:nccl.BUILD.tpl"},
     "tensorrt": {
-        "BUILD": "//third_party/tensorrt:BUILD.tpl",
-        "build_defs.bzl": "//third_party/tensorrt:build_defs.bzl.tpl",
+        "BUILD": "//cuda/private/templates:tensorrt.BUILD.tpl",
+        "build_defs.bzl": "//cuda/private/templates:tensorrt_build_defs.bzl.tpl",
     },
 }
 

@@ -104,7 +104,7 @@ def _library_impl(repository_ctx):
         return None
     helper_program(repository_ctx, "cudaconf")
     lock = tracked(repository_ctx, repository_ctx.attr.lock)
-    templates = read_templates(repository_ctx, {"cuda/BUILD": Label("//third_party/gpus/cuda:library.BUILD.tpl")})
+    templates = read_templates(repository_ctx, {"cuda/BUILD": Label("//cuda/private/templates/cuda:library.BUILD.tpl")})
     _download(repository_ctx, group)
     write(repository_ctx, SETTINGS_FILE, json.encode({"format": 1}))
     write_templates(repository_ctx, templates, generate(repository_ctx, [

@@ -97,7 +97,7 @@ def _cuda_impl(repository_ctx):
         arguments += ["--root", repository_ctx.attr.root, "--os", repository_ctx.attr.os or host_os(repository_ctx)]
     names = dict(_TEMPLATES, **_TEMPLATES_IF_KEPT) if keep else _TEMPLATES
     names = dict(names, **HERMETIC_TEMPLATES) if is_hermetic else names
-    stock = {path: Label("//third_party/gpus/" + name) for path, name in names.items()}
+    stock = {path: Label("//cuda/private/templates/" + name) for path, name in names.items()}
     templates = read_templates(repository_ctx, dict(rules_support(), **stock))
     crosstool = [template.label for template in templates if template.path == "crosstool/BUILD"]
     cudaconf = doctor_program(repository_ctx, on)

@@ -79,9 +79,9 @@ def fill(template, text, substitutions):
 def rules_support():
     """Returns the files that every generated repository has, by path."""
     return {
-        "crosstool/config.bzl": Label("//third_party/gpus/crosstool:config.bzl.tpl"),
-        "crosstool/toolchains.bzl": Label("//third_party/gpus/crosstool:toolchains.bzl.tpl"),
-        "toolchains/BUILD": Label("//third_party/gpus/root:toolchains.BUILD.tpl"),
+        "crosstool/config.bzl": Label("//cuda/private/templates/crosstool:config.bzl.tpl"),
+        "crosstool/toolchains.bzl": Label("//cuda/private/templates/crosstool:toolchains.bzl.tpl"),
+        "toolchains/BUILD": Label("//cuda/private/templates/root:toolchains.BUILD.tpl"),
     }
 
 def read_templates(repository_ctx, stock):
