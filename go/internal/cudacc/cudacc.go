@@ -29,7 +29,7 @@ func Main(args []string) int {
 }
 
 func dispatch(program string, args []string) (int, error) {
-	if len(args) == 2 && args[0] == argv.OwnPrefix+"explain" {
+	if len(args) == 2 && args[0] == argv.CudaccPrefix+"explain" {
 		// The target of a missing component fails through this, so that it can still be analysed.
 		fmt.Fprintln(os.Stderr, args[1])
 		return 1, nil

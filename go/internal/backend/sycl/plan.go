@@ -10,7 +10,6 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/driver/config"
-	"cuda_configure/go/internal/driver/dpcpp"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/starlark"
@@ -34,7 +33,7 @@ func (c *Configuration) Plan() *repo.Plan {
 		problem = "This configuration was made from a tree that was only inspected, so it has no host compiler."
 	}
 	p := c.plan(system, problem, true)
-	maps.Copy(p.Files, dpcpp.ProbeFiles())
+	maps.Copy(p.Files, config.SyclStubHeaders())
 	for _, name := range c.machine.Find(c.IncludeDirs[0], ownHeaders, nil) {
 		p.Links["sycl/include/"+name] = system.Join(c.IncludeDirs[0], name)
 	}
@@ -72,7 +71,7 @@ func (c *Configuration) plan(system host.OS, problem string, switchedOn bool) *r
 		"%{sycl_is_configured}":       starlark.Value(switchedOn),
 		"%{sycl_build_is_configured}": starlark.Value(c.found()),
 		"%{sycl_linkopts}":            starlark.Value(linkopts),
-		"%{sycl_marker}":              dpcpp.Marker,
+		"%{sycl_marker}":              config.SyclMacro,
 		"%{computecpp_toolkit_path}":  repo.Escape(c.Path),
 		"%{host_cxx_compiler}":        repo.Escape(hostCxx),
 		"%{host_c_compiler}":          repo.Escape(hostC),

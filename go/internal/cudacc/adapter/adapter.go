@@ -52,7 +52,7 @@ func read(adapterFile string, args []string) (*config.Toolchain, *request.Reques
 		return nil, nil, nil, err
 	}
 	var further []string
-	if tools.Sycl != nil || r.IsMarkedCuda() || !r.Compiles {
+	if tools.Sycl != nil || r.IsCudaCommand() || !r.Compiles {
 		further, err = readDeviceFiles(tools, adapterFile, r)
 	}
 	return tools, r, further, err
@@ -61,7 +61,7 @@ func read(adapterFile string, args []string) (*config.Toolchain, *request.Reques
 // Read returns the tools and the request of a command line, and runs nothing.
 func Read(adapterFile string, args []string) (*config.Toolchain, *request.Request, error) {
 	tools, r, _, err := read(adapterFile, args)
-	if err == nil && r.IsMarkedCuda() {
+	if err == nil && r.IsCudaCommand() {
 		r, err = parse(tools, tools.KernelDialect(), args)
 	}
 	return tools, r, err
@@ -85,7 +85,7 @@ func parse(tools *config.Toolchain, dialect argv.Dialect, args []string) (*reque
 	// cl.exe cannot read every response file of Bazel's.
 	r := &request.Request{Rewritten: tools.IsMSVC() && !slices.Equal(args, words)}
 	options := dialect.Split(words...)
-	r.LikeTensorFlow = slices.ContainsFunc(options, argv.Option.IsTensorFlowsMark)
+	r.TensorFlowDefaults = slices.ContainsFunc(options, argv.Option.IsTensorFlowCudaFlag)
 	if err := r.Add(options); err != nil {
 		return nil, err
 	}
@@ -120,22 +120,22 @@ func translate(tools *config.Toolchain, args []string, r *request.Request, furth
 	if tools.Sycl != nil {
 		return translateSycl(tools, r)
 	}
-	if r.IsMarkedCuda() {
+	if r.IsCudaCommand() {
 		// Only now are all of nvcc's options known: plain C++ must not depend on the toolkit.
 		withNvccs, err := parse(tools, tools.KernelDialect(), args)
 		if err != nil {
 			return nil, err
 		}
-		withNvccs.Archs.OfBuild = r.Archs.OfBuild
+		withNvccs.Archs.FromBuildFlag = r.Archs.FromBuildFlag
 		r = withNvccs
 	}
 	switch {
 	case r.HasKernels():
-		c, err := request.NewCompile(r, tools.IsMSVC())
+		c, err := request.CompileFromCommandLine(r, tools.IsMSVC())
 		if err != nil {
 			return nil, err
 		}
-		c.Dependencies.Further = further
+		c.Dependencies.Extra = further
 		return compile.Kernels(tools, c)
 	case !r.Compiles && !tools.IsMSVC():
 		return link.Program(tools, r)
@@ -166,7 +166,7 @@ func translateSycl(tools *config.Toolchain, r *request.Request) ([]*run.Job, err
 	if onlyChecks(r) || !hasKernels {
 		return plain(dpcpp.Plain(tools, r), r), nil
 	}
-	c, err := request.NewCompile(r, false)
+	c, err := request.CompileFromCommandLine(r, false)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +178,7 @@ func onlyChecks(r *request.Request) bool { return r.Output != "" && r.Has("-fsyn
 
 func plain(job *run.Job, r *request.Request) []*run.Job {
 	if onlyChecks(r) {
-		job.Then(run.Ensure(r.Output))
+		job.Then(run.CreateIfMissing(r.Output))
 	}
 	return []*run.Job{job}
 }

@@ -31,7 +31,7 @@ func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Req
 	if err != nil {
 		return nil, err
 	}
-	if err := repository.ReachToolkit(); err != nil || tools.Sycl != nil {
+	if err := repository.LinkToolkit(); err != nil || tools.Sycl != nil {
 		return nil, err
 	}
 	contents := map[string]any{config.ToolkitFile: &tools.Toolkit}
@@ -60,18 +60,18 @@ func dependenciesOfKernel(r *request.Request, files []string) ([]string, error) 
 	i := slices.IndexFunc(r.HostFlags, func(option argv.Option) bool {
 		return option.IsIncludeDir() && strings.HasSuffix(option.Value, inputsDir)
 	})
-	if i < 0 && r.Keyed {
+	if i < 0 && r.HasCacheKey {
 		return nil, nil
 	}
 	if i < 0 {
 		return files, refuseUndeclaredKernel(r)
 	}
 	dir := r.HostFlags[i].Value + "/"
-	if r.Keyed {
+	if r.HasCacheKey {
 		return []string{dir + digestFile}, nil
 	}
 	text, err := os.ReadFile(dir + archsFile)
-	r.Archs.OfBuild = string(text)
+	r.Archs.FromBuildFlag = string(text)
 	return append(files, dir+archsFile, dir+digestFile), err
 }
 

@@ -65,15 +65,15 @@ func (v *compileVerb) run(shared *arguments) (int, error) {
 	first, last := whole.jobs[0], whole.jobs[len(whole.jobs)-1]
 	if len(v.pieces) > 0 && whole.canBeSplit {
 		usesClang := whole.tools.UsesClang()
-		first.Instead = split.Finish{Job: first, Source: v.source, UsesClang: usesClang, Pieces: v.pieces}.Try
+		first.TryFirst = split.Finish{Job: first, Source: v.source, UsesClang: usesClang, Pieces: v.pieces}.Try
 	}
 	if whole.tools.IsMSVC() {
-		last.Then(run.Ensure(v.headers.unusedList))
+		last.Then(run.CreateIfMissing(v.headers.unusedList))
 	} else {
 		last.Then(v.headers)
 	}
 	for _, file := range v.byProducts {
-		last.Then(run.Ensure(file))
+		last.Then(run.CreateIfMissing(file))
 	}
 	return run.Jobs(whole.jobs, whole.showCommands)
 }
@@ -153,9 +153,9 @@ func (v *compileVerb) ofKernels(tools *config.Toolchain, r *request.Request) (*r
 		return nil, err
 	}
 	r.Emit = v.emit
-	r.Archs.OfTarget = cmp.Or(v.archs, r.Archs.OfTarget)
+	r.Archs.FromTarget = cmp.Or(v.archs, r.Archs.FromTarget)
 	r.Archs.TargetSource = v.archsSource
-	r.Archs.OfBuild = v.buildArchs
+	r.Archs.FromBuildFlag = v.buildArchs
 	r.LinkTimeOpt = r.LinkTimeOpt || v.linkTimeOpt
 	r.Relocatable = r.Relocatable || v.relocatable
 	r.DeviceDebug = r.DeviceDebug || v.deviceDebug

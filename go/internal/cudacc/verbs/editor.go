@@ -98,7 +98,7 @@ func (a action) addCommand(database *editor.Database, command []string) error {
 	if !r.HasKernels() {
 		return database.AddPlain(tools.HostCompiler.Path, r.HostFlags, a.Headers)
 	}
-	c, err := request.NewCompile(r, tools.IsMSVC())
+	c, err := request.CompileFromCommandLine(r, tools.IsMSVC())
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (v *inspectVerb) run(shared *arguments) (int, error) {
 	if v.kind == "intermediates" {
 		return compileWith(tools, c, []string{"--keep", "--keep-dir=" + v.directory}, nil)
 	}
-	archs, err := c.EveryArchitecture(tools)
+	archs, err := c.AllArchitectures(tools)
 	if err != nil {
 		return 0, err
 	}
@@ -63,7 +63,7 @@ func (v *inspectVerb) run(shared *arguments) (int, error) {
 
 func awaitsDeviceLink(c *request.Compile) bool {
 	keepsIR := func(option argv.DeviceOption) bool { return strings.Contains(option.Value, "lto_") }
-	return c.Relocatable || c.LinkTimeOpt || slices.ContainsFunc(c.Archs.InNvccSpelling, keepsIR)
+	return c.Relocatable || c.LinkTimeOpt || slices.ContainsFunc(c.Archs.NvccOptions, keepsIR)
 }
 
 func (v *inspectVerb) request(shared *arguments, emit, file string) (*config.Toolchain, *request.Compile, error) {
@@ -95,14 +95,14 @@ func (v *inspectVerb) compileFor(shared *arguments, arch capability.Arch, report
 	if err != nil {
 		return 0, err
 	}
-	c.Archs = request.Archs{OfTarget: arch.String()}
+	c.Archs = request.Archs{FromTarget: arch.String()}
 	if v.kind == "ptx" {
 		return compileWith(tools, c, nil, nil)
 	}
 	return compileWith(tools, c, []string{"-Xptxas=-v"}, report)
 }
 
-func compileWith(tools *config.Toolchain, c *request.Compile, flags []string, messages run.Filter) (int, error) {
+func compileWith(tools *config.Toolchain, c *request.Compile, flags []string, report *inspect.Report) (int, error) {
 	if err := c.Add(tools.KernelDialect().Split(flags...)); err != nil {
 		return 0, err
 	}
@@ -110,8 +110,8 @@ func compileWith(tools *config.Toolchain, c *request.Compile, flags []string, me
 	if err != nil {
 		return 0, err
 	}
-	if messages != nil {
-		jobs[0].Messages = messages
+	if report != nil {
+		jobs[0].Filter, jobs[0].MessagesOnStdout = report.Apply, false
 	}
 	return run.Jobs(jobs, c.ShowCommands)
 }

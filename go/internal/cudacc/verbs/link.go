@@ -52,7 +52,7 @@ func (v *deviceLinkVerb) run(shared *arguments) (int, error) {
 		return 0, err
 	}
 	if job == nil {
-		job = link.Glue(tools, r, "")
+		job = link.CompileGenerated(tools, r, "")
 	}
 	job.Then(run.Rename{From: link.Object(job), To: shared.output})
 	return run.Jobs([]*run.Job{job}, r.ShowCommands)
@@ -60,8 +60,8 @@ func (v *deviceLinkVerb) run(shared *arguments) (int, error) {
 
 // takeLinkopts removes the flags that were written for the device link from those of the C++ toolchain and the build.
 func takeLinkopts(shared *arguments) []string {
-	begin := slices.Index(shared.flags, argv.OwnPrefix+"begin-linkopts")
-	end := slices.Index(shared.flags, argv.OwnPrefix+"end-linkopts")
+	begin := slices.Index(shared.flags, argv.CudaccPrefix+"begin-linkopts")
+	end := slices.Index(shared.flags, argv.CudaccPrefix+"end-linkopts")
 	if begin < 0 || end < begin {
 		return nil
 	}

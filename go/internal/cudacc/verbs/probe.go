@@ -106,7 +106,7 @@ func (v *probeVerb) compiler(tools *config.Toolchain, shared *arguments) (probe.
 	if err != nil {
 		return probe.Compiler{}, err
 	}
-	r.HostFlags = argv.Unwrap(r.HostFlags)
+	r.HostFlags = argv.UnwrapForwarded(r.HostFlags)
 	// These have no bearing on the answer, and would write files or need a target's headers.
 	r.Take(func(option argv.Option) bool {
 		return option.Is("-c", "-o", "-x", "-include", "-imacros", "-save-temps") || option.AsksForDependencies() ||

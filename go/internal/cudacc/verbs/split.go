@@ -43,7 +43,7 @@ func (v *prepareVerb) run(shared *arguments) (int, error) {
 		front.Job, front.Audit = whole.jobs[0], v.audit(whole.jobs[0])
 	}
 	status, err := front.Run()
-	return status, errors.Join(err, run.Ensure(v.headers.unusedList).Do())
+	return status, errors.Join(err, run.CreateIfMissing(v.headers.unusedList).Do())
 }
 
 // audit returns the steps that turn the lists of headers in a job's scratch directory into the action's own.
@@ -81,12 +81,12 @@ func (v *clangPtxVerb) run(shared *arguments) (int, error) {
 		job := whole.jobs[0]
 		status, err = v.ptx.FromSource(split.Source{Job: job, Arch: v.arch, Audit: v.audit(job), Reports: reports})
 	} else if err == nil || !reports {
-		err = v.ptx.GiveUp()
+		err = v.ptx.FallBack()
 	}
 	if reports {
-		err = errors.Join(err, run.Ensure(v.passed).Do())
+		err = errors.Join(err, run.CreateIfMissing(v.passed).Do())
 	}
-	return status, errors.Join(err, run.Ensure(v.headers.unusedList).Do())
+	return status, errors.Join(err, run.CreateIfMissing(v.headers.unusedList).Do())
 }
 
 // pieceVerb goes on from a piece, and so needs only the toolkit. With a place for the rest it runs cicc, else ptxas.
@@ -114,7 +114,7 @@ func checkSplitting(tools *config.Toolchain, output string) {
 	if tools.IsMSVC() || len(known) == 0 || reachToolkit(tools.Repository) != nil {
 		return
 	}
-	r := &request.Request{Archs: request.Archs{OfTarget: known[len(known)/2].String()}}
+	r := &request.Request{Archs: request.Archs{FromTarget: known[len(known)/2].String()}}
 	source := path.Join(run.ScratchFor(output), "empty.cu")
 	c, err := request.CompileOf(r, source, output, false)
 	if err != nil {

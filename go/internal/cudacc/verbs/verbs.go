@@ -97,7 +97,7 @@ func readArguments(chosen verb, args []string) (*arguments, error) {
 }
 
 // Between these, each word is a --flag. Tools that read Bazel's actions, as editors' do, then find a compiler's flags.
-const beginFlags, endFlags = argv.OwnPrefix + "begin-flags", argv.OwnPrefix + "end-flags"
+const beginFlags, endFlags = argv.CudaccPrefix + "begin-flags", argv.CudaccPrefix + "end-flags"
 
 func markFlags(args []string) []string {
 	begin, end := slices.Index(args, beginFlags), slices.Index(args, endFlags)
@@ -160,7 +160,7 @@ func reachToolkit(staged string) error {
 	if err != nil {
 		return err
 	}
-	return repository.ReachToolkit()
+	return repository.LinkToolkit()
 }
 
 // request sorts the flags. It also returns the response files that they name.

@@ -55,9 +55,9 @@ func lastUnlessUndone(options []Option, flags, undoneBy string) (Option, bool) {
 	return Option{}, false
 }
 
-// Disagreement returns an option that would give a source one meaning on the host and another in nvcc's device code,
+// HostDeviceMismatch returns an option that would give a source one meaning on the host and another in nvcc's device code,
 // and what it changes. That is empty if there is none.
-func Disagreement(options []Option) (option Option, changes string) {
+func HostDeviceMismatch(options []Option) (option Option, changes string) {
 	for _, meaning := range hostOnlyMeanings {
 		if option, ok := lastUnlessUndone(options, meaning.flags, meaning.undoneBy); ok {
 			return option, meaning.changes
@@ -80,11 +80,11 @@ var ofFrontEnd = map[string]string{
 	"-fchar8_t": "--char8_t", "-fno-char8_t": "--no_char8_t",
 }
 
-// ForFrontEnd returns the value of -Xcudafe that gives device code the option's meaning, or "".
-func (o Option) ForFrontEnd() string { return ofFrontEnd[o.Name] }
+// CudafeOption returns the value of -Xcudafe that gives device code the option's meaning, or "".
+func (o Option) CudafeOption() string { return ofFrontEnd[o.Name] }
 
 // mustAgree reports whether the option chooses a language, which host and device code have to share.
 func (o Option) mustAgree() bool {
 	concerns := func(meaning hostOnlyMeaning) bool { return o.isAmong(meaning.flags + " " + meaning.undoneBy) }
-	return o.Begins("-std=") || o.ForFrontEnd() != "" || slices.ContainsFunc(hostOnlyMeanings, concerns)
+	return o.Begins("-std=") || o.CudafeOption() != "" || slices.ContainsFunc(hostOnlyMeanings, concerns)
 }

@@ -99,8 +99,8 @@ func (o Option) Language() string {
 	return language
 }
 
-// IsTensorFlowsMark reports whether the option is the one by which TensorFlow's wrapper hands a source to nvcc.
-func (o Option) IsTensorFlowsMark() bool { return o.Is("-x") && o.Value == CUDA }
+// IsTensorFlowCudaFlag reports whether the option is the one by which TensorFlow's wrapper hands a source to nvcc.
+func (o Option) IsTensorFlowCudaFlag() bool { return o.Is("-x") && o.Value == CUDA }
 
 // ShowCommands makes cudacc print what it runs.
 const ShowCommands = "--cuda_log"
@@ -113,5 +113,5 @@ func (o Option) IsForCudacc() bool {
 	_, isDevice := o.AsDevice()
 	ownLanguage := o.Language() == CUDA || o.Language() == SYCL
 	return isDevice || ownLanguage || o.NamesClangArchitecture() || o.IsClangCuda() ||
-		o.Is(ShowCommands) || o.Begins(OwnPrefix)
+		o.Is(ShowCommands) || o.Begins(CudaccPrefix)
 }

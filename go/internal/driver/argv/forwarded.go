@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// Unwrap takes the options that say what a source means out of -Wp, -Xpreprocessor and -Xclang. They come where gcc
+// UnwrapForwarded takes the options that say what a source means out of -Wp, -Xpreprocessor and -Xclang. They come where gcc
 // puts them: macros and headers after all others, and the language before.
-func Unwrap(options []Option) []Option {
+func UnwrapForwarded(options []Option) []Option {
 	var words []string
 	var others []Option
 	for _, option := range options {

@@ -63,7 +63,7 @@ func firstInUsualSpelling(words []string) Option {
 		return Option{Value: word, Words: words[:1]}
 	case slices.Contains(separate, name):
 		return withValue(words, true)
-	case strings.HasPrefix(word, OwnPrefix):
+	case strings.HasPrefix(word, CudaccPrefix):
 		return withValue(words, false)
 	case HasAnyPrefix(word, forwarders...) && len(words) > 1:
 		return Option{Name: word, Value: words[1], Words: words[:2]}

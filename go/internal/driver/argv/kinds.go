@@ -95,8 +95,8 @@ func (o Option) ChangesArithmetic() bool {
 		"-frounding-math", "-ftrapping-math", "-fcx-", "-fcomplex-arithmetic", "-fexcess-precision")
 }
 
-// JudgesCode reports whether the option turns warnings into errors, or warns of GNU's extensions.
-func (o Option) JudgesCode() bool { return o.Begins("-Werror") || o.IsPedantic() }
+// MakesWarningsStrict reports whether the option turns warnings into errors, or warns of GNU's extensions.
+func (o Option) MakesWarningsStrict() bool { return o.Begins("-Werror") || o.IsPedantic() }
 
 // IsPedantic reports whether the option warns of GNU's extensions.
 func (o Option) IsPedantic() bool {

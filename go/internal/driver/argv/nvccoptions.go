@@ -146,9 +146,9 @@ func lookUpNvcc(name string) *nvccOption {
 	return nil
 }
 
-// MeantForNvcc returns the option of nvcc that differs from this one only in dashes and underscores, or "".
+// IntendedNvccOption returns the option of nvcc that differs from this one only in dashes and underscores, or "".
 // gcc would take -use-fast-math for -u and -line-info for -l, and do nothing.
-func (o Option) MeantForNvcc() string {
+func (o Option) IntendedNvccOption() string {
 	if o.ForHost || !HasAnyPrefix(o.String(), "-u", "-l") {
 		return ""
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// OwnPrefix starts the flags that our C++ toolchain and TensorFlow's macros address to cudacc itself.
-const OwnPrefix = "--cudacc-"
+// CudaccPrefix starts the flags that our C++ toolchain and TensorFlow's macros address to cudacc itself.
+const CudaccPrefix = "--cudacc-"
 
 // Option is a flag with its value, or an input file.
 type Option struct {

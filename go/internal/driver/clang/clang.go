@@ -43,7 +43,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 		return nil, err
 	}
 	var ofHostCompiler []string
-	if tools.Clang.Borrowed {
+	if tools.Clang.DiffersFromHost {
 		ofHostCompiler, err = followHostCompiler(job, tools, c)
 		if err != nil {
 			return nil, err
@@ -67,7 +67,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 		tools.IncludeFlags(),
 		outputFlags(c),
 	)
-	job.Messages = withoutFatbinaryWarning{}
+	job.Filter = withoutFatbinaryWarning
 	if c.DependencyFlag != "" {
 		// The passes would overwrite one file, losing the headers that only device code includes.
 		args = append(args, c.DependencyFlag, "-MF", job.Scratch+"/host.d")
@@ -250,7 +250,7 @@ func outputFlags(c *request.Compile) []string {
 
 func addFiles(job *run.Job, c *request.Compile) {
 	if strings.Contains(c.Source, ",") || c.IsHeader { // A comma would end up in a list of fatbinary's.
-		job.Add("-iquote", ".", "-x", "cuda", job.Including(".cu", c.Source))
+		job.Add("-iquote", ".", "-x", "cuda", job.IncludeWrapper(".cu", c.Source))
 	} else {
 		job.Add("-x", "cuda", c.Source)
 	}
@@ -264,10 +264,6 @@ func addFiles(job *run.Job, c *request.Compile) {
 }
 
 // withoutFatbinaryWarning drops a warning that is between clang and the toolkit, and would come for every source.
-type withoutFatbinaryWarning struct{}
-
-func (withoutFatbinaryWarning) OnStandardOutput() bool { return false }
-
-func (withoutFatbinaryWarning) Apply(messages string) string {
+func withoutFatbinaryWarning(messages string) string {
 	return strings.ReplaceAll(messages, "fatbinary warning : option 'image' has been deprecated\n", "")
 }

@@ -31,7 +31,7 @@ func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs[0].RepeatsItself = !tools.IsMSVC()
+	jobs[0].RepeatsDiagnostics = !tools.IsMSVC()
 	jobs[0].Investigate = ptxas.Failure{Job: jobs[0], UsesClang: tools.UsesClang()}.Investigate
 	jobs[0].Reword = ptxas.Readable
 	return jobs, nil

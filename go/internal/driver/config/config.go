@@ -95,25 +95,10 @@ type Clang struct {
 	Support capability.Support `json:"support"`
 	// Flags go to it before any others.
 	Flags []string `json:"flags,omitempty"`
-	// Borrowed is set if it is not the C++ toolchain's compiler, whose flags it gets nonetheless.
-	Borrowed bool `json:"borrowed,omitempty"`
+	// DiffersFromHost is set if it is not the C++ toolchain's compiler, whose flags it gets nonetheless.
+	DiffersFromHost bool `json:"borrowed,omitempty"`
 	// Problem is why it cannot be used.
 	Problem string `json:"problem,omitempty"`
-}
-
-// The SYCL compilers.
-const (
-	DPCpp      = "dpcpp"
-	ComputeCpp = "computecpp"
-)
-
-// Sycl is the part of Adapter for a SYCL toolchain.
-type Sycl struct {
-	Identity   string   `json:"identity"`
-	Compiler   string   `json:"compiler"`
-	CCompiler  string   `json:"c_compiler"`
-	IncludeDir string   `json:"include_dir"`
-	Targets    []string `json:"targets,omitempty"`
 }
 
 // Encode returns the text of a file.

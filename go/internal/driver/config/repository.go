@@ -43,9 +43,9 @@ func toolkitDirOf(repository string) string {
 	return path.Join(repository, ToolkitDir)
 }
 
-// ReachToolkit makes the toolkit visible at its path below the execution root. In a sandbox that
+// LinkToolkit makes the toolkit visible at its path below the execution root. In a sandbox that
 // takes one link, in place of thousands of declared inputs, and keeps absolute paths out of outputs.
-func (r Repository) ReachToolkit() error {
+func (r Repository) LinkToolkit() error {
 	staged, whole := toolkitDirOf(r.Staged), filepath.Join(r.whole, ToolkitDir)
 	if Exists(staged) {
 		return nil

@@ -14,18 +14,6 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// Marker is defined for every target that depends on //sycl:sycl.
-const Marker = "BAZEL_SYCL_AVAILABLE"
-
-// ProbeFiles returns empty stand-ins for SYCL's header, by their paths in the repository. They make HasKernels cheap.
-func ProbeFiles() map[string]string {
-	files := map[string]string{}
-	for _, header := range []string{"sycl/sycl.hpp", "CL/sycl.hpp", "SYCL/sycl.hpp", "sycl.hpp"} {
-		files[config.ToolkitDir+"/probe/"+header] = ""
-	}
-	return files
-}
-
 // DropUnknownFlags removes what TensorFlow's sycl_asan passes and only clang has.
 func DropUnknownFlags(tools *config.Toolchain, r *request.Request) {
 	if tools.HostCompiler.Kind == report.GCC {
@@ -44,11 +32,13 @@ func HasKernels(tools *config.Toolchain, r *request.Request) bool {
 	if r.Language == argv.SYCL {
 		return true
 	}
-	isMarker := func(option argv.Option) bool { return option.Is("-D") && strings.HasPrefix(option.Value, Marker) }
+	isMarker := func(option argv.Option) bool {
+		return option.Is("-D") && strings.HasPrefix(option.Value, config.SyclMacro)
+	}
 	if !slices.ContainsFunc(r.HostFlags, isMarker) {
 		return false
 	}
-	args := []string{"-M", "-MG", "-w", "-I", tools.ToolkitDir() + "/probe"}
+	args := []string{"-M", "-MG", "-w", "-I", tools.ToolkitDir() + "/" + config.SyclStubDir}
 	for _, option := range r.HostFlags {
 		if !option.Is("-c", "-o") && !option.AsksForDependencies() {
 			args = append(args, option.Words...)

@@ -48,7 +48,7 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 	}
 	nvcc.PassToHost(job, slices.Concat(forHost, keepToOneBinary(job, tools, inputs), tools.IncludeFlags()))
 	names, err := addInputs(job, inputs)
-	job.Messages, job.Reword = names, ptxas.Readable
+	job.Filter, job.Reword = strings.NewReplacer(names...).Replace, ptxas.Readable
 	job.Then(allModulesLinked{Object(job), inputs})
 	return job, err
 }
@@ -71,8 +71,7 @@ func keepToOneBinary(job *run.Job, tools *config.Toolchain, inputs []relocatable
 }
 
 // addInputs gives each input a plain name, with the ending by which nvlink knows its kind.
-func addInputs(job *run.Job, inputs []relocatable) (realNames, error) {
-	var names realNames
+func addInputs(job *run.Job, inputs []relocatable) (names []string, err error) {
 	for i, input := range inputs {
 		standIn := strconv.Itoa(i) + ".o"
 		if input.isArchive() {
@@ -92,13 +91,6 @@ func addInputs(job *run.Job, inputs []relocatable) (realNames, error) {
 	}
 	return names, nil
 }
-
-// realNames puts the inputs' own names into nvlink's messages. It holds pairs of a stand-in and a name.
-type realNames []string
-
-func (realNames) OnStandardOutput() bool { return false }
-
-func (n realNames) Apply(messages string) string { return strings.NewReplacer(n...).Replace(messages) }
 
 // allModulesLinked checks the result, since nvlink says nothing of a module that it passes over.
 type allModulesLinked struct {

@@ -29,7 +29,7 @@ func readLinkopts(tools *config.Toolchain, linkopts []string) (*request.Request,
 		case option.Is("-o") || option.StopsBeforeLinking():
 			return nil, request.Refuse(option.String(), "the device link makes one object, which Bazel names.").
 				WithFix("Remove it from device_linkopts.")
-		case option.MeantForNvcc() != "" || !option.ForHost && !option.IsKnownToNvcc():
+		case option.IntendedNvccOption() != "" || !option.ForHost && !option.IsKnownToNvcc():
 			return nil, request.Refuse(option.String(), "it is in device_linkopts, and nvcc has no such option.").
 				WithFix("Correct it. A flag of nvlink goes after -Xnvlink, and one of the host linker in linkopts.")
 		}

@@ -34,13 +34,13 @@ func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.
 				module.RegistrationSymbol(), missingLink)
 		}
 	}
-	job := Glue(tools, r, source)
+	job := CompileGenerated(tools, r, source)
 	job.Then(archive{object: Object(job), symbols: symbols, output: r.Output})
 	return job, nil
 }
 
-// Glue returns the job that compiles generated C++ to its Object.
-func Glue(tools *config.Toolchain, r *request.Request, source string) *run.Job {
+// CompileGenerated returns the job that compiles generated C++ to its Object.
+func CompileGenerated(tools *config.Toolchain, r *request.Request, source string) *run.Job {
 	job := run.NewJob(tools.HostCompiler.Path, r.Output)
 	job.AddForGcc(glueFlags(r))
 	job.Add("-w", "-c", job.File(".cc", source), "-o", Object(job))

@@ -71,5 +71,5 @@ func TestGlueGetsOnlyTheFlagsThatDescribeTheTarget(t *testing.T) {
 	r := requestOf(t, "--sysroot=root -Werror -include x.h --target=aarch64-linux-gnu -flto --coverage -B bin -o out")
 	const want = "/bin/cc -fPIC --sysroot=root --target=aarch64-linux-gnu -B bin " +
 		"-w -c out.cudacc.tmp/0.cc -o out.cudacc.tmp/device_link.o"
-	fixture.Equal(t, "the command", commandOf(Glue(tools, r, "")), want)
+	fixture.Equal(t, "the command", commandOf(CompileGenerated(tools, r, "")), want)
 }

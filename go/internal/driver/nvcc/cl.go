@@ -24,14 +24,15 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 	for _, option := range c.HostFlags {
 		switch {
 		case option.Is("-include"):
-			job.Add("-include", job.Including(".h", option.Value))
+			job.Add("-include", job.IncludeWrapper(".h", option.Value))
 		case option.Begins("-std:", "-std="):
 			standard = option.Name[len("-std:"):]
 		case option.Is("-E"): // It is nvcc's phase.
 		case option.Is("-MDd", "-MTd", "-MD", "-MT"):
 			runtime = option.Name // In sight of nvcc, which otherwise adds its own choice.
 		case option.Is("-showIncludes"):
-			job.Messages = includeFilter{[]string{tools.ToolkitDir(), job.Scratch}, c.Dependencies.Further}
+			job.Filter = includeFilter{[]string{tools.ToolkitDir(), job.Scratch}, c.Dependencies.Extra}.Apply
+			job.MessagesOnStdout = true
 			forHost = append(forHost, option.Words...)
 		default:
 			forHost = append(forHost, option.Words...)
@@ -61,8 +62,6 @@ type includeFilter struct {
 }
 
 const includeNote = "Note: including file:"
-
-func (includeFilter) OnStandardOutput() bool { return true }
 
 func (f includeFilter) Apply(output string) string {
 	var kept strings.Builder

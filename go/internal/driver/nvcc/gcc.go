@@ -21,8 +21,8 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 		case option.Is("-include"):
 			// Not for the host: it would include the file again in the code that nvcc has preprocessed.
 			header := option.Value
-			if !run.IsPlain(header) {
-				header = job.Including(".h", header)
+			if !run.IsShellSafe(header) {
+				header = job.IncludeWrapper(".h", header)
 			}
 			job.Add("-include", header)
 		case option.IsSharedWithNvcc():
@@ -32,8 +32,8 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 			}
 		case option.Is("-imacros"):
 			forHost = append(forHost, macrosOfSource(job, `#include "`+option.Value+"\"\n")...)
-		case option.ForFrontEnd() != "":
-			job.Add("-Xcudafe", option.ForFrontEnd())
+		case option.CudafeOption() != "":
+			job.Add("-Xcudafe", option.CudafeOption())
 			forHost = append(forHost, option.Name)
 		case option.MakesNoCode():
 			return request.Refuse(option.Name, "under nvcc a CUDA source can only be compiled or preprocessed.").
@@ -58,7 +58,7 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 
 // refuseDisagreement stops a flag by which host and device code would read one source in two ways.
 func refuseDisagreement(c *request.Compile) error {
-	option, changes := argv.Disagreement(c.HostFlags)
+	option, changes := argv.HostDeviceMismatch(c.HostFlags)
 	if changes == "" {
 		return nil
 	}
@@ -133,17 +133,17 @@ var isoName = strings.NewReplacer(
 // through a shell, so all but plain ones travel in response files.
 func PassToHost(job *run.Job, args []string) {
 	respond := func(args []string) string { return "@" + job.File(".rsp", argv.GccResponse(args)) }
-	if argv.TotalLength(args) > run.LongestCommand {
+	if argv.TotalLength(args) > run.MaxCommandLength {
 		job.Add("-Xcompiler", respond(args))
 		return
 	}
 	var words []string
 	for len(args) > 0 {
 		count := 1
-		if run.IsPlain(args[0]) && args[0] != "" {
+		if run.IsShellSafe(args[0]) && args[0] != "" {
 			words = append(words, args[0])
 		} else {
-			for count < len(args) && !run.IsPlain(args[count]) {
+			for count < len(args) && !run.IsShellSafe(args[count]) {
 				count++
 			}
 			words = append(words, respond(args[:count]))

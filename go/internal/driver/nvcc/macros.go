@@ -19,7 +19,7 @@ func addMacros(job *run.Job, options []argv.Option) (forHost []string) {
 		}
 		switch {
 		case macro.definition == "":
-		case run.IsPlain(macro.definition):
+		case run.IsShellSafe(macro.definition):
 			job.Add("-D" + macro.definition)
 		default:
 			header.WriteString(directive(macro.definition))

@@ -26,7 +26,7 @@ func NewJob(tools *config.Toolchain, output string) *run.Job {
 	hostCompiler := tools.HostCompiler.Path
 	if tools.IsMSVC() {
 		job.Program += ".exe"
-	} else if !run.IsPlain(hostCompiler) {
+	} else if !run.IsShellSafe(hostCompiler) {
 		hostCompiler = job.Link(path.Base(hostCompiler), hostCompiler)
 	}
 	// nvcc ignores CC, and left to itself can probe one gcc and compile with another.
@@ -48,7 +48,7 @@ func NewJob(tools *config.Toolchain, output string) *run.Job {
 // Compile returns the jobs that compile one source.
 func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	job := NewJob(tools, c.Output)
-	if c.LikeTensorFlow {
+	if c.TensorFlowDefaults {
 		addTensorFlowsDefaults(tools, c)
 	}
 	keepIntermediateFiles(job, c)
@@ -61,7 +61,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 		addFiles(job, c, c.Output)
 		return []*run.Job{job}, err
 	}
-	c.HostFlags = argv.InUsualSpelling(argv.Unwrap(c.HostFlags))
+	c.HostFlags = argv.InUsualSpelling(argv.UnwrapForwarded(c.HostFlags))
 	if err := cmp.Or(refuseDisagreement(c), withoutHostLTO(c)); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 
 // namesFilesAfterAnOddOutput reports whether the host compiler must be given a name that nvcc could not pass on.
 func namesFilesAfterAnOddOutput(c *request.Compile) bool {
-	return makesObject(c) && !run.IsPlain(c.Output) && slices.ContainsFunc(c.HostFlags, argv.Option.IsCoverage)
+	return makesObject(c) && !run.IsShellSafe(c.Output) && slices.ContainsFunc(c.HostFlags, argv.Option.IsCoverage)
 }
 
 func makesObject(c *request.Compile) bool { return c.Emit == "" && !c.Has("-E") && !c.Has("-S") }
@@ -121,7 +121,7 @@ func seedOf(c *request.Compile) string {
 	for _, option := range c.Take(func(option argv.Option) bool { return option.Begins("-frandom-seed=") }) {
 		seed = strings.TrimPrefix(option.Name, "-frandom-seed=")
 	}
-	if seed == c.Output || !run.IsPlain(seed) {
+	if seed == c.Output || !run.IsShellSafe(seed) {
 		return run.Digest(seed)
 	}
 	return seed
@@ -130,12 +130,12 @@ func seedOf(c *request.Compile) string {
 // addFiles stands in for those names that nvcc would hand to a shell.
 func addFiles(job *run.Job, c *request.Compile, output string) {
 	source := c.Source
-	if !run.IsPlain(source) || c.IsHeader {
-		source = job.Including(".cu", source)
+	if !run.IsShellSafe(source) || c.IsHeader {
+		source = job.IncludeWrapper(".cu", source)
 	}
 	job.Add("-x", "cu", source)
 	// Beside assembly the host compiler would write a list under the name of the object's, which another action makes.
-	if !run.IsPlain(output) || c.Has("-S") {
+	if !run.IsShellSafe(output) || c.Has("-S") {
 		standIn := job.Scratch + "/output" + path.Ext(output)
 		job.Then(run.Rename{From: standIn, To: output})
 		output = standIn
@@ -194,7 +194,7 @@ func addArchitectures(job *run.Job, tools *config.Toolchain, c *request.Compile)
 			job.Add(Gencode(arch.Arch, code))
 		}
 	}
-	if err := AddDeviceFlags(job, c.Archs.InNvccSpelling...); err != nil {
+	if err := AddDeviceFlags(job, c.Archs.NvccOptions...); err != nil {
 		return err
 	}
 	if c.LinkTimeOpt && len(archs) == 0 {

@@ -100,7 +100,7 @@ func fatalKindsForHost(c *request.Compile) []string {
 
 // judgesHostCode reports whether the host compiler would object to code that nvcc generates.
 func judgesHostCode(c *request.Compile) bool {
-	return makesObject(c) && (slices.ContainsFunc(c.HostFlags, argv.Option.JudgesCode) || fatalKindsForHost(c) != nil)
+	return makesObject(c) && (slices.ContainsFunc(c.HostFlags, argv.Option.MakesWarningsStrict) || fatalKindsForHost(c) != nil)
 }
 
 // amongUsersLines are the warnings about what nvcc writes into the user's own lines, where it cannot be set apart.

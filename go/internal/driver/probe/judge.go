@@ -48,7 +48,7 @@ func JudgeForNvcc(tools *config.Toolchain, said report.Report) error {
 func ChooseClang(tools *config.Toolchain, said report.Report) error {
 	host := tools.HostCompiler
 	if said.Kind != report.Clang || tools.Clang.Named {
-		tools.Clang.Borrowed = tools.Clang.Path != host.Path
+		tools.Clang.DiffersFromHost = tools.Clang.Path != host.Path
 		if tools.Clang.Problem != "" {
 			return errors.New(tools.Clang.Problem)
 		}
@@ -81,7 +81,7 @@ func ChooseClang(tools *config.Toolchain, said report.Report) error {
 func JudgeCxxLibrary(tools *config.Toolchain, host Compiler, said report.Report) error {
 	release, _ := strconv.Atoi(said.Macros["_GLIBCXX_RELEASE"])
 	clang := host
-	if tools.Clang.Borrowed {
+	if tools.Clang.DiffersFromHost {
 		flags, err := host.FlagsToFollow(said.Triple)
 		if err != nil {
 			return err

@@ -110,7 +110,7 @@ func TestAnotherClangIsBorrowed(t *testing.T) {
 	named := config.Clang{Compiler: config.Compiler{Path: "/named/clang"}, Named: true}
 	for compiler, want := range map[string]config.Clang{"gcc 12.2": found, "clang 19.1 sm_80": named} {
 		tools, err := chooseClang(t, "12.4", compiler, want)
-		want.Borrowed = true
+		want.DiffersFromHost = true
 		expectVerdict(t, compiler, err, "")
 		fixture.Equal(t, "the clang beside "+compiler, tools.Clang, want)
 	}

@@ -14,12 +14,12 @@ import (
 // Archs is every way in which a request names architectures.
 type Archs struct {
 	// The `archs` attribute, or else the build flag, replaces all but nvcc's own options.
-	OfTarget, OfBuild string
-	// IgnoresBuild is set where nvcc's options stand for the target's own list.
-	IgnoresBuild bool
-	// TargetSource names OfTarget in messages, where it is not the attribute.
+	FromTarget, FromBuildFlag string
+	// IgnoresBuildFlag is set where nvcc's options stand for the target's own list.
+	IgnoresBuildFlag bool
+	// TargetSource names FromTarget in messages, where it is not the attribute.
 	TargetSource    string
-	InNvccSpelling  []argv.DeviceOption
+	NvccOptions     []argv.DeviceOption
 	inClangSpelling []argv.Option
 }
 
@@ -39,11 +39,11 @@ func (c *Compile) Architectures(tools *config.Toolchain) ([]capability.Capabilit
 	return list, nil
 }
 
-// EveryArchitecture is Architectures with those of nvcc's own options, whatever is to be made.
-func (c *Compile) EveryArchitecture(tools *config.Toolchain) ([]capability.Arch, error) {
+// AllArchitectures is Architectures with those of nvcc's own options, whatever is to be made.
+func (c *Compile) AllArchitectures(tools *config.Toolchain) ([]capability.Arch, error) {
 	list, err := c.Archs.resolve(tools)
 	names := capability.Names(list)
-	for _, option := range c.Archs.InNvccSpelling {
+	for _, option := range c.Archs.NvccOptions {
 		_, code, _ := strings.Cut(option.Value, "code=")
 		names = append(names, cmp.Or(code, option.Value))
 	}
@@ -51,7 +51,7 @@ func (c *Compile) EveryArchitecture(tools *config.Toolchain) ([]capability.Arch,
 }
 
 func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error) {
-	for _, option := range a.InNvccSpelling {
+	for _, option := range a.NvccOptions {
 		if option.Value == "native" {
 			return nil, refuseNative("The flag " + option.Written)
 		}
@@ -77,20 +77,20 @@ func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error)
 // chosen returns the list that wins, and its name for messages.
 func (a Archs) chosen(tools *config.Toolchain) (list []capability.Capability, source string, err error) {
 	switch {
-	case a.OfTarget != "":
+	case a.FromTarget != "":
 		source = cmp.Or(a.TargetSource, "The attribute archs")
-		list, err = parseArchs(a.OfTarget, source, tools.Support())
-	case a.OfBuild != "" && !a.IgnoresBuild:
+		list, err = parseArchs(a.FromTarget, source, tools.Support())
+	case a.FromBuildFlag != "" && !a.IgnoresBuildFlag:
 		source = "The build flag //:archs"
-		list, err = parseArchs(a.OfBuild, source, tools.Support())
+		list, err = parseArchs(a.FromBuildFlag, source, tools.Support())
 	case len(a.inClangSpelling) > 0:
 		source = "--cuda-gpu-arch"
 		list, err = a.fromClangSpelling(tools.Support())
 		if len(list) == 0 {
 			list = tools.Capabilities()
 		}
-	case len(a.InNvccSpelling) > 0:
-		source = a.InNvccSpelling[0].Written
+	case len(a.NvccOptions) > 0:
+		source = a.NvccOptions[0].Written
 	default:
 		source = "The configuration"
 		list = tools.Capabilities()
@@ -122,8 +122,8 @@ func refuseNative(source string) error {
 func (a Archs) fromNvccSpelling() ([]capability.Capability, error) {
 	var list []capability.Capability
 	isArch := func(option argv.DeviceOption) bool { return option.Name == "--gpu-architecture" }
-	for i, option := range a.InNvccSpelling {
-		if isArch(option) && slices.ContainsFunc(a.InNvccSpelling[i+1:], isArch) {
+	for i, option := range a.NvccOptions {
+		if isArch(option) && slices.ContainsFunc(a.NvccOptions[i+1:], isArch) {
 			continue // For nvcc the last one wins.
 		}
 		named := capability.Mentioned(option.Value)

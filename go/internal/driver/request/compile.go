@@ -56,8 +56,8 @@ func (c *Compile) refuseLookalikes() error {
 	const fix = "Correct or remove it. `nvcc --help` lists nvcc's options; put any other behind -nvcc_options=."
 	for _, option := range c.HostFlags {
 		switch {
-		case option.MeantForNvcc() != "":
-			return Refuse(option.String(), "no compiler has it.").WithFix("Write %s.", option.MeantForNvcc())
+		case option.IntendedNvccOption() != "":
+			return Refuse(option.String(), "no compiler has it.").WithFix("Write %s.", option.IntendedNvccOption())
 		case option.Is("-o") && option.Value != c.Output:
 			return Refuse(option.String(), "it would name a second output, beside %s.", c.Output).WithFix(fix)
 		case option.Is("-x") && !option.ChecksHeader() && !slices.Contains([]string{"c++", "none"}, option.Value):
@@ -67,8 +67,8 @@ func (c *Compile) refuseLookalikes() error {
 	return nil
 }
 
-// NewCompile reads the files out of a command line.
-func NewCompile(r *Request, msvc bool) (*Compile, error) {
+// CompileFromCommandLine reads the files out of a command line.
+func CompileFromCommandLine(r *Request, msvc bool) (*Compile, error) {
 	source, ok := r.Source()
 	if !ok {
 		const format = "CUDA sources are compiled one at a time and with -c, but this command has %s."
@@ -76,7 +76,7 @@ func NewCompile(r *Request, msvc bool) (*Compile, error) {
 			WithFix("Compile each to an object, and link the objects.")
 	}
 	if !slices.Contains([]string{"", "ptx", "cubin", "fatbin"}, r.Emit) {
-		return nil, Refuse(argv.OwnPrefix+"emit="+r.Emit, "the formats are ptx, cubin and fatbin.")
+		return nil, Refuse(argv.CudaccPrefix+"emit="+r.Emit, "the formats are ptx, cubin and fatbin.")
 	}
 	output := r.Output
 	if output == "" && !r.Has("-E") {

@@ -35,11 +35,11 @@ type Request struct {
 	DeviceDebug  bool
 	LineInfo     bool
 	ShowCommands bool
-	// LikeTensorFlow asks for the defaults of TensorFlow's wrapper for nvcc, but for those of FeaturesOff.
-	LikeTensorFlow bool
-	FeaturesOff    []string
-	// Keyed is set if the command line holds the identity of the toolkit and the architectures.
-	Keyed bool
+	// TensorFlowDefaults asks for the defaults of TensorFlow's wrapper for nvcc, but for those of FeaturesOff.
+	TensorFlowDefaults bool
+	FeaturesOff        []string
+	// HasCacheKey is set if the command line holds the identity of the toolkit and the architectures.
+	HasCacheKey bool
 	// Rewritten is set once the host's share differs from the command line.
 	Rewritten bool
 }
@@ -128,22 +128,22 @@ func (r *Request) addForCudacc(option argv.Option) error {
 		r.ClangFlags = append(r.ClangFlags, option)
 	case option.Is(argv.ShowCommands):
 		r.ShowCommands = true
-	case option.Is(argv.OwnPrefix + "archs"):
-		r.Archs.OfTarget = option.Value
-	case option.Is(argv.OwnPrefix + "build-archs"):
-		r.Archs.OfBuild = option.Value
-	case option.Is(argv.OwnPrefix + "no-build-archs"):
-		r.Archs.IgnoresBuild = true
-	case option.Is(argv.OwnPrefix + "emit"):
+	case option.Is(argv.CudaccPrefix + "archs"):
+		r.Archs.FromTarget = option.Value
+	case option.Is(argv.CudaccPrefix + "build-archs"):
+		r.Archs.FromBuildFlag = option.Value
+	case option.Is(argv.CudaccPrefix + "no-build-archs"):
+		r.Archs.IgnoresBuildFlag = true
+	case option.Is(argv.CudaccPrefix + "emit"):
 		r.Emit = option.Value
-	case option.Is(argv.OwnPrefix + "like-tensorflow"):
-		r.LikeTensorFlow = true
-	case option.Is(argv.OwnPrefix + "feature-off"):
+	case option.Is(argv.CudaccPrefix + "like-tensorflow"):
+		r.TensorFlowDefaults = true
+	case option.Is(argv.CudaccPrefix + "feature-off"):
 		r.FeaturesOff = append(r.FeaturesOff, option.Value)
-	case option.Is(argv.OwnPrefix + "key"):
-		r.Keyed = true
-	case option.Is(argv.OwnPrefix + "note"): // Its text is for the error of a compiler that is not cudacc.
-	case option.Begins(argv.OwnPrefix):
+	case option.Is(argv.CudaccPrefix + "key"):
+		r.HasCacheKey = true
+	case option.Is(argv.CudaccPrefix + "note"): // Its text is for the error of a compiler that is not cudacc.
+	case option.Begins(argv.CudaccPrefix):
 		return Refuse(option.String(), "cudacc has no such flag.")
 	}
 	return nil
@@ -170,15 +170,17 @@ func (r *Request) addForDevice(option argv.DeviceOption) error {
 	case "--dlink-time-opt", "--lto":
 		r.LinkTimeOpt = true
 	case "--generate-code", "--gpu-architecture", "--gpu-code":
-		r.Archs.InNvccSpelling = append(r.Archs.InNvccSpelling, option)
+		r.Archs.NvccOptions = append(r.Archs.NvccOptions, option)
 	default:
 		r.DeviceFlags = append(r.DeviceFlags, option)
 	}
 	return nil
 }
 
-// IsMarkedCuda reports whether a command line has flags that were written for nvcc, even if its source is C.
-func (r *Request) IsMarkedCuda() bool { return r.HasKernels() || r.Compiles && r.Language == argv.CUDA }
+// IsCudaCommand reports whether a command line has flags that were written for nvcc, even if its source is C.
+func (r *Request) IsCudaCommand() bool {
+	return r.HasKernels() || r.Compiles && r.Language == argv.CUDA
+}
 
 // HasKernels reports whether the device compiler is to compile the inputs of a command line.
 func (r *Request) HasKernels() bool {

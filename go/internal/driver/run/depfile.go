@@ -12,8 +12,8 @@ import (
 // DependencyFile is the make rule that tells Bazel which files a compile read.
 type DependencyFile struct {
 	Path, Target string
-	// Further are files that cudacc read itself.
-	Further []string
+	// Extra are files that cudacc read itself.
+	Extra []string
 }
 
 // MergeDependencies writes one dependency file from those that the host and device passes left in a scratch directory.
@@ -49,7 +49,7 @@ func (m MergeDependencies) Do() error {
 	var rule strings.Builder
 	rule.WriteString(escapeForMake.Replace(m.Into.Target) + ":")
 	seen := map[string]bool{}
-	for _, file := range append(files, m.Into.Further...) {
+	for _, file := range append(files, m.Into.Extra...) {
 		if !seen[file] && !argv.HasAnyPrefix(strings.TrimPrefix(file, "./"), m.ToolkitDir+"/", m.Scratch+"/") {
 			seen[file] = true
 			rule.WriteString(" \\\n " + escapeForMake.Replace(file))

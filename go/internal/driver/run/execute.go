@@ -44,8 +44,8 @@ func TemporaryFilesIn(scratch string) []string {
 	return []string{"TMPDIR=" + scratch, "TMP=" + native, "TEMP=" + native}
 }
 
-// Unreachable explains that a file of the toolkit, or a compiler, is not where the action runs.
-func Unreachable(file string) error {
+// MissingFileError explains that a file of the toolkit, or a compiler, is not where the action runs.
+func MissingFileError(file string) error {
 	return fmt.Errorf("%s is not there. "+
 		"If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
 		"If this action runs remotely or under --experimental_use_hermetic_linux_sandbox, "+
@@ -109,7 +109,7 @@ func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
 	}
 	status, err := j.start(supervisor)
 	if errors.Is(err, fs.ErrNotExist) {
-		return 0, Unreachable(j.Program)
+		return 0, MissingFileError(j.Program)
 	}
 	if err != nil || status != 0 {
 		return status, err
@@ -128,19 +128,19 @@ func Do(steps []Step) error {
 }
 
 func (j *Job) start(supervisor *process.Supervisor) (int, error) {
-	if j.Instead != nil {
-		if outcome, err := j.Instead(supervisor); err != nil || outcome.Done {
+	if j.TryFirst != nil {
+		if outcome, err := j.TryFirst(supervisor); err != nil || outcome.Done {
 			fmt.Fprint(os.Stderr, j.edited(outcome.Messages))
 			j.ExplainFailure(outcome.Status, outcome.Messages)
 			return outcome.Status, err
 		}
 	}
-	if j.Messages == nil && j.Explain == nil && j.Investigate == nil && !j.RepeatsItself {
+	if j.Filter == nil && j.Explain == nil && j.Investigate == nil && !j.RepeatsDiagnostics {
 		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
 	}
 	var messages strings.Builder
 	var stdout, shown io.Writer = os.Stdout, os.Stderr
-	if j.Messages != nil && j.Messages.OnStandardOutput() {
+	if j.MessagesOnStdout {
 		stdout, shown = &messages, os.Stdout
 	}
 	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
@@ -154,10 +154,10 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 }
 
 func (j *Job) edited(messages string) string {
-	if j.Messages != nil {
-		messages = j.Messages.Apply(messages)
+	if j.Filter != nil {
+		messages = j.Filter(messages)
 	}
-	if j.RepeatsItself && messages != "" {
+	if j.RepeatsDiagnostics && messages != "" {
 		messages = WithoutRepeats(messages)
 	}
 	if j.Reword != nil {

@@ -19,14 +19,16 @@ type Job struct {
 	// Files are written, and Links are made, before the run.
 	Files map[string]string
 	Links map[string]string
-	// Messages, if set, edits what the program prints.
-	Messages Filter
-	// RepeatsItself is set for a compiler that reads its source several times, and so repeats its diagnostics.
-	RepeatsItself bool
+	// Filter, if set, edits what the program prints.
+	Filter func(messages string) string
+	// MessagesOnStdout is set for cl.exe, which prints its messages there and not on standard error.
+	MessagesOnStdout bool
+	// RepeatsDiagnostics is set for a compiler that reads its source several times, and so repeats its diagnostics.
+	RepeatsDiagnostics bool
 	// Explain, if set, returns the way out of a failure with some messages, or nil.
 	Explain func(messages string) error
-	// Instead, if set, is tried first.
-	Instead Attempt
+	// TryFirst, if set, is tried first.
+	TryFirst Attempt
 	// Investigate, if set, is given the messages of a failure while the scratch directory lasts.
 	Investigate Investigation
 	// Reword, if set, is the last to edit the messages.
@@ -51,13 +53,6 @@ type Outcome struct {
 // Step is work on a job's results.
 type Step interface{ Do() error }
 
-// Filter edits a program's messages.
-type Filter interface {
-	Apply(messages string) string
-	// OnStandardOutput reports whether that is where the program prints them.
-	OnStandardOutput() bool
-}
-
 // NewJob returns a job without arguments.
 func NewJob(program, output string) *Job {
 	return &Job{Program: program, Scratch: ScratchFor(output), Files: map[string]string{}, Links: map[string]string{}}
@@ -66,14 +61,14 @@ func NewJob(program, output string) *Job {
 // ScratchFor names the scratch directory after the output, because nvcc writes the names of its intermediate files
 // into objects.
 func ScratchFor(output string) string {
-	if !IsPlain(output) || output == "" || strings.HasPrefix(output, "/dev/") {
+	if !IsShellSafe(output) || output == "" || strings.HasPrefix(output, "/dev/") {
 		return "cudacc-" + Digest(output) + ".tmp"
 	}
 	return output + ".cudacc.tmp"
 }
 
-// IsPlain reports whether text passes through nvcc's lists and its shell unchanged.
-func IsPlain(text string) bool {
+// IsShellSafe reports whether text passes through nvcc's lists and its shell unchanged.
+func IsShellSafe(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 		return !isAlphanumeric && !strings.ContainsRune("_-+=./:@~", r)
@@ -101,8 +96,8 @@ func (j *Job) File(extension, content string) string {
 	return name
 }
 
-// Including adds a file that only includes another, whose name a tool could not take.
-func (j *Job) Including(extension, included string) string {
+// IncludeWrapper adds a file that only includes another, whose name a tool could not take.
+func (j *Job) IncludeWrapper(extension, included string) string {
 	return j.File(extension, `#include "`+included+"\"\n")
 }
 
@@ -114,15 +109,15 @@ func (j *Job) Link(name, target string) string {
 }
 
 const (
-	// LongestCommand stays well below the 128 KiB that Linux allows the one argument of `sh -c`.
-	LongestCommand = 60_000
+	// MaxCommandLength stays well below the 128 KiB that Linux allows the one argument of `sh -c`.
+	MaxCommandLength = 60_000
 	// longestWindowsCommand leaves room below CreateProcess's 32,767 characters for the program's name and quoting.
 	longestWindowsCommand = 16_000
 )
 
 // AddForGcc adds arguments of gcc or clang, through a response file if they are too many.
 func (j *Job) AddForGcc(args []string) {
-	if argv.TotalLength(args) > LongestCommand {
+	if argv.TotalLength(args) > MaxCommandLength {
 		args = []string{"@" + j.File(".rsp", argv.GccResponse(args))}
 	}
 	j.Add(args...)

@@ -61,11 +61,11 @@ func (c CopyFiles) Do() error {
 	return nil
 }
 
-// Ensure makes an empty file for an output that Bazel expects, if the program had nothing to put in it.
-type Ensure string
+// CreateIfMissing makes an empty file for an output that Bazel expects, if the program had nothing to put in it.
+type CreateIfMissing string
 
 // Do implements Step.
-func (e Ensure) Do() error {
+func (e CreateIfMissing) Do() error {
 	file, err := os.OpenFile(string(e), os.O_RDONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return err

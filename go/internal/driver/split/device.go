@@ -30,8 +30,8 @@ func (p PTX) deferred(err error) error {
 	return err
 }
 
-// GiveUp has the source compiled whole.
-func (p PTX) GiveUp() error {
+// FallBack has the source compiled whole.
+func (p PTX) FallBack() error {
 	return errors.Join(piece{}.write(p.Output), piece{Whole: true}.write(p.Rest))
 }
 
@@ -52,7 +52,7 @@ func (p PTX) FromSource(source Source) (int, error) {
 		r.job = source.Job
 		err := p.planAndCompile(r, source)
 		if errors.As(err, new(notUnderstood)) {
-			return p.GiveUp() // The last action finds the same, and says so.
+			return p.FallBack() // The last action finds the same, and says so.
 		}
 		if source.Reports {
 			return err

@@ -60,7 +60,7 @@ func (r *runner) run(env []string, commands ...Command) error {
 		status, err := r.supervisor.Run(command[0], command[1:], variables, &r.messages, &r.messages)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return run.Unreachable(command[0])
+			return run.MissingFileError(command[0])
 		case err != nil:
 			return err
 		case status == process.Interrupted:

@@ -12,7 +12,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 )
 
-// Report collects the messages of `ptxas -v`, which alone knows of spills. It is a run.Filter.
+// Report collects the messages of `ptxas -v`, which alone knows of spills.
 type Report struct {
 	// AwaitsDeviceLink is set for code whose figures are not final, since its kernels' callees are not known yet.
 	AwaitsDeviceLink bool
@@ -30,9 +30,6 @@ var (
 	properties = regexp.MustCompile(`Function properties for (\S+)`)
 	figure     = regexp.MustCompile(`([0-9]+) (?:bytes )?(registers|stack frame|cumulative stack|spill \w+|smem)`)
 )
-
-// OnStandardOutput implements run.Filter.
-func (*Report) OnStandardOutput() bool { return false }
 
 // Apply takes what ptxas says for information, and returns the other messages.
 func (r *Report) Apply(messages string) string {
