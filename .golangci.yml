@@ -8,6 +8,8 @@ linters:
     lll:
       line-length: 120
       tab-width: 4
+    staticcheck:
+      dot-import-whitelist: [cuda_configure/go/e2e/harness]
     errcheck:
       # These return their receiver, for chaining.
       exclude-functions:

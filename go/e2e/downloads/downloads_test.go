@@ -1,0 +1,197 @@
+//go:build e2e
+
+package downloads
+
+import (
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	. "cuda_configure/go/e2e/harness"
+)
+
+const (
+	// oddPassword has every character that separates something in a URL or in a list of them.
+	oddPassword  = "hunter2/a,b;c?d#e f$ä"
+	manifestPath = "/cuda/redist/redistrib_12.9.0.json"
+	// coreOfPin needs the manifest and the archives of the core, and no toolkit in them.
+	coreOfPin = "@local_config_cuda_core//:BUILD"
+)
+
+// guardedMirror serves a manifest and two small archives to those who log in, over https and over http.
+type guardedMirror struct {
+	dir, secure, plain string
+	requests           atomic.Int32
+}
+
+func newGuardedMirror(w *Workspace) *guardedMirror {
+	m := &guardedMirror{dir: TempDir(w.TB)}
+	var packages []string
+	for _, name := range []string{"cuda_cudart", "cuda_nvcc"} {
+		w.Write(m.dir+"/cuda/redist/"+name+"/README", name)
+		archive := m.dir + "/cuda/redist/" + name + ".tar.gz"
+		Succeeds(w.TB, exec.Command("tar", "-C", filepath.Dir(archive), "-czf", archive, name))
+		const format = `%q: {"version": "12.9.1", "linux-x86_64": {"relative_path": %q, "sha256": %q}}`
+		packages = append(packages, fmt.Sprintf(format, name, filepath.Base(archive), ChecksumOf(archive)))
+	}
+	w.Write(m.dir+manifestPath, "{"+strings.Join(packages, ",")+"}")
+	secure, plain := httptest.NewTLSServer(m), httptest.NewServer(m)
+	w.Cleanup(secure.Close)
+	w.Cleanup(plain.Close)
+	m.secure, m.plain = secure.URL, plain.URL
+	return m
+}
+
+func (m *guardedMirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	m.requests.Add(1)
+	name, password, _ := r.BasicAuth()
+	if password != oddPassword && name != "hunter2" && r.Header.Get("Authorization") != "Bearer hunter2" {
+		w.WriteHeader(http.StatusUnauthorized)
+		return
+	}
+	http.FileServer(http.Dir(m.dir)).ServeHTTP(w, r)
+}
+
+func withLogin(login, url string) string { return strings.Replace(url, "://", "://"+login+"@", 1) }
+
+// wantNoSecretStored searches Bazel's log of the last command, and the files of every repository.
+func wantNoSecretStored(w *Workspace) {
+	w.Helper()
+	files := Must(filepath.Glob(w.OutputBase + "/external/*/*"))
+	for _, file := range append(files, w.OutputBase+"/command.log") {
+		if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() && info.Size() < 1<<20 {
+			w.Text(file).Lacks("hunter2")
+		}
+	}
+}
+
+func downloadingWorkspace(w *Workspace) (*Workspace, *guardedMirror) {
+	w.TrustLocalServers()
+	w.Write(".bazelrc", w.Read(".bazelrc")+"common --repository_cache=\n")
+	w.Write("BUILD", "")
+	w.Write("netrc", "")
+	return w.WithEnv("CUDA_TOOLKIT_PATH=", "NETRC="+w.Path("netrc")), newGuardedMirror(w)
+}
+
+// checkDownloadsOfGoModules builds the helper with an empty cache of modules, from a proxy that has the real cache.
+func checkDownloadsOfGoModules(w *Workspace) {
+	modules := strings.TrimSpace(Succeeds(w.TB, exec.Command("go", "env", "GOMODCACHE")).Text)
+	proxy := &guardedMirror{dir: modules + "/cache/download"}
+	server := httptest.NewServer(proxy)
+	defer server.Close()
+	const helper = "@cuda_configure_helper//:cudaconf"
+	w = w.WithEnv("GOMODCACHE="+TempDir(w.TB), "GOPROXY="+withLogin("hunter%32", server.URL)+",direct")
+	w.Write("downloader.cfg", "block *\n")
+	w.BazelFails("build", helper).Has("error[helper-not-built]", "GOPROXY").Lacks("hunter")
+	if count := proxy.requests.Load(); count != 0 {
+		w.Errorf("the blocked proxy got %d requests", count)
+	}
+	w.Write("downloader.cfg", OnlyLocalServers)
+	w.Bazel("build", helper).Lacks("hunter")
+}
+
+func TestAGoProxyWithAPrivateAuthorityServesTheHelper(t *testing.T) {
+	modules := strings.TrimSpace(Succeeds(t, exec.Command("go", "env", "GOMODCACHE")).Text)
+	server := httptest.NewTLSServer(http.FileServer(http.Dir(modules + "/cache/download")))
+	defer server.Close()
+	w := NewWorkspace(t, "7.7.1")
+	w.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	w.WithEnv("GOMODCACHE="+TempDir(t), "GOPROXY="+server.URL, "SSL_CERT_FILE="+w.Path("roots.pem")).
+		Bazel("build", "--repository_cache=", "@cuda_configure_helper//:cudaconf")
+}
+
+func TestBazelIsGivenEveryGoModuleOfTheHelper(t *testing.T) {
+	const format = "{{with .Module}}{{if not .Main}}{{.Path}}/@v/{{.Version}} {{.GoMod}}{{end}}{{end}}"
+	listed := Succeeds(t, exec.Command("go", "list", "-deps", "-f", format, "cuda_configure/go/cmd/cudacc",
+		"cuda_configure/go/cmd/cudaconf"))
+	table := NewOutput(t, string(Must(os.ReadFile(Checkout+"/cuda/private/repo/go_modules.bzl"))))
+	for line := range strings.Lines(listed.Text) {
+		if module, file, ok := strings.Cut(strings.TrimSpace(line), " "); ok {
+			table.Has(module, ChecksumOf(file), ChecksumOf(strings.TrimSuffix(file, ".mod")+".zip"))
+		}
+	}
+}
+
+func TestDownloadsLogInShowNoSecretAndObeyBazel(t *testing.T) {
+	w, m := downloadingWorkspace(NewWorkspace(t, "7.7.1"))
+	w = w.WithEnv("HERMETIC_CUDA_VERSION=12.9.0")
+	checkDownloadsOfGoModules(w)
+	fetch := func(mirror string, flags ...string) *exec.Cmd {
+		again := []string{"sync", "--only=local_config_cuda_pins", "--only=local_config_cuda_core"}
+		return w.WithEnv("CUDA_REDIST_MIRRORS=" + mirror).Command(append(again, flags...)...)
+	}
+	for _, mirror := range []string{
+		withLogin("me:"+oddPassword, m.secure), withLogin("hunter2", m.secure), m.secure + "/?token=hunter2",
+	} {
+		Succeeds(t, fetch(mirror)).Lacks("hunter2")
+		w.Text(w.OutputBase + "/external/local_config_cuda_core/archives/cuda_nvcc/README").Has("cuda_nvcc")
+		wantNoSecretStored(w)
+	}
+	Fails(t, fetch(withLogin("me:hunter2", m.secure)+"?sig=hunter2")).
+		Has("401", "manifest-not-fetched").Lacks("hunter2")
+	Fails(t, fetch("htps://me:hunter2@127.0.0.1")).Has("error[bad-setting]").Lacks("hunter2")
+
+	w.Configure(fmt.Sprintf("mirrors = [%q]", withLogin("me:"+oddPassword, m.secure)))
+	w.WithEnv("CUDA_REDIST_MIRRORS=").BazelFails("run", "--repo_env=TF_NEED_CUDA=1", "@local_config_cuda//:doctor").
+		Has("the pinned CUDA 12.9").Lacks("hunter2")
+	wantNoSecretStored(w)
+	w.Configure("")
+
+	w.Write("netrc", "machine other.invalid login you password \"my word\"\nmachine 127.0.0.1 password hunter2\n")
+	for _, mirror := range []string{m.secure, m.dir} {
+		Succeeds(t, fetch(mirror)).Lacks("hunter2")
+	}
+	w.Write("netrc", "")
+	w.Write("helper", "#!/bin/sh\ncat >/dev/null\necho '{\"headers\": {\"Authorization\": [\"Bearer hunter2\"]}}'\n")
+	Succeeds(t, fetch(m.secure, "--credential_helper="+w.Path("helper")))
+
+	plain := withLogin("me:"+oddPassword, m.plain)
+	w.Write("downloader.cfg", "block *\n")
+	m.requests.Store(0)
+	Fails(t, fetch(withLogin("hunter2", m.secure))).Has("error[manifest-not-fetched]")
+	Fails(t, fetch(plain)).Has("plain http", "cudaconf lock").Lacks("hunter2")
+	if count := m.requests.Load(); count != 0 {
+		t.Errorf("the blocked mirror got %d requests", count)
+	}
+
+	Succeeds(t, Cudaconf("HERMETIC_CUDA_VERSION=12.9.0", "CUDA_REDIST_MIRRORS="+plain, "lock", "--out", w.Path("lock")))
+	w.Configure(`lock_file = "//:lock"`)
+	Fails(t, fetch(plain)).Has("error[archive-not-found]").Lacks("hunter2")
+	w.Write("downloader.cfg", OnlyLocalServers)
+	Succeeds(t, fetch(plain)).Lacks("hunter2")
+	Succeeds(t, fetch(m.plain, "--distdir="+m.dir+"/cuda/redist"))
+}
+
+func TestRulesCudaChecksWhatItDownloads(t *testing.T) {
+	w, m := downloadingWorkspace(RulesCudaWorkspace(t, "7.7.1-bzlmod", ""))
+	w.Write("netrc", "default password hunter2\n")
+	fetch := func(url, checksum string) *exec.Cmd {
+		w.DeclareToolkit(fmt.Sprintf(`cuda.redist_json(version = "12.9", urls = [%q], %s)
+cuda.toolkit()
+use_repo(use_extension("@cuda_configure//:extensions.bzl", "cuda"), "local_config_cuda_core")`, url, checksum))
+		return w.Command("build", coreOfPin)
+	}
+	right := fmt.Sprintf("sha256 = %q", ChecksumOf(m.dir+manifestPath))
+	sum := sha512.Sum384([]byte(w.Read(m.dir + manifestPath)))
+	integrity := func() string { return `integrity = "sha384-` + base64.StdEncoding.EncodeToString(sum[:]) + `"` }
+	Succeeds(t, fetch(m.plain+manifestPath, right))
+	Succeeds(t, fetch(m.secure+manifestPath, integrity()))
+	sum[0]++
+	for _, mirror := range []string{m.secure, "file://" + m.dir} {
+		for _, wrong := range []string{fmt.Sprintf("sha256 = %q", strings.Repeat("a", 64)), integrity()} {
+			Fails(t, fetch(mirror+manifestPath, wrong)).Has("Checksum was", "error[manifest-not-fetched]")
+		}
+	}
+	Fails(t, fetch(m.secure+manifestPath, right+", "+integrity())).Has("both a sha256 and an integrity")
+	Fails(t, fetch(withLogin("me:hunter2", m.secure)+manifestPath, right)).Has("~/.netrc").Lacks("hunter2")
+	wantNoSecretStored(w)
+}

@@ -1,0 +1,42 @@
+//go:build e2e
+
+package downloads
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	. "cuda_configure/go/e2e/harness"
+)
+
+func TestInstallDeletesNothingForANameThatIsNoPart(t *testing.T) {
+	parent := TempDir(t)
+	ownCache := parent + "/cache"
+	kept := []string{parent + "/beside", ownCache + "/a/b/c", ownCache + "/output/c", ownCache + "/lint/.installed"}
+	for _, file := range kept {
+		_ = os.MkdirAll(filepath.Dir(file), 0o777)
+		Must(os.Create(file)).Close()
+	}
+	install := func(names ...string) *exec.Cmd {
+		cmd := exec.Command(Checkout+"/tools/install", names...)
+		cmd.Env = append(os.Environ(), "CUDA_CONFIGURE_CACHE="+ownCache)
+		return cmd
+	}
+	for _, names := range [][]string{
+		{}, {""}, {"."}, {".."}, {"a/b"}, {"output"}, {"lint/"}, {"bazel-7/.."}, {"bazel-"}, {"--help"}, {"lint", " "},
+	} {
+		cmd := install(names...)
+		Fails(t, cmd).Has("Usage: tools/install")
+		if status := cmd.ProcessState.ExitCode(); status != 2 {
+			t.Errorf("%q ends with status %d, want 2", names, status)
+		}
+	}
+	Succeeds(t, install("lint"))
+	for _, file := range kept {
+		if _, err := os.Stat(file); err != nil {
+			t.Error(err)
+		}
+	}
+}
