@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,7 +98,7 @@ func mayLack(target, fact string) bool {
 	case "cublas_headers", "cupti_headers", "cusolver_headers", "cusparse_headers":
 		return kind == "header"
 	}
-	return path.Base(file) == "nvFatbin.h" && !strings.Contains(target, "nvfatbin") && target != "cuda_headers"
+	return false
 }
 
 func TestMatrixEachProductInstalledAndPinned(t *testing.T) {

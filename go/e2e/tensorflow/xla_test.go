@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 )
 
 const hermeticWorkspaceFile = `
@@ -36,7 +36,7 @@ func includeDirsOfClang(t *testing.T) string {
 	if err != nil {
 		t.Fatalf("clang-19: %v\n%s", err, output)
 	}
-	list, _ := json.Marshal(report.Parse(string(output)).IncludeDirs)
+	list, _ := json.Marshal(compilers.ParseInfo(string(output)).IncludeDirs)
 	return string(list)
 }
 

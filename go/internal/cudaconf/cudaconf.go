@@ -16,7 +16,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/jsonfile"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -245,7 +245,7 @@ func (in *invocation) validate(c command, flags *flag.FlagSet) error {
 	switch {
 	case unwanted != "":
 		return fmt.Errorf("%s does not take --%s", c.name, unwanted)
-	case in.compiler != "" && !slices.Contains(fit.DeviceCompilers, in.compiler):
+	case in.compiler != "" && !slices.Contains(compilers.DeviceCompilers, in.compiler):
 		return fmt.Errorf("--compiler is nvcc or clang, not %q", in.compiler)
 	case len(in.args) > 0 && !takesArgs:
 		return fmt.Errorf("%s does not take the argument %q", c.name, in.args[0])

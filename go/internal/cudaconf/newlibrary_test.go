@@ -17,11 +17,13 @@ import (
 
 // These tests hold the catalog to its promise that one row supports another library.
 
-// addRow lasts until the test ends. It takes a function, because a row may define settings.
+// addRow lasts until the test ends.
 func addRow(t *testing.T, row func() *catalog.Component) {
 	rows, variables := catalog.Components, settings.Variables
 	t.Cleanup(func() { catalog.Components, settings.Variables = rows, variables })
-	catalog.Components = append(slices.Clone(rows), row())
+	added := row()
+	catalog.Components = append(slices.Clone(rows), added)
+	settings.DefineForLibrary(added)
 }
 
 // leastRow has only what the catalog says that a row needs.
@@ -42,10 +44,10 @@ func fullRow() *catalog.Component {
 	row := addOnRow()
 	row.VersionHeaders = []string{"cuwidget.h"}
 	row.VersionMacros = []string{"CUWIDGET_MAJOR", "CUWIDGET_MINOR", "CUWIDGET_PATCH"}
-	row.PathSettings = []*settings.Variable{settings.PathOf("CUWIDGET_INSTALL_PATH", "cuwidget_path", row.Title)}
-	row.VersionSetting = settings.VersionOf("TF_CUWIDGET_VERSION", "cuwidget_version", row.Title)
+	row.PathSettings = []string{"CUWIDGET_INSTALL_PATH"}
+	row.VersionSetting = "TF_CUWIDGET_VERSION"
 	row.Archive, row.Product = "libcuwidget", "cuwidget"
-	row.PinSetting = settings.PinOf("HERMETIC_CUWIDGET_VERSION", "hermetic_cuwidget_version", row.Title)
+	row.PinSetting = "HERMETIC_CUWIDGET_VERSION"
 	return row
 }
 

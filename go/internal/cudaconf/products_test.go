@@ -49,9 +49,14 @@ func TestTheCompatibilityDriverIsNeverTheMachinesOwn(t *testing.T) {
 	}
 }
 
-func TestTheRuntimeKeepsTheHeadersThatUsersGotFromIt(t *testing.T) {
-	root := fixture.Build(t, "usr/local/cuda: toolkit 12.4\nusr/local/cuda/include/nvFatbin.h").Root
+// A pinned toolkit's runtime archive has no other library's headers, so an installed runtime must have none either.
+func TestAnInstalledRuntimeLacksTheHeadersOfOtherLibraries(t *testing.T) {
+	root := fixture.Build(t, `
+usr/local/cuda: toolkit 12.4
+usr/local/cuda/include/{nvFatbin.h,cusparseLt.h,cutensor.h,cudss.h,nvshmem.h}
+usr/local/cuda/lib64/libnvfatbin.so.12: soname`).Root
 	const include = "third_party/gpus/cuda/include/"
-	generateTargets(t, nil, "--root", root, "--os", "linux").
-		expectFiles("cudart_own_headers", "hdrs", include+"cuda.h "+include+"nvFatbin.h")
+	generated := generateTargets(t, nil, "--root", root, "--os", "linux")
+	generated.expectFiles("cudart_own_headers", "hdrs", include+"cuda.h")
+	generated.expectFiles("nvfatbin_own_headers", "hdrs", include+"nvFatbin.h")
 }

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -21,7 +21,7 @@ func (p *Prober) withSysroot(args ...string) []string {
 	return args
 }
 
-// describe returns the text for report.Parse.
+// describe returns the text for compilers.ParseInfo.
 func (p *Prober) describe(executable string) (string, error) {
 	if host, _, ok := p.askClangOnce(executable); ok {
 		return host, nil
@@ -46,19 +46,19 @@ func (p *Prober) askClangOnce(executable string) (host, gpu string, ok bool) {
 		return "", "", false
 	}
 	retarget := strings.Fields("-Xclang -triple -Xclang nvptx64-nvidia-cuda -Xclang -target-cpu -Xclang sm_75")
-	output, err := p.ask(executable, p.hostArgs(append(retarget, report.ListFeatures(os.DevNull)...)...)...)
+	output, err := p.ask(executable, p.hostArgs(append(retarget, compilers.ListFeatures(os.DevNull)...)...)...)
 	host, gpu, ok = strings.Cut(output, "Available CPUs")
-	return host, gpu, ok && err == nil && report.Parse(host).Version != nil
+	return host, gpu, ok && err == nil && compilers.ParseInfo(host).Version != nil
 }
 
 // NVPTX asks a clang for its GPU architectures and PTX levels.
-func (p *Prober) NVPTX(clang string) report.NVPTX {
+func (p *Prober) NVPTX(clang string) compilers.NVPTX {
 	executable := p.executable(clang)
 	_, output, ok := p.askClangOnce(executable)
 	if !ok {
-		output, _ = p.ask(executable, report.AskNVPTX(os.DevNull)...)
+		output, _ = p.ask(executable, compilers.AskNVPTX(os.DevNull)...)
 	}
-	abilities := report.ParseNVPTX(output)
+	abilities := compilers.ParseNVPTX(output)
 	abilities.KeepDriverArchs(os.DevNull, func(args ...string) bool {
 		_, err := p.ask(executable, args...)
 		return err == nil

@@ -3,26 +3,26 @@ package hostcc
 
 import (
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 )
 
 // The kinds of compiler.
 const (
-	GCC   = report.GCC
-	Clang = report.Clang
-	MSVC  = report.MSVC
+	GCC   = compilers.KindGCC
+	Clang = compilers.KindClang
+	MSVC  = compilers.KindMSVC
 )
 
 // Compiler is a C++ compiler that answered.
 type Compiler struct {
 	// Path is the name it was found by, and Executable the one to run it by.
-	Path       string      `json:"path"`
-	Executable string      `json:"executable"`
-	ChosenBy   string      `json:"chosen_by"`
-	Kind       report.Kind `json:"kind"`
-	Version    version.V   `json:"version"`
-	Triple     string      `json:"triple"`
-	Sysroot    string      `json:"sysroot,omitempty"`
+	Path       string         `json:"path"`
+	Executable string         `json:"executable"`
+	ChosenBy   string         `json:"chosen_by"`
+	Kind       compilers.Kind `json:"kind"`
+	Version    version.V      `json:"version"`
+	Triple     string         `json:"triple"`
+	Sysroot    string         `json:"sysroot,omitempty"`
 	// IncludeDirs are the built-in ones, each as the compiler prints it and with links resolved.
 	IncludeDirs []string `json:"include_dirs"`
 	// Tools maps ar, ld and the like to their paths.

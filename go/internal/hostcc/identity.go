@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 )
 
 // identify digests, and so watches, every program that a compiler said it runs and the binutils that go with it.
-func (p *Prober) identify(c *Compiler, said report.Report) string {
+func (p *Prober) identify(c *Compiler, said compilers.Info) string {
 	programs := []string{c.Executable, c.Tools["ld"], c.Tools["as"], c.Tools["ar"], c.Linker.Path}
 	for _, name := range said.Programs {
 		programs = append(programs, p.programNamed(name))
@@ -35,7 +35,7 @@ func (p *Prober) identify(c *Compiler, said report.Report) string {
 }
 
 // headersForCuda returns those in which clang has its device functions. It includes them in every CUDA source.
-func (p *Prober) headersForCuda(said report.Report) []string {
+func (p *Prober) headersForCuda(said compilers.Info) []string {
 	var headers []string
 	for _, dir := range said.IncludeDirs {
 		if said.Kind != Clang || !p.host.IsDir(path.Join(dir, "cuda_wrappers")) {

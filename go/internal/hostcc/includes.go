@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -53,7 +53,7 @@ func (p *Prober) searchedWith(c *Compiler, language string, flags ...string) []s
 		args = append(args, "-fno-canonical-system-headers")
 	}
 	output, _ := p.ask(c.Executable, p.withSysroot(args...)...)
-	return slices.DeleteFunc(report.Parse(output).IncludeDirs, func(dir string) bool { return !path.IsAbs(dir) })
+	return slices.DeleteFunc(compilers.ParseInfo(output).IncludeDirs, func(dir string) bool { return !path.IsAbs(dir) })
 }
 
 func appendNew(list []string, item string) []string {

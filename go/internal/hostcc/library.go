@@ -9,8 +9,7 @@ import (
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/cxxlib"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -67,9 +66,9 @@ func (p *Prober) definedVersions(library string) []string {
 // LibraryProblem returns why a clang cannot compile CUDA with the C++ library that it takes by default, or nil.
 func (p *Prober) LibraryProblem(c *Compiler) *diag.Diagnostic {
 	output, _ := p.describe(c.Executable)
-	said := report.Parse(output)
-	clang := cxxlib.Clang{Title: c.Title(), Version: c.Version, Run: func(args ...string) (string, error) {
+	said := compilers.ParseInfo(output)
+	clang := compilers.LibraryClang{Title: c.Title(), Version: c.Version, Run: func(args ...string) (string, error) {
 		return p.ask(c.Executable, p.withSysroot(slices.Concat(c.Options[settings.CxxOptions], args)...)...)
 	}}
-	return cmp.Or(clang.CheckHeaders(said), clang.CheckRelease(cxxlib.ReleaseOf(said)))
+	return cmp.Or(clang.CheckHeaders(said), clang.CheckRelease(compilers.ReleaseOf(said)))
 }

@@ -10,7 +10,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -70,7 +70,7 @@ func (p *Prober) probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		output, err = p.describe(c.Executable)
 	}
 	c.Env = byName(p.variablesOf(c.Executable))
-	said := report.Parse(output)
+	said := compilers.ParseInfo(output)
 	if err == nil && said.Version == nil {
 		err = errors.New("it is neither gcc nor clang")
 	}
@@ -130,7 +130,7 @@ func (p *Prober) executable(found string) string {
 
 func (p *Prober) isCompilerItself(program string) bool {
 	output, _ := p.describe(program)
-	return slices.Contains(report.Parse(output).Programs, program)
+	return slices.Contains(compilers.ParseInfo(output).Programs, program)
 }
 
 // namesTarget reports whether clang takes a target from its name, as from aarch64-linux-gnu-clang.

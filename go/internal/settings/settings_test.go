@@ -41,7 +41,7 @@ func TestAVariableBeatsItsAttributeUnlessEmpty(t *testing.T) {
 		Attributes: map[string]string{"cuda_version": "11", "cudnn_version": "9"},
 	})
 	if got := s.Get(CudaVersion).String() + " " +
-		s.Get(CudnnVersion).String(); got != "TF_CUDA_VERSION=12 attribute cudnn_version=9" {
+		s.GetNamed("TF_CUDNN_VERSION").String(); got != "TF_CUDA_VERSION=12 attribute cudnn_version=9" {
 		t.Error(got)
 	}
 }

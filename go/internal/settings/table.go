@@ -54,22 +54,10 @@ func define(v Variable) *Variable {
 	return &v
 }
 
-// VersionOf defines the setting that demands a version of something.
-func VersionOf(name, attribute, title string) *Variable {
+// versionOf defines the setting that demands a version of something.
+func versionOf(name, attribute, title string) *Variable {
 	return define(Variable{Name: name, Attribute: attribute, Kind: Version,
 		Doc: "The " + title + " version that must be found."})
-}
-
-// PathOf defines the setting that says where an add-on is.
-func PathOf(name, attribute, title string, aliases ...string) *Variable {
-	return define(Variable{Name: name, Aliases: aliases, Attribute: attribute, Kind: Paths,
-		Doc: "Where " + title + " is: its prefix, or its library or include directory. Nowhere else is searched."})
-}
-
-// PinOf defines the setting that pins an add-on.
-func PinOf(name, attribute, title string) *Variable {
-	return define(Variable{Name: name, Attribute: attribute, Kind: Version,
-		Doc: "The " + title + " of a pinned toolkit."})
 }
 
 // The settings.
@@ -90,37 +78,18 @@ var (
 		Doc: "The toolkit's prefix, or several that make up one toolkit. No other toolkit is considered."})
 	CudaPaths = define(Variable{Name: "TF_CUDA_PATHS", Attribute: "search_paths", Kind: Paths,
 		Doc: "Prefixes to search for every component, in place of the standard ones. `*` matches names."})
-	CudaVersion = VersionOf("TF_CUDA_VERSION", "cuda_version", "CUDA")
+	CudaVersion = versionOf("TF_CUDA_VERSION", "cuda_version", "CUDA")
 
 	ComputeCapabilities = define(Variable{Name: "TF_CUDA_COMPUTE_CAPABILITIES",
 		Aliases:   []string{"HERMETIC_CUDA_COMPUTE_CAPABILITIES"},
 		Attribute: "compute_capabilities", Kind: Capabilities,
 		Doc: "The GPU architectures to compile for. The default is nvcc's own, with its PTX."})
 
-	CudnnPath      = PathOf("CUDNN_INSTALL_PATH", "cudnn_path", "cuDNN", "LOCAL_CUDNN_PATH")
-	CudnnVersion   = VersionOf("TF_CUDNN_VERSION", "cudnn_version", "cuDNN")
-	NcclPath       = PathOf("NCCL_INSTALL_PATH", "nccl_path", "NCCL", "LOCAL_NCCL_PATH")
 	NcclHeaderPath = define(Variable{Name: "NCCL_HDR_PATH", Attribute: "nccl_header_path", Kind: Paths,
 		Doc: "Where `nccl.h` is, if apart from the library."})
-	NcclVersion       = VersionOf("TF_NCCL_VERSION", "nccl_version", "NCCL")
-	TensorRTPath      = PathOf("TENSORRT_INSTALL_PATH", "tensorrt_path", "TensorRT")
-	TensorRTVersion   = VersionOf("TF_TENSORRT_VERSION", "tensorrt_version", "TensorRT")
-	NvshmemPath       = PathOf("NVSHMEM_INSTALL_PATH", "nvshmem_path", "NVSHMEM", "LOCAL_NVSHMEM_PATH")
-	NvshmemVersion    = VersionOf("TF_NVSHMEM_VERSION", "nvshmem_version", "NVSHMEM")
-	CutensorPath      = PathOf("CUTENSOR_INSTALL_PATH", "cutensor_path", "cuTENSOR")
-	CutensorVersion   = VersionOf("TF_CUTENSOR_VERSION", "cutensor_version", "cuTENSOR")
-	CusparseltPath    = PathOf("CUSPARSELT_INSTALL_PATH", "cusparselt_path", "cuSPARSELt")
-	CusparseltVersion = VersionOf("TF_CUSPARSELT_VERSION", "cusparselt_version", "cuSPARSELt")
-	CudssPath         = PathOf("CUDSS_INSTALL_PATH", "cudss_path", "cuDSS")
-	CudssVersion      = VersionOf("TF_CUDSS_VERSION", "cudss_version", "cuDSS")
-	CompatPath        = define(Variable{Name: "CUDA_COMPAT_INSTALL_PATH", Attribute: "compat_path", Kind: Paths,
+	CompatPath = define(Variable{Name: "CUDA_COMPAT_INSTALL_PATH", Attribute: "compat_path", Kind: Paths,
 		Doc: "The directory of the [forward-compatibility driver](libraries.md#the-forward-compatibility-driver), " +
 			"if it is not in the toolkit."})
-	CublasVersion   = VersionOf("TF_CUBLAS_VERSION", "cublas_version", "cuBLAS")
-	CufftVersion    = VersionOf("TF_CUFFT_VERSION", "cufft_version", "cuFFT")
-	CurandVersion   = VersionOf("TF_CURAND_VERSION", "curand_version", "cuRAND")
-	CusolverVersion = VersionOf("TF_CUSOLVER_VERSION", "cusolver_version", "cuSOLVER")
-	CusparseVersion = VersionOf("TF_CUSPARSE_VERSION", "cusparse_version", "cuSPARSE")
 
 	HostCompiler = define(Variable{Name: "GCC_HOST_COMPILER_PATH", Attribute: "host_compiler", Kind: Program,
 		Doc: "The compiler of our C++ toolchain, and so nvcc's host compiler there. " +
@@ -146,21 +115,14 @@ var (
 		Doc: "On Windows, the `VC` directory of Visual Studio. The default is what vswhere finds."})
 	VisualStudio = define(Variable{Name: "BAZEL_VS", Attribute: "visual_studio", Kind: Path,
 		Doc: "On Windows, the directory that holds `VC`."})
-	VisualCVersion    = VersionOf("BAZEL_VC_FULL_VERSION", "visual_c_version", "MSVC toolset")
-	WindowsSDKVersion = VersionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
+	VisualCVersion    = versionOf("BAZEL_VC_FULL_VERSION", "visual_c_version", "MSVC toolset")
+	WindowsSDKVersion = versionOf("BAZEL_WINSDK_FULL_VERSION", "windows_sdk_version", "Windows SDK")
 	ConfigRepo        = define(Variable{Name: "TF_CUDA_CONFIG_REPO", Attribute: "config_repo", Kind: Text,
 		Doc: "The repository or package that holds the output of `cudaconf save`. Nothing is detected."})
 
 	PinnedCuda = define(Variable{Name: "HERMETIC_CUDA_VERSION", Attribute: "hermetic_cuda_version", Kind: Version,
 		Doc: "[Pins](teams.md) the toolkit: this release is downloaded, and no installed one is used."})
-	PinnedCudnn      = PinOf("HERMETIC_CUDNN_VERSION", "hermetic_cudnn_version", "cuDNN")
-	PinnedNccl       = PinOf("HERMETIC_NCCL_VERSION", "hermetic_nccl_version", "NCCL")
-	PinnedTensorRT   = PinOf("HERMETIC_TENSORRT_VERSION", "hermetic_tensorrt_version", "TensorRT")
-	PinnedNvshmem    = PinOf("HERMETIC_NVSHMEM_VERSION", "hermetic_nvshmem_version", "NVSHMEM")
-	PinnedCutensor   = PinOf("HERMETIC_CUTENSOR_VERSION", "hermetic_cutensor_version", "cuTENSOR")
-	PinnedCusparselt = PinOf("HERMETIC_CUSPARSELT_VERSION", "hermetic_cusparselt_version", "cuSPARSELt")
-	PinnedCudss      = PinOf("HERMETIC_CUDSS_VERSION", "hermetic_cudss_version", "cuDSS")
-	PinnedDriver     = define(Variable{Name: "HERMETIC_CUDA_UMD_VERSION", Attribute: "hermetic_driver_version",
+	PinnedDriver = define(Variable{Name: "HERMETIC_CUDA_UMD_VERSION", Attribute: "hermetic_driver_version",
 		Kind: Version,
 		Doc: "The forward-compatibility driver of a pinned toolkit: a release of CUDA such as 13.0.0, " +
 			"or of the driver such as 620.70.06. The default is that of the pinned CUDA."})

@@ -11,7 +11,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/settings"
 )
@@ -76,9 +76,9 @@ func (e *examination) checkHardware() {
 }
 
 func (e *examination) runTrials() {
-	failures := make(diag.List, len(fit.DeviceCompilers))
+	failures := make(diag.List, len(compilers.DeviceCompilers))
 	var running sync.WaitGroup
-	for i, name := range fit.DeviceCompilers {
+	for i, name := range compilers.DeviceCompilers {
 		if !trial.Possible(e.request.Machine, e.Configuration.Configuration, name) {
 			e.trials[name] = notRun
 			continue
@@ -93,7 +93,7 @@ func (e *examination) runTrials() {
 	running.Wait()
 	for i, failure := range failures {
 		if failure != nil {
-			e.trials[fit.DeviceCompilers[i]] = failed
+			e.trials[compilers.DeviceCompilers[i]] = failed
 			e.Diagnostics.Add(failure)
 		}
 	}
@@ -115,7 +115,7 @@ func (e *examination) problemsWorthReading() diag.List {
 			}
 			families[row.HeaderOwner()] = true
 		}
-		if slices.Contains(fit.DeviceCompilers, d.Scope) && d.Scope != e.usedCompiler() && d.Severity == diag.Error {
+		if slices.Contains(compilers.DeviceCompilers, d.Scope) && d.Scope != e.usedCompiler() && d.Severity == diag.Error {
 			d = e.asNote(d)
 		}
 		if !slices.ContainsFunc(problems, func(old *diag.Diagnostic) bool { return old.Message == d.Message }) {

@@ -8,7 +8,7 @@ import (
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 )
 
 // rows returns the report for people.
@@ -49,7 +49,7 @@ func (e *examination) toolkitRows() []backend.Row {
 			"the trials use this machine's compilers in its place",
 		}})
 	}
-	for _, name := range fit.DeviceCompilers {
+	for _, name := range compilers.DeviceCompilers {
 		rows = append(rows, e.trialRow(name))
 	}
 	rows = append(rows, backend.Row{Label: "Capabilities", Items: capability.Names(e.Capabilities)})

@@ -143,8 +143,6 @@ var (
 		"`-Werror` stopped a CUDA source at a warning of nvcc, or at one about the host code that nvcc rewrote.")
 	DeviceLinkFailed = define("device-link-failed", Error,
 		"The relocatable device code of one program has no architecture or format in common.")
-	DeviceLinkMissing = define("device-link-missing", Error,
-		"A program links relocatable device code, and no `cuda_device_link` covers it.")
 	MixedToolkits = define("mixed-toolkits", Error,
 		"One target would be built from the compiler, headers or libraries of two CUDA repositories.")
 	CannotShip = define("cannot-ship", Error,

@@ -1,17 +1,15 @@
 package catalog
 
-import "cuda_configure/go/internal/settings"
-
 // addOns are the products that NVIDIA releases apart from the toolkit.
 var addOns = []*Component{
 	{
 		Name: "cudnn", Title: "cuDNN", Origin: AddOn,
-		Archive: "cudnn", Product: "cudnn", PinSetting: settings.PinnedCudnn, PinBeatsPath: true,
+		Archive: "cudnn", Product: "cudnn", PinSetting: "HERMETIC_CUDNN_VERSION", PinBeatsPath: true,
 		Markers: list("cudnn.h"), Headers: list("cudnn*.h"), VersionedHeaders: true,
 		WindowsInstallDir: "NVIDIA/CUDNN/v*",
 		VersionHeaders:    list("cudnn_version.h cudnn.h"),
 		VersionMacros:     macros("CUDNN_", "MAJOR", "MINOR", "PATCHLEVEL"),
-		PathSettings:      []*settings.Variable{settings.CudnnPath}, VersionSetting: settings.CudnnVersion,
+		PathSettings:      list("CUDNN_INSTALL_PATH"), VersionSetting: "TF_CUDNN_VERSION",
 		Library: "cudnn", Suffix: ownSuffix, Opens: list("cublas nvrtc"), CudaVersionFunction: "cudnnGetCudartVersion",
 		Plugins: list(`cudnn_graph cudnn_ops_infer cudnn_ops cudnn_cnn cudnn_adv cudnn_heuristic
 			cudnn_engines_precompiled cudnn_engines_runtime_compiled cudnn_engines_tensor_ir cudnn_ops_train
@@ -23,19 +21,19 @@ var addOns = []*Component{
 	},
 	{
 		Name: "nccl", Title: "NCCL", Origin: AddOn, Markers: list("nccl.h"), Headers: list("nccl*.h nccl_device"),
-		Archive: "nccl", Product: "nccl", PinSetting: settings.PinnedNccl, LacksManifests: true,
+		Archive: "nccl", Product: "nccl", PinSetting: "HERMETIC_NCCL_VERSION", LacksManifests: true,
 		VersionHeaders: list("nccl.h"), VersionMacros: macros("NCCL_"),
-		PathSettings:   []*settings.Variable{settings.NcclPath, settings.NcclHeaderPath},
-		VersionSetting: settings.NcclVersion,
+		PathSettings:   list("NCCL_INSTALL_PATH NCCL_HDR_PATH"),
+		VersionSetting: "TF_NCCL_VERSION",
 		Library:        "nccl", Suffix: ownSuffix,
 		TensorFlow: TensorFlow{HeaderDirs: list("third_party/nccl"), ScriptArgument: "nccl", ScriptParts: 1},
 	},
 	{
 		Name: "tensorrt", Title: "TensorRT", Origin: AddOn, Markers: list("NvInfer.h NvInferVersion.h"),
-		Archive: "tensorrt", Product: "tensorrt", PinSetting: settings.PinnedTensorRT, LacksManifests: true,
+		Archive: "tensorrt", Product: "tensorrt", PinSetting: "HERMETIC_TENSORRT_VERSION", LacksManifests: true,
 		Headers:        list("NvInfer*.h NvOnnx*.h NvUtils.h"),
 		VersionHeaders: list("NvInferVersion.h NvInfer.h"), VersionMacros: macros("NV_TENSORRT_"),
-		PathSettings: []*settings.Variable{settings.TensorRTPath}, VersionSetting: settings.TensorRTVersion,
+		PathSettings: list("TENSORRT_INSTALL_PATH"), VersionSetting: "TF_TENSORRT_VERSION",
 		Library: "nvinfer", Suffix: ownSuffix, Opens: list("cudnn cublas"),
 		Plugins: list("nvinfer_builder_resource nvinfer_builder_resource*"), PluginsStayUnlinked: true,
 		InstallDirs: list("TensorRT*"), InWheel: "tensorrt_libs",
@@ -51,12 +49,12 @@ var addOns = []*Component{
 	},
 	{
 		Name: "nvshmem", Title: "NVSHMEM", Origin: AddOn, Markers: list("nvshmem.h"),
-		Archive: "libnvshmem", Product: "nvshmem", PinSetting: settings.PinnedNvshmem,
-		Headers:       list("nvshmem*.h bootstrap_device_host device device_host device_host_transport host non_abi"),
-		AlsoInRuntime: true, DirsByMajor: list("nvshmem_ nvshmem/"),
+		Archive: "libnvshmem", Product: "nvshmem", PinSetting: "HERMETIC_NVSHMEM_VERSION",
+		Headers:        list("nvshmem*.h bootstrap_device_host device device_host device_host_transport host non_abi"),
+		DirsByMajor:    list("nvshmem_ nvshmem/"),
 		VersionHeaders: list("non_abi/nvshmem_version.h nvshmem_version.h"),
 		VersionMacros:  macros("NVSHMEM_VENDOR_", "MAJOR_VERSION", "MINOR_VERSION", "PATCH_VERSION"),
-		PathSettings:   []*settings.Variable{settings.NvshmemPath}, VersionSetting: settings.NvshmemVersion,
+		PathSettings:   list("NVSHMEM_INSTALL_PATH"), VersionSetting: "TF_NVSHMEM_VERSION",
 		Library: "nvshmem_host", Suffix: ownSuffix,
 		// Most need libraries of the site's, such as MPI.
 		Modules: list("nvshmem_bootstrap_*.so* nvshmem_transport_*.so*"), PluginsStayUnlinked: true,
@@ -72,11 +70,11 @@ var addOns = []*Component{
 	},
 	{
 		Name: "cutensor", Title: "cuTENSOR", Origin: AddOn, Markers: list("cutensor.h"),
-		Archive: "libcutensor", Product: "cutensor", PinSetting: settings.PinnedCutensor,
-		Headers:       list("cutensor*.h cutensor cutensorMg.h cutensorMp"),
-		AlsoInRuntime: true, DirsByMajor: list("libcutensor/"),
+		Archive: "libcutensor", Product: "cutensor", PinSetting: "HERMETIC_CUTENSOR_VERSION",
+		Headers:        list("cutensor*.h cutensor cutensorMg.h cutensorMp"),
+		DirsByMajor:    list("libcutensor/"),
 		VersionHeaders: list("cutensor.h"), VersionMacros: macros("CUTENSOR_"),
-		PathSettings: []*settings.Variable{settings.CutensorPath}, VersionSetting: settings.CutensorVersion,
+		PathSettings: list("CUTENSOR_INSTALL_PATH"), VersionSetting: "TF_CUTENSOR_VERSION",
 		Library: "cutensor", Suffix: ownSuffix, Opens: list("nvrtc"), CudaVersionFunction: "cutensorGetCudartVersion",
 		InWheel: "cutensor/lib", WindowsInstallDir: "NVIDIA cuTENSOR/v*",
 	},
@@ -86,27 +84,27 @@ var addOns = []*Component{
 	},
 	{
 		Name: "cusparselt", Target: "cusparseLt", Title: "cuSPARSELt", Origin: AddOn, Markers: list("cusparseLt.h"),
-		Archive: "libcusparse_lt", Product: "cusparselt", PinSetting: settings.PinnedCusparselt,
+		Archive: "libcusparse_lt", Product: "cusparselt", PinSetting: "HERMETIC_CUSPARSELT_VERSION",
 		Headers: list("cusparseLt.h"), Includes: list("cusparse"),
-		AlsoInRuntime: true, DirsByMajor: list("libcusparseLt/"),
+		DirsByMajor:    list("libcusparseLt/"),
 		VersionHeaders: list("cusparseLt.h"), VersionMacros: macros("CUSPARSELT_VER_"),
-		PathSettings: []*settings.Variable{settings.CusparseltPath}, VersionSetting: settings.CusparseltVersion,
+		PathSettings: list("CUSPARSELT_INSTALL_PATH"), VersionSetting: "TF_CUSPARSELT_VERSION",
 		Library: "cusparseLt", Suffix: ownSuffix, Opens: list("nvrtc"), WindowsInstallDir: "NVIDIA cuSPARSELt/v*",
 	},
 	{
 		Name: "cudss", Title: "cuDSS", Origin: AddOn, Markers: list("cudss.h"),
-		Archive: "libcudss", Product: "cudss", PinSetting: settings.PinnedCudss,
-		Headers:       list("cudss*.h cudss_distributed_interface.h cudss_threading_interface.h"),
-		AlsoInRuntime: true, DirsByMajor: list("libcudss/"),
+		Archive: "libcudss", Product: "cudss", PinSetting: "HERMETIC_CUDSS_VERSION",
+		Headers:        list("cudss*.h cudss_distributed_interface.h cudss_threading_interface.h"),
+		DirsByMajor:    list("libcudss/"),
 		VersionHeaders: list("cudss.h"), VersionMacros: macros("CUDSS_VERSION_"),
-		PathSettings: []*settings.Variable{settings.CudssPath}, VersionSetting: settings.CudssVersion,
+		PathSettings: list("CUDSS_INSTALL_PATH"), VersionSetting: "TF_CUDSS_VERSION",
 		Library: "cudss", Suffix: ownSuffix, Plugins: list("cudss_*"), PluginsStayUnlinked: true,
 		InWheel: "nvidia/cu12/lib", WindowsInstallDir: "NVIDIA cuDSS/v*",
 	},
 	{
 		Name: Compat, Title: "NVIDIA's compatibility driver", Origin: AddOn, Form: CarriedDriver,
-		Archive: "cuda_compat", Product: "nvidia-driver", PinSetting: settings.PinnedDriver,
-		PathSettings: []*settings.Variable{settings.CompatPath},
+		Archive: "cuda_compat", Product: "nvidia-driver", PinSetting: "HERMETIC_CUDA_UMD_VERSION",
+		PathSettings: list("CUDA_COMPAT_INSTALL_PATH"),
 		Library:      "cuda", Plugins: list("nvidia-gpucomp nvidia-nvvm nvidia-nvvm70 nvidia-ptxjitcompiler"),
 	},
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/settings"
 )
 
 // Form is how a component's library is used.
@@ -69,8 +68,6 @@ type Component struct {
 	Headers []string
 	// Includes are the rows whose headers its own include, besides the runtime.
 	Includes []string
-	// AlsoInRuntime keeps its headers among the runtime's where the toolkit holds them. Users' targets rely on that.
-	AlsoInRuntime bool
 	// VersionedHeaders may be installed with the major in their names, as Debian's cudnn_v8.h is.
 	VersionedHeaders bool
 	// PartOf names the row whose headers and version it shares.
@@ -123,8 +120,8 @@ type Component struct {
 	// WindowsInstallDir is a pattern for an add-on's directory below Program Files.
 	WindowsInstallDir string
 	// PathSettings say where an add-on is. The first one, if it is set, replaces the search.
-	PathSettings   []*settings.Variable
-	VersionSetting *settings.Variable
+	PathSettings   []string
+	VersionSetting string
 
 	// InWheel is where NVIDIA's wheel has its library, if that is not nvidia/NAME/lib.
 	InWheel string
@@ -132,7 +129,7 @@ type Component struct {
 	Archive string
 	// Product names the manifests that list Archive, where those are not CUDA's. PinSetting chooses their release.
 	Product    string
-	PinSetting *settings.Variable
+	PinSetting string
 	// LacksManifests means that it is pinned only by the URL of an archive.
 	LacksManifests bool
 	// PinBeatsPath means that a pinned toolkit passes over its PathSettings. For other add-ons those win.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/settings"
 )
 
 var systemLibraries = list("-ldl -lpthread -lrt")
@@ -49,7 +48,7 @@ var ofToolkit = []*Component{
 		Name: "cublas", Title: "cuBLAS", Archive: "libcublas", Markers: list("cublas_api.h cublas_v2.h cublas.h"),
 		Headers:        list("cublas*.h nvblas.h"),
 		VersionHeaders: list("cublas_api.h"), VersionMacros: macros("CUBLAS_VER_"),
-		VersionSetting: settings.CublasVersion,
+		VersionSetting: "TF_CUBLAS_VERSION",
 		Library:        "cublas", Suffix: mathSuffix, Majors: map[int][]int{10: {10}, 11: {11}, 12: {12}, 13: {13}},
 		Needs: list("cublaslt"), SonameTellsCuda: true,
 		InUsr:      func(cuda version.V) bool { return cuda.Major() == 10 && cuda.AtLeast(10, 1) },
@@ -71,7 +70,7 @@ var ofToolkit = []*Component{
 	{
 		Name: "cufft", Title: "cuFFT", Archive: "libcufft", Markers: list("cufft.h"),
 		Headers:        list("cufft*.h cudalibxt.h"),
-		VersionHeaders: list("cufft.h"), VersionMacros: macros("CUFFT_VER_"), VersionSetting: settings.CufftVersion,
+		VersionHeaders: list("cufft.h"), VersionMacros: macros("CUFFT_VER_"), VersionSetting: "TF_CUFFT_VERSION",
 		Library: "cufft", Suffix: mathSuffix, Majors: map[int][]int{11: {10}, 12: {11}, 13: {12}},
 		Opens:      list("nvjitlink nvrtc"),
 		TensorFlow: tensorFlowMath("cufft"),
@@ -86,7 +85,7 @@ var ofToolkit = []*Component{
 	},
 	{
 		Name: "curand", Title: "cuRAND", Archive: "libcurand", Markers: list("curand.h"), Headers: list("curand*.h"),
-		VersionHeaders: list("curand.h"), VersionMacros: macros("CURAND_VER_"), VersionSetting: settings.CurandVersion,
+		VersionHeaders: list("curand.h"), VersionMacros: macros("CURAND_VER_"), VersionSetting: "TF_CURAND_VERSION",
 		Library: "curand", Suffix: mathSuffix, IncludedByClang: list("curand_mtgp32_kernel.h"),
 		TensorFlow: tensorFlowMath("curand"),
 	},
@@ -98,7 +97,7 @@ var ofToolkit = []*Component{
 		Name: "cusparse", Title: "cuSPARSE", Archive: "libcusparse", Markers: list("cusparse.h"),
 		Headers:        list("cusparse.h cusparse_*.h"),
 		VersionHeaders: list("cusparse.h"), VersionMacros: macros("CUSPARSE_VER_"),
-		VersionSetting: settings.CusparseVersion,
+		VersionSetting: "TF_CUSPARSE_VERSION",
 		Library:        "cusparse", Suffix: mathSuffix, Majors: map[int][]int{11: {11}, 12: {12}, 13: {12}},
 		Needs:      list("nvjitlink"),
 		TensorFlow: tensorFlowMath("cusparse"),
@@ -112,7 +111,7 @@ var ofToolkit = []*Component{
 		Markers: list("cusolver_common.h cusolverDn.h"), Headers: list("cusolver*.h"),
 		Includes:       list("cublas cusparse"),
 		VersionHeaders: list("cusolver_common.h"), VersionMacros: macros("CUSOLVER_VER_"),
-		VersionSetting: settings.CusolverVersion,
+		VersionSetting: "TF_CUSOLVER_VERSION",
 		Library:        "cusolver", Suffix: mathSuffix, Majors: map[int][]int{11: {10, 11}, 12: {11}, 13: {12}},
 		Needs:      list("cublas cusparse"),
 		TensorFlow: tensorFlowMath("cusolver"),
@@ -146,7 +145,7 @@ var ofToolkit = []*Component{
 	},
 	{
 		Name: "nvfatbin", Title: "nvFatbin", Archive: "libnvfatbin", Markers: list("nvFatbin.h"),
-		Headers: list("nvFatbin.h"), AlsoInRuntime: true, Library: "nvfatbin", Suffix: releaseSuffix,
+		Headers: list("nvFatbin.h"), Library: "nvfatbin", Suffix: releaseSuffix,
 	},
 	{
 		Name: "cupti", Title: "CUPTI", Archive: "cuda_cupti", Markers: list("cupti.h"),

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"cuda_configure/go/internal/base/process"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/compile"
 	"cuda_configure/go/internal/driver/config"
@@ -99,7 +99,7 @@ func parse(tools *config.Toolchain, dialect argv.Dialect, args []string) (*reque
 // passOnOffloading gives the compiler of a source without CUDA kernels clang's flags for accelerators.
 // gcc has none of them, and gets what they hold for the host.
 func passOnOffloading(tools *config.Toolchain, options []argv.Option) []argv.Option {
-	takesThem := tools.HostCompiler.Kind == report.Clang || tools.Sycl != nil
+	takesThem := tools.HostCompiler.Kind == compilers.KindClang || tools.Sycl != nil
 	var passed []argv.Option
 	for _, option := range options {
 		switch {

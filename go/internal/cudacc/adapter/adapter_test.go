@@ -7,9 +7,8 @@ import (
 
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/cuda/nvcchelp"
-	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
@@ -189,16 +188,16 @@ func TestKernelFlags(t *testing.T) {
 		},
 	} {
 		line := c.flags + " -c k.cu -o k.o"
-		expect(t, line, translateLine(toolsFor(fit.Nvcc), line), c.nvcc)
-		expect(t, line, translateLine(toolsFor(fit.Clang), line), c.clang)
+		expect(t, line, translateLine(toolsFor(compilers.Nvcc), line), c.nvcc)
+		expect(t, line, translateLine(toolsFor(compilers.Clang), line), c.clang)
 	}
 }
 
 func TestAnOptionThatOnlyTheToolkitKnowsGoesToNvcc(t *testing.T) {
 	const line = "-otw 3 -c k.cu -o k.o"
 	for device, want := range map[string]string{
-		fit.Nvcc:  " --of-tomorrow=3 & -x cu k.cu -o k.o",
-		fit.Clang: "error: -otw 3 was refused",
+		compilers.Nvcc:  " --of-tomorrow=3 & -x cu k.cu -o k.o",
+		compilers.Clang: "error: -otw 3 was refused",
 	} {
 		tools := toolsFor(device)
 		tools.Toolkit.NvccSyntax = nvcchelp.Parse("\n--of-tomorrow <number>   (-otw)\n")
@@ -208,7 +207,7 @@ func TestAnOptionThatOnlyTheToolkitKnowsGoesToNvcc(t *testing.T) {
 
 func TestClangWithoutTheOldDriverMakesNvccsRelocatableCode(t *testing.T) {
 	const line = "-dc -c k.cu -o k.o"
-	tools := toolsFor(fit.Clang)
+	tools := toolsFor(compilers.Clang)
 	expect(t, line, translateLine(tools, line), "--no-offload-new-driver & !nvcc-abi")
 	tools.Clang.Version = version.V{24}
 	expect(t, line, translateLine(tools, line), "--cuda-emit-nvcc-abi & !new-driver")
@@ -216,13 +215,13 @@ func TestClangWithoutTheOldDriverMakesNvccsRelocatableCode(t *testing.T) {
 
 func TestTheValueOfAFlagForSyclIsNotCudas(t *testing.T) {
 	const flags = "-Xsycl-target-backend --cuda-gpu-arch=sm_80 -Xarch_host -g --offload-arch=sm_80"
-	tools := toolsFor(fit.Clang)
-	tools.HostCompiler.Kind = report.Clang
+	tools := toolsFor(compilers.Clang)
+	tools.HostCompiler.Kind = compilers.KindClang
 	expect(t, flags, translateLine(tools, flags+" -c a.cc"), flags)
 }
 
 func TestOnlyNvccIsHeldToTheToolkitsRefusalOfLibcxx(t *testing.T) {
-	for device, want := range map[string]string{fit.Nvcc: "!" + fit.AllowLibcxx, fit.Clang: " -D" + fit.AllowLibcxx} {
+	for device, want := range map[string]string{compilers.Nvcc: "!" + compilers.AllowLibcxx, compilers.Clang: " -D" + compilers.AllowLibcxx} {
 		tools := toolsFor(device)
 		tools.Toolkit.HostLimits.RefusesLibcxx = true
 		expect(t, device, translateLine(tools, "-stdlib=libc++ -c k.cu -o k.o"), want)
@@ -252,7 +251,7 @@ func TestWhichCompilerGetsACommand(t *testing.T) {
 		{"-static a.o -l:libcudart.so.12 x/libcudart_static.a -o a", "libcudart_static.a & !libcudart.so"},
 		{"-static a.o -l:libcudart.so.12 -o a", "error: this program has the shared CUDA runtime"},
 	} {
-		expect(t, c.line, translateLine(toolsFor(fit.Nvcc), c.line), c.want)
+		expect(t, c.line, translateLine(toolsFor(compilers.Nvcc), c.line), c.want)
 	}
 }
 
@@ -263,11 +262,11 @@ inner: text "-DA=b c"
 loop: text @$ROOT/loop`).Root
 	for _, flags := range []string{"-Xcompiler @FILE", "--compiler-options=-O2,@FILE", "-Wp,@FILE"} {
 		line := strings.Replace(flags, "FILE", root+"/inner", 1) + " -c k.cu -o k.o"
-		expect(t, line, translateLine(toolsFor(fit.Nvcc), line), "#define|A|b|c| & !inner")
+		expect(t, line, translateLine(toolsFor(compilers.Nvcc), line), "#define|A|b|c| & !inner")
 	}
-	expect(t, "outer", translateLine(toolsFor(fit.Clang), "@"+root+"/outer"), " -DA=b c ")
-	expect(t, "loop", translateLine(toolsFor(fit.Clang), "@"+root+"/loop"), "error: in a loop")
-	for _, device := range []string{fit.Nvcc, fit.Clang} {
+	expect(t, "outer", translateLine(toolsFor(compilers.Clang), "@"+root+"/outer"), " -DA=b c ")
+	expect(t, "loop", translateLine(toolsFor(compilers.Clang), "@"+root+"/loop"), "error: in a loop")
+	for _, device := range []string{compilers.Nvcc, compilers.Clang} {
 		line := strings.Repeat("-Isome/long/directory ", 10_000) + "-c k.cu -o k.o"
 		jobs, err := Jobs(toolsFor(device), argv.GccWords(line))
 		if err != nil || argv.TotalLength(jobs[0].Args) > 1000 {
@@ -287,7 +286,7 @@ func FuzzCommandLine(f *testing.F) {
 		if !slices.Equal(argv.Flatten(argv.SplitCl(words...)), words) {
 			t.Errorf("splitting %q as cl.exe would loses something", words)
 		}
-		for _, device := range []string{fit.Nvcc, fit.Clang} {
+		for _, device := range []string{compilers.Nvcc, compilers.Clang} {
 			_, _ = Jobs(toolsFor(device), append(args, "-c"))
 		}
 	})

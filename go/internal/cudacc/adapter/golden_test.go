@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
@@ -54,14 +54,14 @@ func describeJobs(tools *config.Toolchain, args []string) string {
 }
 
 func TestWholeCommandLines(t *testing.T) {
-	for _, device := range []string{fit.Nvcc, fit.Clang} {
+	for _, device := range []string{compilers.Nvcc, compilers.Clang} {
 		var text strings.Builder
 		for _, line := range unixCommandLines {
 			fmt.Fprintf(&text, "$ %s\n%s\n", line, describeJobs(toolsFor(device), argv.GccWords(line)))
 		}
 		fixture.Golden(t, "commands-"+device+".txt", text.String())
 	}
-	windows := toolsFor(fit.Nvcc)
+	windows := toolsFor(compilers.Nvcc)
 	windows.HostCompiler = config.Compiler{Path: "C:/VC 19/cl.exe", Kind: "msvc-cl"}
 	var text strings.Builder
 	for _, line := range windowsCommandLines {

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
 )
 
 func TestClCommandLines(t *testing.T) {
-	tools := toolsFor(fit.Nvcc)
+	tools := toolsFor(compilers.Nvcc)
 	tools.HostCompiler = config.Compiler{Path: "C:/VC 19/cl.exe", Kind: "msvc-cl"}
 	tools.Toolkit.NvccOptions = []string{"--use-local-env"}
 	for _, c := range []struct{ line, want string }{

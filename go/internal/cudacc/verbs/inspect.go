@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/base/digest"
 	"cuda_configure/go/internal/cuda/capability"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/compile"
@@ -87,7 +88,7 @@ func (v *inspectVerb) request(shared *arguments, emit, file string) (*config.Too
 func keepSeed(c *request.Compile) {
 	const flag = "-frandom-seed="
 	c.Take(func(option argv.Option) bool { return option.Is(flag + c.Output) })
-	c.HostFlags = append(argv.SplitGcc(flag+run.Digest(c.Output)), c.HostFlags...)
+	c.HostFlags = append(argv.SplitGcc(flag+digest.Short(c.Output)), c.HostFlags...)
 }
 
 func (v *inspectVerb) compileFor(shared *arguments, arch capability.Arch, report *inspect.Report) (int, error) {

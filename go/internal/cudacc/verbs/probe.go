@@ -6,7 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/probe"
@@ -39,7 +39,7 @@ func (v *probeVerb) run(shared *arguments) (int, error) {
 	}
 	describe := compiler.Describe
 	if v.msvc {
-		describe = func() (report.Report, error) { return compiler.DescribeCl(shared.output) }
+		describe = func() (compilers.Info, error) { return compiler.DescribeCl(shared.output) }
 	}
 	said, err := describe()
 	if err != nil {

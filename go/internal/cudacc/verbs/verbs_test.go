@@ -9,8 +9,7 @@ import (
 
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
 )
@@ -133,7 +132,7 @@ func TestProbeRunsTheCompilerAsTheToolchainDoes(t *testing.T) {
 	const flags = "--flag=-c --flag=-MD --flag=-MF --flag=k.d --flag=-include --flag=absent.h --flag=-o --flag=k.o"
 	tools := root.mustProbe("tools/cc", strings.Fields("--env=OF_TOOLCHAIN=a=b "+flags)...)
 	fixture.Equal(t, "the compiler", tools.HostCompiler.Path, "tools/cc")
-	fixture.Equal(t, "its kind", tools.HostCompiler.Kind, report.GCC)
+	fixture.Equal(t, "its kind", tools.HostCompiler.Kind, compilers.KindGCC)
 	fixture.Equal(t, "its version", tools.HostCompiler.Version.String()+"\n", fixture.Run(t, "g++ -dumpfullversion"))
 	fixture.Equal(t, "the toolkit", tools.Toolkit, root.toolkit)
 	fixture.Lacks(t, "the result", root.read("tools.json"), root.Root, "sm_75")
@@ -158,7 +157,7 @@ func TestProbeWritesNothingForToolsThatCannotWork(t *testing.T) {
 	root.toolkit.NvccProblem = "nvcc does not start."
 	fixture.Fails(t, "a broken nvcc", root.probe("bin/gcc"), "nvcc does not start.")
 	root.toolkit.NvccProblem = ""
-	root.toolkit.HostLimits.Compilers = map[report.Kind]fit.Range{report.GCC: {Newest: 14}}
+	root.toolkit.HostLimits.Compilers = map[compilers.Kind]compilers.Range{compilers.KindGCC: {Newest: 14}}
 	fixture.Fails(t, "a new gcc", root.probe("bin/gcc"), "accepts gcc up to 14")
 	root.Write("R/"+config.ClangFile, config.Encode(config.Clang{Problem: "No clang is installed."}))
 	fixture.Fails(t, "a missing clang", root.probe("bin/gcc", "--device-compiler=clang"), "No clang is installed.")

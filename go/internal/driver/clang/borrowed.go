@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/bazelrc"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/probe"
@@ -26,7 +26,7 @@ func followHostCompiler(job *run.Job, tools *config.Toolchain, c *request.Compil
 	flags = append(flags, "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument")
 	c.Take(argv.Option.SelectsHeaders)
 	c.Take(argv.Option.IsGccOnly)
-	if tools.HostCompiler.Kind == report.GCC {
+	if tools.HostCompiler.Kind == compilers.KindGCC {
 		err = followGcc(job, c)
 	}
 	return flags, err

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/base/digest"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/probe"
@@ -95,14 +95,14 @@ func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	flags = append(flags, "-fno-crash-diagnostics")
 	flags = append(flags, tools.Clang.Flags...)
 	if tools.Toolkit.HostLimits.RefusesLibcxx { // The refusal is in a header, but the limit is nvcc's.
-		flags = append(flags, "-D"+fit.AllowLibcxx)
+		flags = append(flags, "-D"+compilers.AllowLibcxx)
 	}
 	release := tools.Clang.Version
 	if release.AtLeast(22) {
 		flags = append(flags, "-isystem", tools.ToolkitDir()+"/for_clang")
 	}
 	if release.AtLeast(13) {
-		flags = append(flags, "-cuid="+run.Digest(c.Output)) // By default a hash of the source's absolute path.
+		flags = append(flags, "-cuid="+digest.Short(c.Output)) // By default a hash of the source's absolute path.
 	}
 	// Otherwise only clang's own wrapper could link relocatable objects. Release 23 is the last with the old driver.
 	if release.AtLeast(24) && c.Relocatable {
@@ -151,7 +151,7 @@ func refuseUnlinkableLTO(tools *config.Toolchain, c *request.Compile) error {
 	switch {
 	case needsBitcode && c.Relocatable:
 		return request.Refuse(option.String(), reason, "a device link cannot read such an object").WithFix(fix)
-	case needsBitcode && tools.HostCompiler.Kind == report.GCC:
+	case needsBitcode && tools.HostCompiler.Kind == compilers.KindGCC:
 		return request.Refuse(option.String(), reason, "gcc cannot link clang's bitcode").WithFix(fix)
 	}
 	return nil

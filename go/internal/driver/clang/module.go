@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
-	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/base/digest"
 )
 
 // renameModule names the relocatable code of an object after that object. clang names it after the source alone, so a
@@ -26,6 +26,6 @@ func (object renameModule) Do() error {
 	name := code.Modules[0].ID
 	hashAt := strings.LastIndex(name, "_") + 1
 	renamed := []byte(name)
-	copy(renamed[hashAt:], run.Digest(string(object)))
+	copy(renamed[hashAt:], digest.Short(string(object)))
 	return os.WriteFile(string(object), bytes.ReplaceAll(content, []byte(name), renamed), 0o666)
 }

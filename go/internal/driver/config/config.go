@@ -14,9 +14,8 @@ import (
 
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/cuda/nvcchelp"
-	"cuda_configure/go/internal/cuda/report"
 )
 
 // The places of the files, from the repository's root.
@@ -37,7 +36,7 @@ const AdapterFile = "cudacc.json"
 
 // Adapter is all that plain C++ depends on.
 type Adapter struct {
-	// DeviceCompiler is one of fit.Nvcc, fit.Clang, DPCpp and ComputeCpp.
+	// DeviceCompiler is one of compilers.Nvcc, compilers.Clang, DPCpp and ComputeCpp.
 	DeviceCompiler string   `json:"device_compiler"`
 	HostCompiler   Compiler `json:"host_compiler"`
 	// LibraryRoot replaces "cuda" as the directory of the toolkit that has lib, in a cross build.
@@ -49,11 +48,11 @@ type Adapter struct {
 
 // Compiler is a gcc, clang or cl.exe.
 type Compiler struct {
-	Path     string      `json:"path"`
-	Kind     report.Kind `json:"kind"`
-	Version  version.V   `json:"version"`
-	Triple   string      `json:"triple,omitempty"`
-	Identity string      `json:"identity,omitempty"`
+	Path     string         `json:"path"`
+	Kind     compilers.Kind `json:"kind"`
+	Version  version.V      `json:"version"`
+	Triple   string         `json:"triple,omitempty"`
+	Identity string         `json:"identity,omitempty"`
 	// ToolDirs go first on PATH, so that the compiler finds the assembler and linker that it found when probed.
 	ToolDirs []string `json:"tool_dirs,omitempty"`
 	// Variables are those that it does not run without, as NAME=value.
@@ -66,12 +65,12 @@ type Toolkit struct {
 	ProgramsIdentity string `json:"programs_identity"`
 	CPU              string `json:"cpu"`
 	// HasCross is set if CrossRoot has libraries for Arm.
-	HasCross         bool               `json:"has_cross,omitempty"`
-	Support          capability.Support `json:"support"`
-	NvccOptions      []string           `json:"nvcc_options,omitempty"`
-	NvccSyntax       []nvcchelp.Option  `json:"nvcc_syntax,omitempty"`
-	HostLimits       fit.Limits         `json:"host_limits"`
-	AllowUnsupported bool               `json:"allow_unsupported,omitempty"`
+	HasCross         bool                 `json:"has_cross,omitempty"`
+	Support          capability.Support   `json:"support"`
+	NvccOptions      []string             `json:"nvcc_options,omitempty"`
+	NvccSyntax       []nvcchelp.Option    `json:"nvcc_syntax,omitempty"`
+	HostLimits       compilers.HostLimits `json:"host_limits"`
+	AllowUnsupported bool                 `json:"allow_unsupported,omitempty"`
 	// NvccProblem is why nvcc cannot be used, whatever its host compiler.
 	NvccProblem string `json:"nvcc_problem,omitempty"`
 }

@@ -7,8 +7,7 @@ import (
 	"slices"
 
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 )
 
@@ -60,10 +59,10 @@ func (t *Toolchain) Variables() []string {
 }
 
 // IsMSVC reports whether the host compiler is cl.exe.
-func (t *Toolchain) IsMSVC() bool { return t.HostCompiler.Kind == report.MSVC }
+func (t *Toolchain) IsMSVC() bool { return t.HostCompiler.Kind == compilers.KindMSVC }
 
 // UsesClang reports whether clang compiles the device code.
-func (t *Toolchain) UsesClang() bool { return t.DeviceCompiler == fit.Clang }
+func (t *Toolchain) UsesClang() bool { return t.DeviceCompiler == compilers.Clang }
 
 // Support returns what the device compiler can compile for.
 func (t *Toolchain) Support() capability.Support {

@@ -3,7 +3,7 @@ package dpcpp
 import (
 	"slices"
 
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -33,7 +33,7 @@ func compileWithComputeCpp(tools *config.Toolchain, c *request.Compile) []*run.J
 
 	host := run.NewJob(tools.HostCompiler.Path, c.Output)
 	host.AddForGcc(slices.Concat(argv.Flatten(c.HostFlags), defines, []string{"-include", c.Source, "-x", "c++"}))
-	if tools.HostCompiler.Kind == report.GCC {
+	if tools.HostCompiler.Kind == compilers.KindGCC {
 		host.Add(argv.KeepLinksInHeaderPaths)
 	}
 	addFiles(host, tools, c, integration)

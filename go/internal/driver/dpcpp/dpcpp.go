@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -16,7 +16,7 @@ import (
 
 // DropUnknownFlags removes what TensorFlow's sycl_asan passes and only clang has.
 func DropUnknownFlags(tools *config.Toolchain, r *request.Request) {
-	if tools.HostCompiler.Kind == report.GCC {
+	if tools.HostCompiler.Kind == compilers.KindGCC {
 		r.Take(func(option argv.Option) bool {
 			return option.Begins("-fsanitize-coverage=") && !strings.Contains(option.Name, "trace")
 		})

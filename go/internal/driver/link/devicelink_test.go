@@ -7,7 +7,7 @@ import (
 
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -19,7 +19,7 @@ import (
 func enterEmptyDirectory(t *testing.T) *config.Toolchain {
 	t.Chdir(t.TempDir())
 	return &config.Toolchain{
-		Adapter:    config.Adapter{DeviceCompiler: fit.Nvcc, HostCompiler: config.Compiler{Path: "/bin/cc"}},
+		Adapter:    config.Adapter{DeviceCompiler: compilers.Nvcc, HostCompiler: config.Compiler{Path: "/bin/cc"}},
 		Toolkit:    config.Toolkit{Support: capability.Support{CUDA: version.V{12, 9}}},
 		Repository: "R",
 	}

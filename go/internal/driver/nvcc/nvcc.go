@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/bazelrc"
+	"cuda_configure/go/internal/base/digest"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -40,7 +41,7 @@ func NewJob(tools *config.Toolchain, output string) *run.Job {
 		job.Add("--allow-unsupported-compiler")
 	}
 	if anyHostCompiler && tools.Toolkit.HostLimits.RefusesLibcxx {
-		job.Add("-D" + fit.AllowLibcxx)
+		job.Add("-D" + compilers.AllowLibcxx)
 	}
 	return job
 }
@@ -112,7 +113,7 @@ func addSeed(job *run.Job, tools *config.Toolchain, c *request.Compile) {
 	}
 	// Without the relative path too, the names of anonymous namespaces depend on the directory.
 	if tools.NvccHas("--frandom-seed") || tools.Support().CUDA.AtLeast(12) {
-		job.Add("-Xcudafe", "--orig_src_path_name="+run.Digest(c.Source))
+		job.Add("-Xcudafe", "--orig_src_path_name="+digest.Short(c.Source))
 	}
 }
 
@@ -122,7 +123,7 @@ func seedOf(c *request.Compile) string {
 		seed = strings.TrimPrefix(option.Name, "-frandom-seed=")
 	}
 	if seed == c.Output || !run.IsShellSafe(seed) {
-		return run.Digest(seed)
+		return digest.Short(seed)
 	}
 	return seed
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/cuda/nvcchelp"
-	"cuda_configure/go/internal/cuda/report"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
@@ -129,7 +129,7 @@ func compileHostCodeApart(job *run.Job, tools *config.Toolchain, c *request.Comp
 		flags = append(flags, "-fno-exceptions")
 	}
 	flags = append(flags, amongUsersLines...)
-	if tools.HostCompiler.Kind == report.Clang {
+	if tools.HostCompiler.Kind == compilers.KindClang {
 		flags = append(flags, amongUsersLinesForClang...)
 	}
 	host := job.Next(tools.HostCompiler.Path)

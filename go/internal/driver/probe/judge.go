@@ -9,8 +9,7 @@ import (
 
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
-	"cuda_configure/go/internal/cuda/fit"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 )
@@ -22,7 +21,7 @@ func CPU(triple string) string {
 }
 
 // JudgeForNvcc returns why nvcc would reject the host compiler, or nil.
-func JudgeForNvcc(tools *config.Toolchain, said report.Report) error {
+func JudgeForNvcc(tools *config.Toolchain, said compilers.Info) error {
 	if tools.Toolkit.AllowUnsupported {
 		return nil
 	}
@@ -34,7 +33,7 @@ func JudgeForNvcc(tools *config.Toolchain, said report.Report) error {
 		return diag.New(diag.HostCompilerRejected, format, cuda, objection, compiler).
 			WithFix("Use a C++ toolchain that fits, compile kernels with %s, %s.", bazelrc.WithClang, anyway)
 	}
-	usesLibcxx := said.Macros["_LIBCPP_VERSION"] != "" && said.Macros[fit.AllowLibcxx] == ""
+	usesLibcxx := said.Macros["_LIBCPP_VERSION"] != "" && said.Macros[compilers.AllowLibcxx] == ""
 	if usesLibcxx && limits.RefusesLibcxx && CPU(said.Triple) == "x86_64" {
 		const format = "nvcc of CUDA %s refuses libc++ on x86, which the C++ toolchain gives to %s."
 		return diag.New(diag.HostCompilerRejected, format, cuda, compiler).
@@ -45,23 +44,23 @@ func JudgeForNvcc(tools *config.Toolchain, said report.Report) error {
 
 // ChooseClang settles which clang compiles device code: the one that the user named, else the C++ toolchain's,
 // else the machine's. On entry tools.Clang is the one that cudaconf found.
-func ChooseClang(tools *config.Toolchain, said report.Report) error {
+func ChooseClang(tools *config.Toolchain, said compilers.Info) error {
 	host := tools.HostCompiler
-	if said.Kind != report.Clang || tools.Clang.Named {
+	if said.Kind != compilers.KindClang || tools.Clang.Named {
 		tools.Clang.DiffersFromHost = tools.Clang.Path != host.Path
 		if tools.Clang.Problem != "" {
 			return errors.New(tools.Clang.Problem)
 		}
 		return nil
 	}
-	listing, _ := Compiler{Path: host.Path}.ask("", report.AskNVPTX(os.DevNull)...)
-	facts := fit.DeviceClang{Version: said.Version, NVPTX: report.ParseNVPTX(listing)}
+	listing, _ := Compiler{Path: host.Path}.ask("", compilers.AskNVPTX(os.DevNull)...)
+	facts := compilers.DeviceClang{Version: said.Version, NVPTX: compilers.ParseNVPTX(listing)}
 	facts.NVPTX.KeepDriverArchs(os.DevNull, func(args ...string) bool {
 		_, err := Compiler{Path: host.Path}.ask("", args...)
 		return err == nil
 	})
 	for _, dir := range said.IncludeDirs {
-		if text, err := os.ReadFile(path.Join(dir, fit.WrapperHeader)); err == nil {
+		if text, err := os.ReadFile(path.Join(dir, compilers.WrapperHeader)); err == nil {
 			facts.Wrapper = string(text)
 			break
 		}
@@ -78,7 +77,7 @@ func ChooseClang(tools *config.Toolchain, said report.Report) error {
 }
 
 // JudgeCxxLibrary returns why the chosen clang cannot compile device code with the host compiler's libstdc++, or nil.
-func JudgeCxxLibrary(tools *config.Toolchain, host Compiler, said report.Report) error {
+func JudgeCxxLibrary(tools *config.Toolchain, host Compiler, said compilers.Info) error {
 	release, _ := strconv.Atoi(said.Macros["_GLIBCXX_RELEASE"])
 	clang := host
 	if tools.Clang.DiffersFromHost {

@@ -5,22 +5,21 @@ import (
 
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
 )
 
 // toolsWith joins a compiler to a toolkit that accepts gcc 6 to 14, clang up to 19 and no libc++.
-func toolsWith(cuda, program string, said report.Report) *config.Toolchain {
+func toolsWith(cuda, program string, said compilers.Info) *config.Toolchain {
 	tools := &config.Toolchain{}
 	tools.HostCompiler = config.Compiler{Path: program, Kind: said.Kind, Version: said.Version, Triple: said.Triple}
 	tools.Toolkit.Support.CUDA = version.OrUnknown(cuda)
-	tools.Toolkit.HostLimits = fit.Limits{
-		Compilers: map[report.Kind]fit.Range{
-			report.GCC:   {Oldest: 6, Newest: 14},
-			report.Clang: {Newest: 19},
-			report.MSVC:  {Oldest: 1910, Newest: 1949},
+	tools.Toolkit.HostLimits = compilers.HostLimits{
+		Compilers: map[compilers.Kind]compilers.Range{
+			compilers.KindGCC:   {Oldest: 6, Newest: 14},
+			compilers.KindClang: {Newest: 19},
+			compilers.KindMSVC:  {Oldest: 1910, Newest: 1949},
 		},
 		RefusesLibcxx: true,
 	}
@@ -54,7 +53,7 @@ func TestNvccsLimitsBindTheToolchainsCompiler(t *testing.T) {
 		expectVerdict(t, c.compiler+", allowed", JudgeForNvcc(tools, said), "")
 	}
 	for release, objection := range map[string]string{"19.49": "", "19.50": "accepts _MSC_VER up to 1949"} {
-		said := report.Report{Kind: report.MSVC, Version: version.OrUnknown(release)}
+		said := compilers.Info{Kind: compilers.KindMSVC, Version: version.OrUnknown(release)}
 		expectVerdict(t, "cl "+release, JudgeForNvcc(toolsWith("12.9", "cl.exe", said), said), objection)
 	}
 }
@@ -70,13 +69,13 @@ func TestLibcxxIsRefusedOnlyWhereTheToolkitRefusesIt(t *testing.T) {
 		"libc++":                {[]string{libcxx}, x86, true, "refuses libc++ on x86"},
 		"libstdc++":             {nil, x86, true, ""},
 		"on Arm":                {[]string{libcxx}, arm, true, ""},
-		"with NVIDIA's macro":   {[]string{libcxx, "-D" + fit.AllowLibcxx}, x86, true, ""},
+		"with NVIDIA's macro":   {[]string{libcxx, "-D" + compilers.AllowLibcxx}, x86, true, ""},
 		"with a lenient header": {[]string{libcxx}, x86, false, ""},
 	} {
 		said := describe(t, fixture.Gxx(t), c.flags...)
 		said.Triple = c.triple
 		tools := toolsWith("12.9", "cc", said)
-		tools.Toolkit.HostLimits = fit.Limits{RefusesLibcxx: c.refuses}
+		tools.Toolkit.HostLimits = compilers.HostLimits{RefusesLibcxx: c.refuses}
 		expectVerdict(t, name, JudgeForNvcc(tools, said), c.objection)
 	}
 }

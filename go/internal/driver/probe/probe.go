@@ -11,8 +11,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/cxxlib"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/run"
 )
@@ -34,10 +33,10 @@ func (c Compiler) ask(input string, args ...string) (string, error) {
 }
 
 // Describe returns what a gcc or clang says when it preprocesses a header of the C++ library.
-func (c Compiler) Describe() (report.Report, error) {
+func (c Compiler) Describe() (compilers.Info, error) {
 	const source = "#include <cstddef>\n"
 	output, err := c.ask(source, "-w", "-E", "-dM", "-v", "-x", "c++", "-")
-	said := report.Parse(output)
+	said := compilers.ParseInfo(output)
 	if err == nil && said.Version != nil {
 		return said, nil
 	}
@@ -54,9 +53,9 @@ func (c Compiler) Describe() (report.Report, error) {
 	return said, c.failure(err, messages)
 }
 
-func (c Compiler) asClang(title string, release version.V) cxxlib.Clang {
+func (c Compiler) asClang(title string, release version.V) compilers.LibraryClang {
 	ask := func(args ...string) (string, error) { return c.ask("", args...) }
-	return cxxlib.Clang{Title: title, Version: release, Run: ask}
+	return compilers.LibraryClang{Title: title, Version: release, Run: ask}
 }
 
 func (c Compiler) failure(err error, messages string) error {
@@ -70,20 +69,20 @@ func (c Compiler) failure(err error, messages string) error {
 }
 
 // DescribeCl does the same for cl.exe.
-func (c Compiler) DescribeCl(scratchFile string) (report.Report, error) {
+func (c Compiler) DescribeCl(scratchFile string) (compilers.Info, error) {
 	if err := os.WriteFile(scratchFile, []byte("release _MSC_VER\n"), 0o666); err != nil {
-		return report.Report{}, err
+		return compilers.Info{}, err
 	}
 	output, err := Compiler{Path: c.Path}.ask("", "/nologo", "/EP", "/Tp"+scratchFile)
 	if err != nil {
-		return report.Report{}, c.failure(err, output)
+		return compilers.Info{}, c.failure(err, output)
 	}
 	var number int
 	_, answer, _ := strings.Cut(output, "\nrelease ")
 	if _, err := fmt.Sscan(answer, &number); err != nil {
-		return report.Report{}, c.failure(err, output)
+		return compilers.Info{}, c.failure(err, output)
 	}
-	return report.Report{Kind: report.MSVC, Version: version.V{number / 100, number % 100}}, nil
+	return compilers.Info{Kind: compilers.KindMSVC, Version: version.V{number / 100, number % 100}}, nil
 }
 
 // FlagsToFollow give another clang this compiler's target and C++ library.
@@ -119,7 +118,7 @@ func (c Compiler) CxxLibraryDirs() ([]string, error) {
 		if err != nil {
 			return nil, c.failure(err, output)
 		}
-		dirsOf[language] = report.Parse(output).IncludeDirs
+		dirsOf[language] = compilers.ParseInfo(output).IncludeDirs
 	}
 	return slices.DeleteFunc(dirsOf["c++"], func(dir string) bool { return slices.Contains(dirsOf["c"], dir) }), nil
 }
@@ -127,5 +126,5 @@ func (c Compiler) CxxLibraryDirs() ([]string, error) {
 // IncludeDirs returns the directories that the compiler searches by itself, or none if it does not say.
 func (c Compiler) IncludeDirs() []string {
 	output, _ := c.ask("", "-w", "-E", "-v", "-x", "c++", "-")
-	return report.Parse(output).IncludeDirs
+	return compilers.ParseInfo(output).IncludeDirs
 }

@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/report"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/fixture"
 )
 
-func describe(t *testing.T, program string, flags ...string) report.Report {
+func describe(t *testing.T, program string, flags ...string) compilers.Info {
 	t.Helper()
 	said, err := Compiler{Path: program, Flags: argv.Split(flags...)}.Describe()
 	if err != nil {
@@ -26,7 +26,7 @@ func TestTheRealGccIsDescribedWithTheToolchainsFlags(t *testing.T) {
 	dir := t.TempDir()
 	said := describe(t, fixture.Gxx(t), "-std=c++17", "-DOF_TOOLCHAIN=7", "-isystem", dir, "-Werror", "-Wall")
 	answer := func(flag string) string { return strings.TrimSpace(fixture.Run(t, "g++ "+flag)) }
-	fixture.Equal(t, "the kind", said.Kind, report.GCC)
+	fixture.Equal(t, "the kind", said.Kind, compilers.KindGCC)
 	fixture.Equal(t, "the version", said.Version.String(), answer("-dumpfullversion"))
 	fixture.Equal(t, "the triple", said.Triple, answer("-dumpmachine"))
 	fixture.Equal(t, "the define", said.Macros["OF_TOOLCHAIN"], "7")
@@ -67,7 +67,7 @@ other: script cat "${3#/Tp}"`).Root
 	if err != nil {
 		t.Fatal(err)
 	}
-	fixture.Equal(t, "the report", said, report.Report{Kind: report.MSVC, Version: version.V{19, 38}})
+	fixture.Equal(t, "the report", said, compilers.Info{Kind: compilers.KindMSVC, Version: version.V{19, 38}})
 	_, err = Compiler{Path: root + "/other"}.DescribeCl(root + "/scratch")
 	fixture.Fails(t, "a program without _MSC_VER", err, "release _MSC_VER")
 }

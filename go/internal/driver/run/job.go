@@ -2,10 +2,10 @@
 package run
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"strings"
 
+	"cuda_configure/go/internal/base/digest"
 	"cuda_configure/go/internal/base/process"
 	"cuda_configure/go/internal/driver/argv"
 )
@@ -62,7 +62,7 @@ func NewJob(program, output string) *Job {
 // into objects.
 func ScratchFor(output string) string {
 	if !IsShellSafe(output) || output == "" || strings.HasPrefix(output, "/dev/") {
-		return "cudacc-" + Digest(output) + ".tmp"
+		return "cudacc-" + digest.Short(output) + ".tmp"
 	}
 	return output + ".cudacc.tmp"
 }
@@ -74,9 +74,6 @@ func IsShellSafe(text string) bool {
 		return !isAlphanumeric && !strings.ContainsRune("_-+=./:@~", r)
 	})
 }
-
-// Digest returns a short, plain name for any text.
-func Digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
 // Next returns a job that follows this one, in its scratch directory.
 func (j *Job) Next(program string) *Job {

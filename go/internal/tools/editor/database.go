@@ -9,7 +9,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/jsonfile"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/clang"
 	"cuda_configure/go/internal/driver/compile"
@@ -79,7 +79,7 @@ func (d *Database) AddKernels(tools *config.Toolchain, c *request.Compile, heade
 	c.Take(argv.Option.SelectsHeaders)
 	command := []string{
 		"clang++", "-xcuda", "--cuda-host-only", "--cuda-path=" + d.places.lasting(tools.InToolkit("")),
-		"-nocudalib", "--no-cuda-version-check", "-Wno-unknown-cuda-version", "-D" + fit.AllowLibcxx,
+		"-nocudalib", "--no-cuda-version-check", "-Wno-unknown-cuda-version", "-D" + compilers.AllowLibcxx,
 	}
 	command = append(command, d.nvccMacros(tools, c)...)
 	if c.Relocatable {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/base/digest"
 )
 
 // places turns paths from the execution root into ones that outlast the next build. That build remakes the root's
@@ -29,7 +29,7 @@ func newPlaces(workspace, repository, name string) (*places, error) {
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
 	}
-	mirror := filepath.Join(root, "../../cuda_compile_commands", run.Digest(name))
+	mirror := filepath.Join(root, "../../cuda_compile_commands", digest.Short(name))
 	return &places{workspace, root, repository, mirror, map[string]bool{}}, err
 }
 

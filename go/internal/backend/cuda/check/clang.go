@@ -7,7 +7,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
@@ -70,10 +70,10 @@ func (k Checker) findClang() (*hostcc.Compiler, *diag.Diagnostic) {
 	return nil, cmp.Or(found.failure, k.noneInstalled("clang", settings.ClangCompiler)).OnlyFor(Clang)
 }
 
-func (k Checker) describeClang(clang *hostcc.Compiler) fit.DeviceClang {
-	facts := fit.DeviceClang{Version: clang.Version, NVPTX: k.Prober.NVPTX(clang.Path)}
+func (k Checker) describeClang(clang *hostcc.Compiler) compilers.DeviceClang {
+	facts := compilers.DeviceClang{Version: clang.Version, NVPTX: k.Prober.NVPTX(clang.Path)}
 	for _, dir := range clang.IncludeDirs {
-		if text, ok := k.Machine.ReadText(k.Machine.OS.Join(dir, fit.WrapperHeader)); ok {
+		if text, ok := k.Machine.ReadText(k.Machine.OS.Join(dir, compilers.WrapperHeader)); ok {
 			facts.Wrapper = text
 			break
 		}

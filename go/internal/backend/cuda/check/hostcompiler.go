@@ -10,15 +10,15 @@ import (
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
 
 // The scopes of errors that break one device compiler only.
 const (
-	Nvcc  = fit.Nvcc
-	Clang = fit.Clang
+	Nvcc  = compilers.Nvcc
+	Clang = compilers.Clang
 )
 
 // Checker holds what every check needs.

@@ -3,25 +3,25 @@ package check
 
 import (
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 )
 
 // limits are the toolkit's, with the header that states them.
 type limits struct {
-	fit.Limits
+	compilers.HostLimits
 	header string
 }
 
 func (l limits) objection(c *hostcc.Compiler) string { return l.Objection(c.Kind, c.Version) }
 
 // HostLimits returns the host compilers that the toolkit accepts.
-func (k Checker) HostLimits() fit.Limits { return k.readLimits().Limits }
+func (k Checker) HostLimits() compilers.HostLimits { return k.readLimits().HostLimits }
 
 func (k Checker) readLimits() limits {
 	header, hostConfig := k.readRuntimeHeader("host_config.h")
 	_, hostDefines := k.readRuntimeHeader("host_defines.h")
-	return limits{fit.ParseLimits(hostConfig, hostDefines), header}
+	return limits{compilers.ParseHostLimits(hostConfig, hostDefines), header}
 }
 
 // readRuntimeHeader looks in crt, and then outside it, where these headers are before CUDA 9.

@@ -13,7 +13,7 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
@@ -25,8 +25,8 @@ type Configuration struct {
 	OS           host.OS                 `json:"os"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
 	// CapabilityRequest is what they came from. Under `all`, the clang of a kept C++ toolchain may have fewer.
-	CapabilityRequest capability.Request `json:"capability_request,omitzero"`
-	HostLimits        fit.Limits         `json:"host_limits,omitzero"`
+	CapabilityRequest capability.Request   `json:"capability_request,omitzero"`
+	HostLimits        compilers.HostLimits `json:"host_limits,omitzero"`
 	// DefaultCompiler compiles device code where no build flag picks one: "nvcc" or "clang".
 	DefaultCompiler  string                     `json:"default_compiler"`
 	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`

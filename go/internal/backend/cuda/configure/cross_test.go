@@ -6,7 +6,7 @@ import (
 
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/fixture"
 	"cuda_configure/go/internal/settings"
 )
@@ -112,10 +112,10 @@ bin/arm-14: script $ROOT/bin/x86-14 "$@" | sed s/x86_64/aarch64/`).Root
 		"arm-14 CUDA_ALLOW_UNSUPPORTED_COMPILER=1": "",
 	} {
 		c := Run(host.New(host.Linux, ""), inputOf(strings.ReplaceAll(usual+variables, "$ROOT", root)), Options{})
-		if len(c.Blocking(fit.Nvcc)) > 0 || c.Cross == nil {
-			t.Fatalf("%s: there is no cross build, or no native one: %s", variables, c.Blocking(fit.Nvcc))
+		if len(c.Blocking(compilers.Nvcc)) > 0 || c.Cross == nil {
+			t.Fatalf("%s: there is no cross build, or no native one: %s", variables, c.Blocking(compilers.Nvcc))
 		}
-		problem := c.Cross.Diagnostics.Errors(fit.Nvcc).String()
+		problem := c.Cross.Diagnostics.Errors(compilers.Nvcc).String()
 		if want != "" {
 			fixture.Contains(t, "the error of "+variables, problem, want, "CUDA_CROSS_COMPILER_PATH")
 			fixture.Lacks(t, "the error of "+variables, problem, "GCC_HOST_COMPILER_PATH")

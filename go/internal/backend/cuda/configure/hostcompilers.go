@@ -8,10 +8,10 @@ import (
 
 // gccAndClang returns the configured host compilers other than MSVC.
 func (c *Configuration) gccAndClang() []*hostcc.Compiler {
-	var compilers []*hostcc.Compiler
+	var found []*hostcc.Compiler
 	add := func(compiler *hostcc.Compiler) {
 		if compiler != nil && compiler.Kind != hostcc.MSVC {
-			compilers = append(compilers, compiler)
+			found = append(found, compiler)
 		}
 	}
 	for _, device := range c.Compilers {
@@ -20,7 +20,7 @@ func (c *Configuration) gccAndClang() []*hostcc.Compiler {
 	if c.Cross != nil {
 		add(c.Cross.HostCompiler)
 	}
-	return compilers
+	return found
 }
 
 // IdentifyAgain updates the identities of a saved configuration, whose tools may have changed since it was saved.

@@ -6,7 +6,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/repo/cctoolchain"
 )
@@ -14,7 +14,7 @@ import (
 // planDriver writes cudacc's configuration, in a file for each set of actions that depends on it.
 func (p *planner) planDriver() {
 	ofMachine := []config.Compiler{}
-	for _, name := range fit.DeviceCompilers {
+	for _, name := range compilers.DeviceCompilers {
 		adapter := config.Adapter{DeviceCompiler: name, Problem: p.obstacle(name)}
 		if adapter.Problem == "" {
 			adapter.HostCompiler = cctoolchain.ForDriver(p.hostOf(name))
@@ -23,7 +23,7 @@ func (p *planner) planDriver() {
 		p.Files[cctoolchain.AdapterFile(name)] = config.Encode(adapter)
 	}
 	p.Files[config.MachineFile] = config.Encode(ofMachine)
-	cross := config.Adapter{DeviceCompiler: fit.Nvcc, LibraryRoot: crossRoot, Problem: p.crossObstacle()}
+	cross := config.Adapter{DeviceCompiler: compilers.Nvcc, LibraryRoot: crossRoot, Problem: p.crossObstacle()}
 	if cross.Problem == "" {
 		cross.HostCompiler = cctoolchain.ForDriver(p.Cross.HostCompiler)
 	}
@@ -40,7 +40,7 @@ func (p *planner) planDriver() {
 
 // DeviceTools returns what cudacc knows of a configuration that has not failed, whatever the C++ toolchain.
 func DeviceTools(c *configure.Configuration) *config.Toolchain {
-	nvcc, clang := c.Compilers[fit.Nvcc], c.Compilers[fit.Clang]
+	nvcc, clang := c.Compilers[compilers.Nvcc], c.Compilers[compilers.Clang]
 	tools := &config.Toolchain{
 		Toolkit: config.Toolkit{
 			ProgramsIdentity: cmp.Or(c.ProgramsIdentity, c.ToolkitIdentity),
@@ -61,7 +61,7 @@ func DeviceTools(c *configure.Configuration) *config.Toolchain {
 			Named:   clang.Named,
 			Support: clang.Support,
 			Flags:   clang.Flags,
-			Problem: c.Blocking(fit.Clang).String(),
+			Problem: c.Blocking(compilers.Clang).String(),
 		},
 	}
 	if c.Nvcc != nil {
@@ -81,7 +81,7 @@ func nvccProblem(c *configure.Configuration) string {
 	if c.Nvcc != nil && c.Nvcc.Version != nil {
 		return "" // It ran.
 	}
-	return c.Blocking(fit.Nvcc).String()
+	return c.Blocking(compilers.Nvcc).String()
 }
 
 // deviceRuntime lists the libraries that nvcc's device link takes code from, whose host parts a program then needs.

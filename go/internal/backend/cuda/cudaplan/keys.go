@@ -12,7 +12,7 @@ import (
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/cctoolchain"
@@ -98,9 +98,9 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 
 	{"default_compiler", "`nvcc` or `clang`: the device compiler where no flag picks one.",
 		func(p *planner) string { return p.DefaultCompiler }},
-	{"nvcc_arch_copts", "`%{cuda_extra_copts}` for nvcc.", func(p *planner) string { return p.archFlags(fit.Nvcc) }},
+	{"nvcc_arch_copts", "`%{cuda_extra_copts}` for nvcc.", func(p *planner) string { return p.archFlags(compilers.Nvcc) }},
 	{"clang_arch_copts", "`%{cuda_extra_copts}` for clang, which may have fewer architectures under `all`.",
-		func(p *planner) string { return p.archFlags(fit.Clang) }},
+		func(p *planner) string { return p.archFlags(compilers.Clang) }},
 	{"exe", "`.exe` on Windows, else empty.", func(p *planner) string { return p.OS.Exe("") }},
 	{"component_targets", "A `cuda_component` for each library and set of headers.", (*planner).componentTargets},
 	{"file_groups", "`%{copy_rules}` as the stock template has them.",
@@ -159,8 +159,8 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"off_message", "A string: what to do about a CUDA build with CUDA off.", constant(starlark.Value(OffMessage))},
 	{"toolchains", "A dictionary that describes the C++ toolchain of each device compiler.", (*planner).toolchains},
 	{"declared_for_nvcc", "The files of `//toolkit` that nvcc reads; empty unless actions declare the toolkit.",
-		func(p *planner) string { return p.declaredFiles(fit.Nvcc) }},
-	{"declared_for_clang", "The same for clang.", func(p *planner) string { return p.declaredFiles(fit.Clang) }},
+		func(p *planner) string { return p.declaredFiles(compilers.Nvcc) }},
+	{"declared_for_clang", "The same for clang.", func(p *planner) string { return p.declaredFiles(compilers.Clang) }},
 	{"declared_for_link", "The same for the device link.",
 		func(p *planner) string { return p.declaredFiles(deviceLink) }},
 	{"driver_platform", "The machine that runs the compilers, as Go names it: `linux_amd64`. Empty with CUDA off.",
@@ -223,7 +223,7 @@ func (p *planner) archFlags(deviceCompiler string) string {
 		return "[]"
 	}
 	var flags []string
-	if deviceCompiler == fit.Clang {
+	if deviceCompiler == compilers.Clang {
 		flags = append(flags, "--no-cuda-include-ptx=all")
 	}
 	for _, c := range device.Capabilities {

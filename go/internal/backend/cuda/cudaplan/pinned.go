@@ -9,7 +9,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/starlark"
 )
@@ -86,9 +86,9 @@ const deviceLink = "link"
 
 // readByStep holds what each step reads of the virtual root, apart from headers.
 var readByStep = map[string]string{
-	fit.Nvcc: `bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary
+	compilers.Nvcc: `bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary
 		nvvm/bin/cicc nvvm/libdevice/*`,
-	fit.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
+	compilers.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
 	deviceLink: `bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub
 		nvvm/lib64/libnvvm.so nvvm/libdevice/*`,
 }

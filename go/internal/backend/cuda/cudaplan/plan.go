@@ -10,7 +10,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/settings"
 )
@@ -56,7 +56,7 @@ func placeholder(system host.OS) *planner {
 		owner := catalog.OwnerOf(name, host.Linux.Match).Name
 		toolkit.Headers[owner] = []detect.Entry{{Name: name}}
 	}
-	return &planner{Configuration: &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: fit.Nvcc}}
+	return &planner{Configuration: &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: compilers.Nvcc}}
 }
 
 // empty reports whether the targets only stand in for a toolkit's.

@@ -5,10 +5,10 @@ import (
 
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/base/digest"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/config"
-	"cuda_configure/go/internal/driver/run"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/repo/cctoolchain"
 	"cuda_configure/go/internal/repo/starlark"
@@ -58,17 +58,17 @@ func (p *planner) obstacle(deviceCompiler string) string {
 // crossObstacle is why a build for Arm cannot work.
 func (p *planner) crossObstacle() string {
 	switch {
-	case p.Cross == nil || p.hostOf(fit.Nvcc) == nil:
-		return cmp.Or(p.obstacle(fit.Nvcc), "No toolchain for Arm is configured. Set CUDA_CROSS_TARGET.")
-	case p.Cross.HostCompiler == nil || len(p.Cross.Diagnostics.Errors(fit.Nvcc)) > 0:
-		return cmp.Or(p.Cross.Diagnostics.Errors(fit.Nvcc).String(), "There is no compiler for Arm.")
+	case p.Cross == nil || p.hostOf(compilers.Nvcc) == nil:
+		return cmp.Or(p.obstacle(compilers.Nvcc), "No toolchain for Arm is configured. Set CUDA_CROSS_TARGET.")
+	case p.Cross.HostCompiler == nil || len(p.Cross.Diagnostics.Errors(compilers.Nvcc)) > 0:
+		return cmp.Or(p.Cross.Diagnostics.Errors(compilers.Nvcc).String(), "There is no compiler for Arm.")
 	}
 	return ""
 }
 
 func (p *planner) toolchains() string {
 	all := starlark.Dict{}
-	for _, name := range fit.DeviceCompilers {
+	for _, name := range compilers.DeviceCompilers {
 		toolchain := p.toolchain(p.OS, p.CPU, p.hostOf(name), p.obstacle(name))
 		if p.hostOf(name) != nil && p.Compilers[name].LibraryProblem != nil {
 			toolchain["library_problem"] = p.Compilers[name].LibraryProblem.Error()
@@ -87,7 +87,7 @@ func (p *planner) toolchain(system host.OS, cpu string, c *hostcc.Compiler, prob
 	toolchain := cctoolchain.Toolchain(system, cpu, c, cudaFeatures, problem)
 	if problem == "" {
 		// Stands for the files of //device on the command lines of kernels. The adapter's own file covers clang.
-		toolchain["key"] = run.Digest(p.Files[config.ToolkitFile] + p.Files[config.KernelsFile])
+		toolchain["key"] = digest.Short(p.Files[config.ToolkitFile] + p.Files[config.KernelsFile])
 	}
 	return toolchain
 }
@@ -95,7 +95,7 @@ func (p *planner) toolchain(system host.OS, cpu string, c *hostcc.Compiler, prob
 // cxxRuntimeDirs serves a kept C++ toolchain that has one of this machine's compilers.
 func (p *planner) cxxRuntimeDirs() string {
 	dirs := starlark.Dict{}
-	for _, name := range fit.DeviceCompilers {
+	for _, name := range compilers.DeviceCompilers {
 		compiler := p.hostOf(name)
 		if compiler != nil && compiler.RuntimeDir != "" {
 			dirs[compiler.Path], dirs[compiler.Executable] = compiler.RuntimeDir, compiler.RuntimeDir

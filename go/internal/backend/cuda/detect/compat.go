@@ -5,6 +5,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/settings"
 )
 
 // compatDirs are where a toolkit keeps the forward-compatibility driver: NVIDIA's packages and archives, its
@@ -17,7 +18,7 @@ func (f *Finder) carriedDriver(row *catalog.Component) (*Component, *diag.Diagno
 	prefixes := f.prefixesOf(f.chosen.places, ".")
 	isNamed := f.pathSetting(row).IsSet()
 	if isNamed {
-		prefixes = f.userPaths(row.PathSettings[0], "libcuda.so.1")
+		prefixes = f.userPaths(settings.Named(row.PathSettings[0]), "libcuda.so.1")
 	}
 	drivers := &place{}
 	var looked []string
@@ -32,7 +33,7 @@ func (f *Finder) carriedDriver(row *catalog.Component) (*Component, *diag.Diagno
 	if lib == nil {
 		return nil, diag.New(diag.ComponentNotFound, "%s was not found for CUDA %s.", row.Title, f.cuda).
 			Looked("libcuda.so.1", appendNew(looked, drivers.lib...)).Because(rejected...).
-			WithFix("Install the package cuda-compat, or set %s to its directory.", row.PathSettings[0].Name)
+			WithFix("Install the package cuda-compat, or set %s to its directory.", row.PathSettings[0])
 	}
 	file := f.host.Resolve(lib.path)
 	found := &Component{

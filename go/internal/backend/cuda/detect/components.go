@@ -67,7 +67,7 @@ func (f *Finder) family(toolkit *Toolkit, row *catalog.Component) {
 // firstCopy returns the first copy of a row that is whole and of the wanted version. Without one it returns why, and
 // the first headers of the wanted version if there are any.
 func (f *Finder) firstCopy(row *catalog.Component, places []*place) (*Component, *headerSet, *diag.Diagnostic) {
-	wanted := f.settings.Get(row.VersionSetting)
+	wanted := f.settings.GetNamed(row.VersionSetting)
 	var headers *headerSet
 	var incomplete, otherVersion *diag.Diagnostic
 	for set := range f.headerSets(row, places) {
@@ -99,7 +99,7 @@ func (f *Finder) reportMissing(row *catalog.Component, failure *diag.Diagnostic)
 	if setting.IsSet() {
 		failure.Because("The place to look was set by " + setting.String() + ".")
 	}
-	if row.Name == catalog.Runtime || setting.IsSet() || f.settings.Get(row.VersionSetting).IsSet() {
+	if row.Name == catalog.Runtime || setting.IsSet() || f.settings.GetNamed(row.VersionSetting).IsSet() {
 		fatal := *failure
 		f.Problems.Add(&fatal)
 	}

@@ -11,7 +11,7 @@ import (
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -120,7 +120,7 @@ func explainBrokenNvcc(toolkit *Toolkit, nvcc string, answer nvccAnswer) *diag.D
 	return diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, answer.err).
 		Because(host.Excerpt(answer.output)...).
 		WithFix(fix, toolkit.Path, toolkit.ChosenBy).
-		OnlyFor(fit.Nvcc)
+		OnlyFor(compilers.Nvcc)
 }
 
 func explainOtherNvcc(toolkit *Toolkit, nvcc string, release version.V) *diag.Diagnostic {
@@ -135,7 +135,7 @@ func explainOtherNvvm(toolkit *Toolkit, cicc string, release version.V) *diag.Di
 	const format = "%s, which is part of nvvm, is of CUDA %s, but %s is of CUDA %s."
 	const fix = "Install the nvvm of nvcc's release (pip: nvidia-nvvm==%[1]s.*; conda: cuda-version=%[1]s)."
 	return diag.New(diag.MixedVersions, format, cicc, release.First(2), toolkit.Nvcc.Path, toolkit.Version).
-		WithFix(fix, toolkit.Version).OnlyFor(fit.Nvcc)
+		WithFix(fix, toolkit.Version).OnlyFor(compilers.Nvcc)
 }
 
 func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {
@@ -147,7 +147,7 @@ func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir stri
 func whereToPut(row *catalog.Component) string {
 	paths := row.HeaderOwner().PathSettings
 	if len(paths) > 0 {
-		return ", and set " + paths[0].Name + " to its prefix if that is not a standard place"
+		return ", and set " + paths[0] + " to its prefix if that is not a standard place"
 	}
 	return " into the toolkit, or add its prefix to TF_CUDA_PATHS"
 }

@@ -93,7 +93,7 @@ func (f *Finder) coreEntries() []Entry {
 			for _, name := range f.coreNames(p, dir) {
 				// From CUDA 13, include/cccl is an include directory of its own.
 				owner := catalog.OwnerOf(name, f.host.OS.Match)
-				if name != "cccl" && (owner.Name == catalog.Runtime || owner.AlsoInRuntime) {
+				if name != "cccl" && owner.Name == catalog.Runtime {
 					entries = f.appendEntry(entries, name, f.join(dir, name))
 				}
 			}

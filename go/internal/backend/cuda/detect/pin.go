@@ -38,8 +38,8 @@ func (f *Finder) leftToPin(row *catalog.Component) bool {
 	if !row.IsAddOn() {
 		return row.Archive != ""
 	}
-	isSet := func(variable *settings.Variable) bool { return f.settings.Get(variable).IsSet() }
-	pinWins := row.PinBeatsPath && !f.settings.IsLocal(row.PathSettings[0])
+	isSet := func(name string) bool { return f.settings.GetNamed(name).IsSet() }
+	pinWins := row.PinBeatsPath && !f.settings.IsLocal(settings.Named(row.PathSettings[0]))
 	return pinWins || !slices.ContainsFunc(row.PathSettings, isSet)
 }
 
@@ -50,10 +50,10 @@ func (f *Finder) reportOverruled(toolkit *Toolkit) {
 		overruled = append(overruled, wanted)
 	}
 	for _, row := range catalog.Components {
-		found, wanted := toolkit.Components[row.Name], f.settings.Get(row.VersionSetting)
+		found, wanted := toolkit.Components[row.Name], f.settings.GetNamed(row.VersionSetting)
 		switch {
 		case !f.leftToPin(row):
-			overruled = append(overruled, f.settings.Get(row.PinSetting))
+			overruled = append(overruled, f.settings.GetNamed(row.PinSetting))
 		case found != nil && !wanted.Version.Matches(found.Version):
 			overruled = append(overruled, f.pathSetting(row), wanted)
 		default:

@@ -56,7 +56,7 @@ func (f *Finder) pathSetting(row *catalog.Component) settings.Value {
 	if len(row.PathSettings) == 0 {
 		return settings.Value{}
 	}
-	return f.settings.Get(row.PathSettings[0])
+	return f.settings.GetNamed(row.PathSettings[0])
 }
 
 // addOnPrefixes returns the search order for an add-on, given the toolkit's prefixes.
@@ -83,7 +83,8 @@ func (f *Finder) addOnPrefixes(row *catalog.Component, toolkit []string) []strin
 // namedPrefixes returns the prefixes that a row's own settings lead to.
 func (f *Finder) namedPrefixes(row *catalog.Component) []string {
 	var named []string
-	for _, variable := range row.PathSettings {
+	for _, name := range row.PathSettings {
+		variable := settings.Named(name)
 		for _, given := range f.withPrefixes(f.userPaths(variable, row.Title+" ("+row.Markers[0]+")")...) {
 			named = appendNew(named, given)
 			if !f.hasHeaders(row, given) {

@@ -127,7 +127,7 @@ func givenPackages(s *settings.Settings, cuda version.V) (map[*catalog.Component
 			return nil, diag.New(diag.BadSetting, "%s has the entry %s: %v.", value.Source, which, err).
 				WithFix(fix, entryFor("nccl"))
 		}
-		if !entry.cuda.Matches(cuda) || !entry.release.Matches(s.Get(entry.row.PinSetting).Version) {
+		if !entry.cuda.Matches(cuda) || !entry.release.Matches(s.GetNamed(entry.row.PinSetting).Version) {
 			continue
 		}
 		listed, isListed := packages[entry.row]
@@ -138,7 +138,7 @@ func givenPackages(s *settings.Settings, cuda version.V) (map[*catalog.Component
 		if !slices.Equal(listed.Version, entry.release) {
 			const format = "%s has both %s and %s of %s."
 			return nil, diag.New(diag.BadSetting, format, value.Source, listed.Version, entry.release, entry.row.Title).
-				WithFix("Choose one with %s.", entry.row.PinSetting.Name)
+				WithFix("Choose one with %s.", entry.row.PinSetting)
 		}
 		if first, isFurther := listed.Archives[entry.platform]; isFurther {
 			first.Extra = append(first.Extra, entry.archive)

@@ -39,7 +39,7 @@ func NewLock(s *settings.Settings, source FetchFunc, addOns []*catalog.Component
 		return nil, problem
 	}
 	for _, row := range AddOns() {
-		value := s.Get(row.PinSetting)
+		value := s.GetNamed(row.PinSetting)
 		if listed, isGiven := given[row]; isGiven {
 			lock.AddOns[row.Name], lock.Packages[row.Archive] = listed.Version, listed
 		} else if value.IsSet() && !row.LacksManifests {
@@ -71,7 +71,7 @@ func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic
 	problem := agrees(s.Get(settings.PinnedCuda), l.Cuda, file)
 	for _, row := range AddOns() {
 		if problem == nil && l.AddOns[row.Name] != nil {
-			problem = agrees(s.Get(row.PinSetting), l.AddOns[row.Name], file)
+			problem = agrees(s.GetNamed(row.PinSetting), l.AddOns[row.Name], file)
 		}
 	}
 	if problem != nil {

@@ -38,7 +38,7 @@ func (l *Lock) missing(s *settings.Settings, row *catalog.Component, platform st
 	if len(row.PathSettings) == 0 {
 		return problem.WithFix("Install it, and use an installed toolkit in place of the pinned one.")
 	}
-	return problem.WithFix("Install it, and set %s.", row.PathSettings[0].Name)
+	return problem.WithFix("Install it, and set %s.", row.PathSettings[0])
 }
 
 func archivesSetting() string {
@@ -46,7 +46,7 @@ func archivesSetting() string {
 }
 
 func (l *Lock) notPinned(s *settings.Settings, row *catalog.Component) *diag.Diagnostic {
-	wanted := s.Get(row.PinSetting)
+	wanted := s.GetNamed(row.PinSetting)
 	problem := diag.New(diag.ComponentNotFound, "CUDA is pinned and %s is not.", row.Title)
 	switch {
 	case row.LacksManifests:
@@ -55,11 +55,11 @@ func (l *Lock) notPinned(s *settings.Settings, row *catalog.Component) *diag.Dia
 			problem = diag.New(diag.ComponentNotFound, format, wanted, l.Cuda.Major(), row.Title)
 		}
 		const fix = "Add %s to %s. Or install it, and set %s."
-		return problem.WithFix(fix, entryFor(row.Name), archivesSetting(), row.PathSettings[0].Name)
+		return problem.WithFix(fix, entryFor(row.Name), archivesSetting(), row.PathSettings[0])
 	case wanted.IsSet():
 		return diag.New(diag.StaleLock, "%s, but the lock file has no such pin.", wanted).WithFix(writeAgain + ".")
 	}
-	return problem.WithFix("Set %s, or the attribute %s.", row.PinSetting.Name, row.PinSetting.Attribute)
+	return problem.WithFix("Set %s, or the attribute %s.", row.PinSetting, settings.Named(row.PinSetting).Attribute)
 }
 
 func (l *Lock) notListed(title, name, platform string) *diag.Diagnostic {
@@ -76,7 +76,7 @@ func (l *Lock) notListed(title, name, platform string) *diag.Diagnostic {
 func (l *Lock) UnusedPins(s *settings.Settings) diag.List {
 	var warnings diag.List
 	for _, row := range AddOns() {
-		if s.Get(row.PinSetting).IsSet() && l.AddOns[row.Name] == nil {
+		if s.GetNamed(row.PinSetting).IsSet() && l.AddOns[row.Name] == nil {
 			problem := l.notPinned(s, row)
 			warnings.Add(diag.New(diag.IgnoredSetting, "%s", problem.Message).WithFix("%s", problem.Fix))
 		}

@@ -28,7 +28,7 @@ func AddOns() []*catalog.Component {
 func VersionSettings() []*settings.Variable {
 	variables := []*settings.Variable{settings.PinnedCuda, settings.PinnedArchives}
 	for _, row := range AddOns() {
-		variables = append(variables, row.PinSetting)
+		variables = append(variables, settings.Named(row.PinSetting))
 	}
 	return variables
 }
@@ -54,7 +54,7 @@ type manifest struct {
 }
 
 func manifestOfAddOn(s *settings.Settings, row *catalog.Component) manifest {
-	m := manifest{row.Product, s.Get(row.PinSetting), []string{row.Archive}}
+	m := manifest{row.Product, s.GetNamed(row.PinSetting), []string{row.Archive}}
 	if row.Name == catalog.Compat && m.setting.Version.Major() < firstDriverMajor {
 		m.product = cudaProduct
 	}

@@ -13,7 +13,7 @@ import (
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/fit"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/cudacc/adapter"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc"
@@ -68,7 +68,7 @@ func IfUntried(machine *host.Machine, c *configure.Configuration) {
 	}
 	t := &trial{Configuration: c, machine: machine, deviceCompiler: check.Clang}
 	defer t.cleanUp()
-	if fit.Untried(t.compiler().Version, c.Version) {
+	if compilers.NeedsTrialCompile(t.compiler().Version, c.Version) {
 		c.Diagnostics.Add(t.compileOrExplain())
 	}
 }

@@ -1,4 +1,4 @@
-package fit
+package compilers
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
-	"cuda_configure/go/internal/cuda/report"
 )
 
 // WrapperHeader is the header through which clang includes the toolkit's.
@@ -18,7 +17,7 @@ type DeviceClang struct {
 	Version version.V
 	// Wrapper is the text of its WrapperHeader, or empty.
 	Wrapper string
-	NVPTX   report.NVPTX
+	NVPTX   NVPTX
 }
 
 // Objection says why it cannot compile device code with a release of CUDA, or is empty.
@@ -59,8 +58,8 @@ func (c DeviceClang) Support(toolkit capability.Support) capability.Support {
 	return capability.Support{CUDA: toolkit.CUDA, Clang: c.Version.First(1), Archs: shared}
 }
 
-// Untried reports whether a pair is newer than the rules above, so that only compiling can tell.
-func Untried(clang, cuda version.V) bool {
+// NeedsTrialCompile reports whether a pair is newer than the rules above, so that only compiling can tell.
+func NeedsTrialCompile(clang, cuda version.V) bool {
 	return clang.Major() > 23 || version.Compare(cuda, version.V{13, 2}) > 0
 }
 

@@ -1,4 +1,4 @@
-package report
+package compilers
 
 import (
 	"fmt"
@@ -16,8 +16,8 @@ const appleReport = "#define __GNUC__ 4\n#define __clang_major__ 8\n#define __cl
 	" /My Tools/include\n /Library/Frameworks (framework directory)\nEnd of search list.\n /after\n"
 
 func TestParseReport(t *testing.T) {
-	r := Parse(appleReport)
-	if r.Kind != Clang || r.Version.String() != "8.1.0" || r.Triple != "x86_64-apple-darwin16" ||
+	r := ParseInfo(appleReport)
+	if r.Kind != KindClang || r.Version.String() != "8.1.0" || r.Triple != "x86_64-apple-darwin16" ||
 		!slices.Equal(r.IncludeDirs, []string{"/My Tools/include", "/Library/Frameworks"}) {
 		t.Errorf("%+v", r)
 	}
@@ -26,12 +26,12 @@ func TestParseReport(t *testing.T) {
 func TestAReportWithoutMacros(t *testing.T) {
 	const text = "Target: x86_64-pc-linux-gnu\n \"/bin/clang\" -cc1 -O0\nclang -cc1 version 23.0.1git based upon " +
 		"LLVM\n#include <...> search starts here:\n /inc\n"
-	r := Parse(text)
-	if r.Kind != Clang || r.Version.String() != "23.0.1" || r.Triple != "x86_64-pc-linux-gnu" ||
+	r := ParseInfo(text)
+	if r.Kind != KindClang || r.Version.String() != "23.0.1" || r.Triple != "x86_64-pc-linux-gnu" ||
 		!slices.Equal(r.IncludeDirs, []string{"/inc"}) {
 		t.Errorf("%+v", r)
 	}
-	if r.Identity == Parse(strings.Replace(text, "-O0", "-O0 -fwrapv", 1)).Identity {
+	if r.Identity == ParseInfo(strings.Replace(text, "-O0", "-O0 -fwrapv", 1)).Identity {
 		t.Error("a flag from a configuration file leaves the identity unchanged")
 	}
 }
@@ -39,7 +39,7 @@ func TestAReportWithoutMacros(t *testing.T) {
 func FuzzReport(f *testing.F) {
 	f.Add(appleReport)
 	f.Fuzz(func(t *testing.T, output string) {
-		for _, dir := range Parse(output).IncludeDirs {
+		for _, dir := range ParseInfo(output).IncludeDirs {
 			if !strings.Contains(output, dir) {
 				t.Errorf("%q was made up", dir)
 			}
@@ -49,7 +49,7 @@ func FuzzReport(f *testing.F) {
 
 func TestTheProgramsBehindAWrapperAreRead(t *testing.T) {
 	const output = "COLLECT_GCC=gcc\n /lib/gcc 12/cc1plus -E -quiet -v\n \"/llvm/bin/clang\" -cc1 -triple x\n"
-	fixture.Equal(t, "the programs", Parse(output).Programs, []string{"gcc", "/lib/gcc 12/cc1plus", "/llvm/bin/clang"})
+	fixture.Equal(t, "the programs", ParseInfo(output).Programs, []string{"gcc", "/lib/gcc 12/cc1plus", "/llvm/bin/clang"})
 }
 
 func TestAnArchitectureThatClangsDriverLacksIsLeftOut(t *testing.T) {

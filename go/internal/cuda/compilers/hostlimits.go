@@ -1,6 +1,4 @@
-// Package fit says whether a compiler suits a toolkit. It reads nothing itself, so that cudaconf judges the machine's
-// compilers, and cudacc those of a kept C++ toolchain, by the same rules.
-package fit
+package compilers
 
 import (
 	"fmt"
@@ -9,7 +7,6 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/report"
 )
 
 // The device compilers. Each name is also the scope of the errors that break only that one.
@@ -27,9 +24,9 @@ type Range struct {
 	Newest int `json:"newest,omitempty"`
 }
 
-// Limits are the host compilers that nvcc accepts.
-type Limits struct {
-	Compilers map[report.Kind]Range `json:"compilers,omitempty"`
+// HostLimits are the host compilers that nvcc accepts.
+type HostLimits struct {
+	Compilers map[Kind]Range `json:"compilers,omitempty"`
 	// RefusesLibcxx is set if the toolkit's headers stop at LLVM's C++ library on x86.
 	RefusesLibcxx bool `json:"refuses_libcxx,omitempty"`
 }
@@ -37,9 +34,9 @@ type Limits struct {
 // AllowLibcxx is the macro that lifts that refusal.
 const AllowLibcxx = "_ALLOW_UNSUPPORTED_LIBCPP"
 
-// ParseLimits reads the toolkit's host_config.h and host_defines.h.
-func ParseLimits(hostConfig, hostDefines string) Limits {
-	limits := Limits{Compilers: map[report.Kind]Range{}, RefusesLibcxx: strings.Contains(hostDefines, AllowLibcxx)}
+// ParseHostLimits reads the toolkit's host_config.h and host_defines.h.
+func ParseHostLimits(hostConfig, hostDefines string) HostLimits {
+	limits := HostLimits{Compilers: map[Kind]Range{}, RefusesLibcxx: strings.Contains(hostDefines, AllowLibcxx)}
 	condition := ""
 	for line := range strings.Lines(hostConfig) {
 		directive, isDirective := strings.CutPrefix(strings.TrimSpace(line), "#")
@@ -60,8 +57,8 @@ func ParseLimits(hostConfig, hostDefines string) Limits {
 }
 
 // exclude takes out the compilers that meet the condition of an #error.
-func (l Limits) exclude(condition string) {
-	kinds := map[string]report.Kind{"__GNUC__": report.GCC, "__clang_major__": report.Clang, "_MSC_VER": report.MSVC}
+func (l HostLimits) exclude(condition string) {
+	kinds := map[string]Kind{"__GNUC__": KindGCC, "__clang_major__": KindClang, "_MSC_VER": KindMSVC}
 	// Compiled here, so that plain C++ actions do not pay for it when cudacc starts.
 	comparison := regexp.MustCompile(`(__GNUC__|__clang_major__|_MSC_VER)\s*(>=|>|<)\s*([0-9]{1,6})\b`)
 	for _, match := range comparison.FindAllStringSubmatch(condition, -1) {
@@ -81,9 +78,9 @@ func (l Limits) exclude(condition string) {
 }
 
 // Objection says why the toolkit rejects a host compiler, as in "accepts gcc up to 14". It is empty if it does not.
-func (l Limits) Objection(kind report.Kind, release version.V) string {
+func (l HostLimits) Objection(kind Kind, release version.V) string {
 	number, name := release.Major(), string(kind)
-	if kind == report.MSVC {
+	if kind == KindMSVC {
 		number, name = release.Major()*100+release.Part(1), "_MSC_VER"
 	}
 	accepted := l.Compilers[kind]

@@ -1,4 +1,4 @@
-package fit
+package compilers
 
 import (
 	"testing"
@@ -6,7 +6,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/report"
 )
 
 const guards = `
@@ -31,8 +30,8 @@ const guards = `
 `
 
 func TestOnlyGuardsOfErrorsAreLimits(t *testing.T) {
-	want := map[report.Kind]Range{report.GCC: {0, 14}, report.Clang: {3, 19}, report.MSVC: {1910, 1949}}
-	diff := cmp.Diff(want, ParseLimits(guards, "").Compilers)
+	want := map[Kind]Range{KindGCC: {0, 14}, KindClang: {3, 19}, KindMSVC: {1910, 1949}}
+	diff := cmp.Diff(want, ParseHostLimits(guards, "").Compilers)
 	if diff != "" {
 		t.Error(diff)
 	}
@@ -53,7 +52,7 @@ func TestThePTXLevelIsOneThatBothSidesHave(t *testing.T) {
 func FuzzLimits(f *testing.F) {
 	f.Add(guards)
 	f.Fuzz(func(t *testing.T, header string) {
-		_, unknown := ParseLimits(header, "").Compilers[""]
+		_, unknown := ParseHostLimits(header, "").Compilers[""]
 		if unknown {
 			t.Error("a limit has no compiler")
 		}

@@ -1,5 +1,4 @@
-// Package report reads what gcc and clang say of themselves. It runs nothing, so that cudaconf and cudacc share it.
-package report
+package compilers
 
 import (
 	"regexp"
@@ -16,13 +15,13 @@ type Kind string
 
 // The kinds, named as Bazel's toolchains name them.
 const (
-	GCC   Kind = "gcc"
-	Clang Kind = "clang"
-	MSVC  Kind = "msvc-cl"
+	KindGCC   Kind = "gcc"
+	KindClang Kind = "clang"
+	KindMSVC  Kind = "msvc-cl"
 )
 
-// Report is what a compiler prints under -v, and under -dM if it was given that too.
-type Report struct {
+// Info is what a compiler prints under -v, and under -dM if it was given that too.
+type Info struct {
 	Kind Kind
 	// Version is nil if the text is neither gcc's nor clang's.
 	Version version.V
@@ -38,16 +37,16 @@ type Report struct {
 	Programs []string
 }
 
-// Parse reads both of a compiler's streams.
-func Parse(output string) Report {
-	r := Report{Kind: GCC, Macros: map[string]string{}}
+// ParseInfo reads both of a compiler's streams.
+func ParseInfo(output string) Info {
+	r := Info{Kind: KindGCC, Macros: map[string]string{}}
 	var identity strings.Builder
 	inSearchList := false
 	for line := range strings.Lines(output) {
 		line = strings.TrimRight(line, "\r\n")
 		words := strings.Fields(line)
 		r.noteProgram(line)
-		if dir, ok := strings.CutPrefix(line, "Selected GCC installation: "); ok {
+		if dir, ok := strings.CutPrefix(line, "Selected KindGCC installation: "); ok {
 			r.GCCInstallation = dir
 		}
 		switch {
@@ -64,7 +63,7 @@ func Parse(output string) Report {
 			r.ProgramDirs = strings.Split(strings.TrimPrefix(line, "COMPILER_PATH="), ":")
 		case strings.HasPrefix(line, "clang -cc1 version ") && len(words) > 3:
 			number := strings.TrimRight(words[3], "abcdefghijklmnopqrstuvwxyz") // As in 22.0.0git.
-			r.Kind, r.Version = Clang, version.OrUnknown(number)
+			r.Kind, r.Version = KindClang, version.OrUnknown(number)
 			identity.WriteString(line)
 		case describesSetUp(line, words):
 			identity.WriteString(line)
@@ -77,7 +76,7 @@ func Parse(output string) Report {
 	return r
 }
 
-func (r *Report) noteProgram(line string) {
+func (r *Info) noteProgram(line string) {
 	if driver, ok := strings.CutPrefix(line, "COLLECT_GCC="); ok {
 		r.Programs = append(r.Programs, driver)
 	}
@@ -90,16 +89,16 @@ func (r *Report) noteProgram(line string) {
 
 func describesSetUp(line string, words []string) bool {
 	namesVersion := len(words) > 2 && slices.Contains(words[:3], "version")
-	return namesVersion || strings.HasPrefix(line, "Selected GCC") || strings.Contains(line, " -cc1 ")
+	return namesVersion || strings.HasPrefix(line, "Selected KindGCC") || strings.Contains(line, " -cc1 ")
 }
 
-func (r *Report) readVersionMacros() {
+func (r *Info) readVersionMacros() {
 	read := func(major, minor, patch string) version.V {
 		return version.OrUnknown(r.Macros[major] + "." + r.Macros[minor] + "." + r.Macros[patch])
 	}
 	switch {
 	case r.Macros["__clang_major__"] != "":
-		r.Kind, r.Version = Clang, read("__clang_major__", "__clang_minor__", "__clang_patchlevel__")
+		r.Kind, r.Version = KindClang, read("__clang_major__", "__clang_minor__", "__clang_patchlevel__")
 	case r.Macros["__GNUC__"] != "":
 		r.Version = read("__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__")
 	}

@@ -1,5 +1,4 @@
-// Package cxxlib checks a clang against the C++ library that it uses, for cudaconf and for cudacc's probe.
-package cxxlib
+package compilers
 
 import (
 	"os"
@@ -10,11 +9,10 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/report"
 )
 
-// Clang is one that has the flags of a build.
-type Clang struct {
+// LibraryClang is one that has the flags of a build.
+type LibraryClang struct {
 	Title   string
 	Version version.V
 	Run     func(args ...string) (output string, err error)
@@ -25,7 +23,7 @@ const clangsLead = 5
 
 // CheckRelease returns why device code cannot include the libstdc++ of a release, or nil.
 // Starting clang is expensive, so only one that is older than the library is tried.
-func (c Clang) CheckRelease(release int) *diag.Diagnostic {
+func (c LibraryClang) CheckRelease(release int) *diag.Diagnostic {
 	if c.Version.Major() >= release+clangsLead {
 		return nil
 	}
@@ -45,12 +43,12 @@ func (c Clang) CheckRelease(release int) *diag.Diagnostic {
 }
 
 // ReleaseOf returns the release of the gcc whose library a clang takes, or 0.
-func ReleaseOf(said report.Report) int {
+func ReleaseOf(said Info) int {
 	return version.OrUnknown(path.Base(said.GCCInstallation)).Major()
 }
 
 // CheckHeaders explains a clang that took the newest gcc, although that one came without its C++ library.
-func (c Clang) CheckHeaders(said report.Report) *diag.Diagnostic {
+func (c LibraryClang) CheckHeaders(said Info) *diag.Diagnostic {
 	isForCxx := func(dir string) bool { return strings.Contains(dir, "/c++") }
 	if said.GCCInstallation == "" || slices.ContainsFunc(said.IncludeDirs, isForCxx) {
 		return nil
