@@ -19,3 +19,9 @@ have() { command -v "$1" >/dev/null; }
 need() { have "$1" || die "$1 is needed and is not on PATH. $2"; }
 
 need_go() { need go "Install Go 1.24 or later: https://go.dev/dl/"; }
+
+# Call this before Bazel runs. Bazel would download missing modules itself, and its JVM may not trust the Go proxy.
+need_go_modules() {
+  need_go
+  (cd "$ROOT" && go mod download) || die "could not download the modules in go.mod"
+}

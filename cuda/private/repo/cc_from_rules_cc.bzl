@@ -1,4 +1,4 @@
-"""C++ rules and providers, from Bazel 8 on."""
+"""The C++ rules and providers from Bazel 8 on. support.bzl copies this file to @cuda_configure_support//:cc.bzl."""
 
 load("@rules_cc//cc:cc_binary.bzl", _cc_binary = "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", _cc_library = "cc_library")
@@ -47,9 +47,9 @@ cc_test = _cc_test
 cc_toolchain = _cc_toolchain
 
 def cc_toolchain_suite(name, toolchains, tags):
-    """Keeps the label that old .bazelrc files name. --crosstool_top has no effect here."""
+    """Declares the label that .bazelrc files pass to --crosstool_top, which Bazel 8 ignores."""
     native.alias(name = name, actual = toolchains.values()[0], tags = tags)
 
 def py_library(name, srcs):
-    """Gives the files alone: a Python library would need rules_python."""
+    """Declares a filegroup, because a real py_library would need rules_python."""
     native.filegroup(name = name, srcs = srcs)

@@ -1,4 +1,4 @@
-"""C++ rules and providers, where Bazel has them built in."""
+"""The C++ rules and providers before Bazel 8. support.bzl copies this file to @cuda_configure_support//:cc.bzl."""
 
 load(
     "@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl",

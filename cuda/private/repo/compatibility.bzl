@@ -1,21 +1,22 @@
-"""Functions that other repository rules load from TensorFlow's cuda_configure.bzl."""
+"""The functions that TensorFlow's cuda_configure.bzl exports for projects' own repository rules."""
 
 load(":helper.bzl", "helper_program")
 load(":machine.bzl", "is_on")
 
 def enable_cuda(repository_ctx):
-    """Says whether TF_NEED_CUDA is on."""
+    """Returns whether TF_NEED_CUDA is on."""
     return is_on(repository_ctx, "TF_NEED_CUDA")
 
 def find_cuda_config(repository_ctx, *arguments):
-    """Returns the lines of `cudaconf find-cuda-config` as a dictionary.
+    """Returns the versions and paths of CUDA libraries, from `cudaconf find-cuda-config`.
 
     Args:
       repository_ctx: The calling rule's context.
-      *arguments: Last, the libraries, such as ["cuda", "nccl"]. A script's path before them is ignored.
+      *arguments: The last is a list of libraries, such as ["cuda", "nccl"]. Some releases of TensorFlow pass a
+        script's path before the list, which is ignored.
 
     Returns:
-      Values by key.
+      A dictionary with keys such as "cuda_version".
     """
     result = repository_ctx.execute([helper_program(repository_ctx, "cudaconf"), "find-cuda-config"] + arguments[-1])
     if result.return_code:
@@ -28,8 +29,8 @@ def lib_name(base_name, cpu_value, version = None, static = False):
     Args:
       base_name: Such as "cudart".
       cpu_value: "Linux", "FreeBSD", "Darwin" or "Windows".
-      version: The end of the soname, if any.
-      static: Whether it is an archive.
+      version: The version in the soname, such as "12". Defaults to none.
+      static: Whether the library is a static one.
 
     Returns:
       Such as "libcudart.so.12".
@@ -46,12 +47,12 @@ def make_copy_files_rule(repository_ctx, name, srcs, outs):
 
     Args:
       repository_ctx: The calling rule's context.
-      name: The name of the target that stands for the files.
+      name: The name of the filegroup.
       srcs: Absolute paths.
-      outs: Where each goes.
+      outs: The path in the repository of each file in `srcs`.
 
     Returns:
-      The target's text, for the root BUILD file.
+      The text of a filegroup of the links, for the root BUILD file.
     """
     for src, out in zip(srcs, outs):
         repository_ctx.symlink(src, out)
@@ -62,13 +63,13 @@ def make_copy_dir_rule(repository_ctx, name, src_dir, out_dir, exceptions = None
 
     Args:
       repository_ctx: The calling rule's context.
-      name: The name of the target that stands for its files.
+      name: The name of the filegroup.
       src_dir: An absolute path.
-      out_dir: Where it goes.
-      exceptions: Files and directories to leave out, from src_dir.
+      out_dir: The directory's path in the repository.
+      exceptions: Files and directories to leave out, relative to `src_dir`.
 
     Returns:
-      The target's text, for the root BUILD file.
+      The text of a filegroup of the links, for the root BUILD file.
     """
     out_dir = out_dir.rstrip("/")
     exceptions = [each.strip("/") for each in exceptions or []]
@@ -84,5 +85,5 @@ def make_copy_dir_rule(repository_ctx, name, src_dir, out_dir, exceptions = None
     return "filegroup(\n    name = {},\n    srcs = {},\n)".format(repr(name), files)
 
 def to_list_of_strings(elements):
-    """Returns strings as they stand between the brackets of a list: "a", "b"."""
+    """Formats ["a", "b"] as `"a", "b"`, for use between the brackets of a list."""
     return ", ".join([repr(str(element)) for element in elements])

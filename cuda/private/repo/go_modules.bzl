@@ -1,8 +1,11 @@
-"""Has Bazel download the Go modules that the helper imports, so that its downloader's settings hold for them too."""
+"""Downloads the Go modules that cudaconf and cudacc import, when the two programs are compiled from source.
+
+Bazel downloads them and Go never does, so that Bazel's downloader settings apply to every download of a build.
+"""
 
 load(":secrets.bzl", "url_may_hold_secret")
 
-# The sha256 of each one's .mod and .zip. A test compares them with go.mod.
+# The sha256 of each module's .mod and .zip file. A test compares this table with go.mod.
 _MODULES = {
     "github.com/agnivade/levenshtein/@v/v1.2.1": [
         "906aeda3683a94012746e557441b778a4c35c9742565fb63979cbbeef1c252b8",
@@ -18,23 +21,46 @@ _MODULES = {
     ],
 }
 
-_NOT_DOWNLOADED = """error[helper-not-built]: Bazel could not download the Go module {} from the proxies of GOPROXY.
-  Its warnings above have the answer of each; without one, GOPROXY names no proxy or Bazel's settings forbid it.
-  Fix: Run `go mod download` in cuda_configure's sources, or pin a release archive, which needs no Go."""
+# keytool imports one certificate per run, so awk splits the bundle.
+_NOT_DOWNLOADED = """
 
-# From the blank on, in the order of their codes.
-_ASCII = " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~"
+error[helper-not-built]: Bazel could not download the Go module {module} from the proxies in GOPROXY.
+  Bazel's warnings above have each proxy's answer. If there are none, GOPROXY names no proxy or Bazel's downloader
+  configuration blocks it.
+  Fix: Pin a release archive, which needs no Go. Or fill Go's module cache, and build again:
+    {download}
+  Or, if a warning reports a TLS error, make Bazel's JVM trust your private certificate authority (PEM is its file):
+    export PEM={certificates} JDK="$(bazel info java-home)" STORE="$HOME/.bazel-truststore"
+    cat "$JDK/lib/security/cacerts" >"$STORE"
+    awk -v add='"$JDK/bin/keytool" -importcert -noprompt -keystore "$STORE" -storepass changeit -alias ca' \\
+      '/BEGIN CERT/ {{ run = add NR }} run {{ print | run }} /END CERT/ {{ close(run); run = "" }}' "$PEM"
+    printf '\\nstartup "--host_jvm_args=-Djavax.net.ssl.trustStore%s"\\n' "=$STORE" Password=changeit >>~/.bazelrc
+"""
 
-def _unescape(text):
+def _shell_quote(path):
+    return "'{}'".format(str(path).replace("'", "'\\''"))
+
+def _not_downloaded(repository_ctx, module, go, source_root):
+    environ = repository_ctx.os.environ
+
+    # --repo_env may have moved the module cache, and the user's shell would not know.
+    cache = ["{}={}".format(name, _shell_quote(environ[name])) for name in ["GOMODCACHE", "GOPATH"] if name in environ]
+    return _NOT_DOWNLOADED.format(
+        certificates = _shell_quote(environ.get("SSL_CERT_FILE") or "/etc/ssl/certs/ca-certificates.crt"),
+        download = " ".join(["cd", _shell_quote(source_root), "&&"] + cache + [_shell_quote(go), "mod download"]),
+        module = module,
+    )
+
+def _percent_decode(text):
+    """Decodes a URL's escapes of printable ASCII characters."""
     pieces = text.split("%")
     for i, piece in enumerate(pieces[1:]):
-        is_escape = len(piece) > 1 and not piece[:2].lower().strip("0123456789abcdef")
-        code = int(piece[:2], 16) - 32 if is_escape else -1
-        pieces[i + 1] = _ASCII[code] + piece[2:] if code in range(len(_ASCII)) else "%" + piece
+        is_escape = len(piece) > 1 and piece[0] in "234567" and piece[1] in "0123456789abcdefABCDEF"
+        pieces[i + 1] = json.decode('"\\u00{}"'.format(piece[:2])) + piece[2:] if is_escape else "%" + piece
     return "".join(pieces)
 
 def _netrc_login(repository_ctx, host):
-    """Bazel's own reader stops at, and quotes, a word of any entry that it does not know."""
+    """Reads .netrc without Bazel's read_netrc, which fails on an unknown word and prints it, even from a password."""
     environ = repository_ctx.os.environ
     file = repository_ctx.path(environ.get("NETRC") or environ.get("HOME", "") + "/.netrc")
     unwatched = {"watch": "no"} if hasattr(repository_ctx, "watch") else {}
@@ -49,19 +75,20 @@ def _netrc_login(repository_ctx, host):
             login[keyword] = value
     return login
 
-def _proxies(repository_ctx, setting):
-    """Returns the login of each proxy, by its URL without one."""
+def _parse_goproxy(repository_ctx, goproxy):
+    """Returns {URL: login} for each proxy. Bazel prints the URLs that it downloads, so the login is taken out."""
     proxies = {}
-    for proxy in setting.strip().replace("|", ",").split(","):
-        scheme, _, rest = (proxy if "://" in proxy else "https://" + proxy).strip().partition("://")
-        userinfo, _, place = ("", "", rest) if scheme == "file" else rest.rpartition("@")
-        if proxy.strip() in ["direct", "off"]:
+    for proxy in [entry.strip() for entry in goproxy.replace("|", ",").split(",")]:
+        if proxy in ["direct", "off"]:
             break
-        if scheme in ["file", "http", "https"] and place and not url_may_hold_secret(scheme + "://" + place):
+        scheme, _, rest = (proxy if "://" in proxy else "https://" + proxy).partition("://")
+        userinfo, _, address = ("", "", rest) if scheme == "file" else rest.rpartition("@")
+        url = scheme + "://" + address.rstrip("/")
+        if scheme in ["file", "http", "https"] and address and not url_may_hold_secret(url):
             name, _, password = userinfo.partition(":")
-            login = {"login": _unescape(name), "password": _unescape(password)}
-            host = place.partition("/")[0].partition(":")[0]
-            proxies[scheme + "://" + place.rstrip("/")] = login if userinfo else _netrc_login(repository_ctx, host)
+            login = {"login": _percent_decode(name), "password": _percent_decode(password)}
+            host = address.partition("/")[0].partition(":")[0]
+            proxies[url] = login if userinfo else _netrc_login(repository_ctx, host)
     return proxies
 
 def _download(repository_ctx, proxies, name, sha256, directory):
@@ -70,30 +97,21 @@ def _download(repository_ctx, proxies, name, sha256, directory):
     file = directory + "/" + name
     return bool(urls) and repository_ctx.download(urls, file, sha256, allow_fail = True, auth = auth).success
 
-def _only_go_may_trust(repository_ctx, proxies):
-    """Go reads these variables and Bazel does not, so a private certificate authority can stop Bazel alone."""
-    has_own_roots = any([repository_ctx.os.environ.get(name) for name in ["SSL_CERT_DIR", "SSL_CERT_FILE"]])
-    return has_own_roots and bool(proxies) and proxies.keys()[0].startswith("https:")
-
-def download_modules(repository_ctx, goproxy, directory):
-    """Fills a directory that can serve Go as its proxy.
+def download_modules(repository_ctx, go, source_root, goproxy, directory):
+    """Downloads the modules into a directory that Go can use as a file:// proxy.
 
     Args:
       repository_ctx: The rule's context.
+      go: The path of the go program, for the error message.
+      source_root: The directory of go.mod, for the error message.
       goproxy: The user's GOPROXY.
       directory: A path in the repository.
-
-    Returns:
-      Whether it is full. If not, Go is to download the modules itself.
     """
-    proxies = _proxies(repository_ctx, goproxy)
+    proxies = _parse_goproxy(repository_ctx, goproxy)
     for module, checksums in _MODULES.items():
         for name, sha256 in zip([module + ".mod", module + ".zip"], checksums):
-            # A proxy may pack the same files into another zip. Go checks the content against go.sum.
-            if _download(repository_ctx, proxies, name, sha256, directory):
-                continue
-            if _only_go_may_trust(repository_ctx, proxies):
-                return False
-            if not _download(repository_ctx, proxies, name, "", directory):
-                fail(_NOT_DOWNLOADED.format(name))
-    return True
+            # A proxy may pack the same files into a different zip, so try again without the checksum.
+            # Go still checks the content against go.sum.
+            if not (_download(repository_ctx, proxies, name, sha256, directory) or
+                    _download(repository_ctx, proxies, name, "", directory)):
+                fail(_not_downloaded(repository_ctx, name, go, source_root))

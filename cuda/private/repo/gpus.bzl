@@ -1,4 +1,7 @@
-"""The repository that says which GPUs tests can count on. Only a test that asks for some fetches it."""
+"""@cuda_configure_gpus, which describes this machine's GPUs so that Bazel can skip and queue GPU tests.
+
+Bazel fetches the repository only for a test that asks for GPUs.
+"""
 
 load("//cuda/private/util:gpus.bzl", "MAX_GPUS")
 load("//cuda/private/util:labels.bzl", "repository_of")
@@ -6,7 +9,7 @@ load(":helper.bzl", "helper_program")
 load(":machine.bzl", "variable", "watch")
 load(":templates.bzl", "write")
 
-# No platform names these values, so each holds if it is its setting's default.
+# No platform lists has_N_gpus, so that constraint is satisfied exactly when it is the default of its setting.
 _BUILD = """load("{rules}//cuda/private/rules:gpu_queue.bzl", "gpu_machine")
 
 package(default_visibility = ["//visibility:public"])
@@ -21,11 +24,11 @@ gpu_machine(name = "machine", gpu_mebibytes = {gpu_mebibytes}, host_mebibytes = 
         ),
         constraint_value(name = "has_%d_gpus" % count, constraint_setting = "setting_%d" % count),
     )
-    for count in range(1, {most} + 1)
+    for count in range(1, {max_gpus} + 1)
 ]
 """
 
-def _stated_count(repository_ctx):
+def _count_from_environment(repository_ctx):
     given = variable(repository_ctx, "CUDA_TEST_GPUS")
     if given and not given.isdigit():
         fail("\n\nerror[bad-setting]: CUDA_TEST_GPUS is {}.\n".format(repr(given)) +
@@ -33,7 +36,7 @@ def _stated_count(repository_ctx):
     return int(given) if given else None
 
 def _survey(repository_ctx):
-    """Returns the Survey of go/internal/tools/gpushare."""
+    """Returns the decoded output of `cudacc survey-gpus`."""
     result = repository_ctx.execute([helper_program(repository_ctx, "cudacc"), "survey-gpus"])
     if result.return_code:
         fail("\n\nerror[gpus-unreadable]: The search for this machine's GPUs failed.\n" + result.stderr +
@@ -43,19 +46,19 @@ def _survey(repository_ctx):
     return survey
 
 def _gpus_impl(repository_ctx):
-    count = _stated_count(repository_ctx)
+    count = _count_from_environment(repository_ctx)
     survey = _survey(repository_ctx) if count != 0 else {}
     if count == None:
-        # Only a machine with no GPU skips. On any other a test starts, and fails if it cannot have its GPUs.
+        # Tests are skipped only on a machine with no GPU. Elsewhere a test starts, and fails if GPUs are too few.
         count = MAX_GPUS if survey["has_gpu"] else 0
 
-    # Both this method and tests that reserve memory came with Bazel 7.1.
+    # Tests can reserve memory from Bazel 7.1, which is also when `watch` was added.
     can_queue = hasattr(repository_ctx, "watch")
     build = _BUILD.format(
         count = count,
         gpu_mebibytes = survey.get("gpu_mebibytes", []),
         host_mebibytes = survey.get("host_mebibytes", 0) if can_queue else 0,
-        most = MAX_GPUS,
+        max_gpus = MAX_GPUS,
         rules = repository_of(Label("//:BUILD.bazel")),
     )
     write(repository_ctx, "BUILD", build)
@@ -64,5 +67,5 @@ gpus_repository = repository_rule(
     implementation = _gpus_impl,
     configure = True,
     environ = ["CUDA_DEVICE_ORDER", "CUDA_TEST_GPUS", "CUDA_VISIBLE_DEVICES", "PATH"],
-    local = True,  # Asks again whenever Bazel starts.
+    local = True,  # Refetches whenever the Bazel server starts.
 )

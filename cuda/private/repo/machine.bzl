@@ -1,4 +1,4 @@
-"""What repository rules need to know of the machine and of the Bazel that runs them."""
+"""Lets repository rules inspect the machine, Bazel's release and the environment, and watch files."""
 
 load(":generated.bzl", "SWITCH_WORDS")
 
@@ -32,7 +32,7 @@ def host_cpu(repository_ctx):
     return {"aarch64": "arm64", "x86_64": "amd64"}.get(name, name)
 
 def exe(repository_ctx, name):
-    """Returns a program's file name."""
+    """Returns a program's file name, which on Windows ends in .exe."""
     return name + ".exe" if host_os(repository_ctx) == "windows" else name
 
 def bazel_major():
@@ -41,7 +41,7 @@ def bazel_major():
     return int(major) if major.isdigit() else 999
 
 def tracked(repository_ctx, label):
-    """Returns a label's path, and refetches when that file changes. This can restart the rule.
+    """Returns a label's path, and refetches the repository when the file changes. This can restart the rule.
 
     Args:
       repository_ctx: The rule's context.
@@ -61,13 +61,13 @@ def watch(repository_ctx, paths, trees):
     Args:
       repository_ctx: The rule's context.
       paths: Absolute paths.
-      trees: Directories, all of whose files count.
+      trees: Directories to watch recursively.
     """
     if not hasattr(repository_ctx, "watch"):
         return
     repositories = str(repository_ctx.path(".").dirname) + "/"
     for name in paths:
-        # Other repositories are followed through their labels.
+        # Files of other repositories are watched through their labels.
         if not name.startswith(repositories):
             path = repository_ctx.path(name)
             if path.is_dir:

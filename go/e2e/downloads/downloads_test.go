@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -99,14 +100,47 @@ func checkDownloadsOfGoModules(w *Workspace) {
 	w.Bazel("build", helper).Lacks("hunter")
 }
 
-func TestAGoProxyWithAPrivateAuthorityServesTheHelper(t *testing.T) {
+// printedCommands returns the indented shell commands that follow the line with the given text in an error.
+func printedCommands(t *testing.T, problem Output, after string) string {
+	match := regexp.MustCompile(regexp.QuoteMeta(after) + `.*\n((    .*\n)+)`).FindStringSubmatch(problem.Text)
+	if match == nil {
+		t.Fatalf("no commands follow %q in:\n%s", after, problem.Text)
+	}
+	return match[1]
+}
+
+// Go trusts the proxy's certificate and Bazel does not. Go must still download nothing during the build.
+func TestBothPrintedFixesWorkForAGoProxyWithAPrivateAuthority(t *testing.T) {
 	modules := strings.TrimSpace(Succeeds(t, exec.Command("go", "env", "GOMODCACHE")).Text)
-	server := httptest.NewTLSServer(http.FileServer(http.Dir(modules + "/cache/download")))
+	proxy := &guardedMirror{dir: modules + "/cache/download"}
+	server := httptest.NewTLSServer(proxy)
 	defer server.Close()
 	w := NewWorkspace(t, "7.7.1")
 	w.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
-	w.WithEnv("GOMODCACHE="+TempDir(t), "GOPROXY="+server.URL, "SSL_CERT_FILE="+w.Path("roots.pem")).
-		Bazel("build", "--repository_cache=", "@cuda_configure_helper//:cudaconf")
+	w = w.WithEnv("GOPROXY="+withLogin("hunter2", server.URL), "GOSUMDB=off", "SSL_CERT_FILE="+w.Path("roots.pem"))
+	home := TempDir(t)
+	fetchHelper := func(moduleCache string) *exec.Cmd {
+		return w.WithEnv("GOMODCACHE="+moduleCache).Command("sync", "--only=cuda_configure_helper", "--repository_cache=")
+	}
+	runInShell := func(commands string) {
+		bazel := w.Command("info")
+		script := fmt.Sprintf("bazel() { %q %q %q \"$@\"; }\n", bazel.Args[0], bazel.Args[1], bazel.Args[2]) + commands
+		shell := exec.Command("sh", "-ec", script)
+		shell.Dir, shell.Env = bazel.Dir, append(bazel.Env, "HOME="+home)
+		Succeeds(t, shell)
+	}
+
+	moduleCache := TempDir(t) + "/it's here"
+	problem := Fails(t, fetchHelper(moduleCache)).Has("error[helper-not-built]", "PKIX").Lacks("hunter2")
+	if count := proxy.requests.Load(); count != 0 {
+		t.Errorf("the proxy that Bazel does not trust got %d requests", count)
+	}
+	runInShell(printedCommands(t, problem, "fill Go's module cache"))
+	Succeeds(t, fetchHelper(moduleCache))
+
+	runInShell(printedCommands(t, problem, "make Bazel's JVM trust"))
+	w.Write(".bazelrc", w.Read(".bazelrc")+w.Read(home+"/.bazelrc"))
+	Succeeds(t, fetchHelper(TempDir(t))).Lacks("hunter2")
 }
 
 func TestBazelIsGivenEveryGoModuleOfTheHelper(t *testing.T) {
