@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"cuda_configure/go/internal/cuda/gpu"
 )
 
 // The ledger has a directory for each GPU, and in it an empty file for each share, whose name begins with its parts.
@@ -18,10 +20,10 @@ import (
 
 const pause = 50 * time.Millisecond
 
-func (s *Share) wait(ledger string, candidates []Device) error {
+func (s *Share) wait(ledger string, candidates []gpu.GPU) error {
 	// Whoever waits keeps the directories locked, so that small tests cannot pass a large one for ever.
 	// All lock them in one order, so that no two wait for each other.
-	byID := func(a, b Device) int { return strings.Compare(a.ID, b.ID) }
+	byID := func(a, b gpu.GPU) int { return strings.Compare(a.ID, b.ID) }
 	for _, device := range slices.SortedFunc(slices.Values(candidates), byID) {
 		dir, err := lockDirectory(directoryOf(ledger, device))
 		if err != nil {
@@ -41,7 +43,7 @@ func (s *Share) wait(ledger string, candidates []Device) error {
 	}
 }
 
-func directoryOf(ledger string, device Device) string {
+func directoryOf(ledger string, device gpu.GPU) string {
 	return filepath.Join(ledger, strings.ReplaceAll(device.ID, "/", "_"))
 }
 

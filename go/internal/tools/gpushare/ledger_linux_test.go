@@ -8,10 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/fixture"
 )
 
-func take(t *testing.T, ledger string, need Need, devices []Device) *Share {
+func take(t *testing.T, ledger string, need Need, devices []gpu.GPU) *Share {
 	share, err := Take(ledger, need, devices)
 	if err != nil {
 		t.Error(err)

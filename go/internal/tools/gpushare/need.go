@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/gpu"
 )
 
 // whole is the number of parts that each GPU is shared out in.
@@ -58,7 +59,7 @@ func (n *Need) setMemory(digits, unit string) {
 }
 
 // partsOf is more than whole if the device is too small. One of unknown size cannot be shared by bytes.
-func (n Need) partsOf(device Device) int64 {
+func (n Need) partsOf(device gpu.GPU) int64 {
 	switch {
 	case n.bytes == 0:
 		return n.parts
@@ -69,7 +70,7 @@ func (n Need) partsOf(device Device) int64 {
 }
 
 // mebibytesOn is 0 if it is not known.
-func (n Need) mebibytesOn(device Device) int64 {
+func (n Need) mebibytesOn(device gpu.GPU) int64 {
 	if n.bytes > 0 {
 		return max(n.bytes>>20, 1)
 	}
@@ -77,8 +78,8 @@ func (n Need) mebibytesOn(device Device) int64 {
 }
 
 // candidates returns the devices that are large enough. It fails if waiting for them would never end.
-func (n Need) candidates(visible []Device) ([]Device, error) {
-	large := slices.DeleteFunc(slices.Clone(visible), func(device Device) bool { return n.partsOf(device) > whole })
+func (n Need) candidates(visible []gpu.GPU) ([]gpu.GPU, error) {
+	large := slices.DeleteFunc(slices.Clone(visible), func(device gpu.GPU) bool { return n.partsOf(device) > whole })
 	if len(large) >= n.GPUs {
 		return large, nil
 	}
@@ -90,10 +91,10 @@ func (n Need) candidates(visible []Device) ([]Device, error) {
 		problem.Because("It sees " + device.String() + ".")
 	}
 	fix := "Ask for less, or run it on a machine that has enough."
-	if list, isLimited := os.LookupEnv(VisibleDevices); isLimited {
-		fix = fmt.Sprintf("Change %s, which is %q, or ask for less.", VisibleDevices, list)
+	if list, isLimited := os.LookupEnv(gpu.VisibleDevices); isLimited {
+		fix = fmt.Sprintf("Change %s, which is %q, or ask for less.", gpu.VisibleDevices, list)
 	} else if len(visible) == 0 {
-		fix = "Run it on a machine that has a GPU. " + showSmiToTests
+		fix = "Run it on a machine that has a GPU. " + gpu.PathHint
 	}
 	if len(visible) < n.GPUs {
 		fix += fmt.Sprintf(" To skip each cuda_test that needs more, pass --repo_env=CUDA_TEST_GPUS=%d.", len(visible))
@@ -102,13 +103,13 @@ func (n Need) candidates(visible []Device) ([]Device, error) {
 }
 
 // place returns the least used devices that have room, in their order, or nil. It takes the used parts by ID.
-func (n Need) place(candidates []Device, used map[string]int64) []Device {
-	isFull := func(device Device) bool { return used[device.ID]+n.partsOf(device) > whole }
+func (n Need) place(candidates []gpu.GPU, used map[string]int64) []gpu.GPU {
+	isFull := func(device gpu.GPU) bool { return used[device.ID]+n.partsOf(device) > whole }
 	free := slices.DeleteFunc(slices.Clone(candidates), isFull)
 	if len(free) < n.GPUs {
 		return nil
 	}
-	slices.SortStableFunc(free, func(a, b Device) int { return cmp.Compare(used[a.ID], used[b.ID]) })
-	isLeftOut := func(device Device) bool { return !slices.Contains(free[:n.GPUs], device) }
+	slices.SortStableFunc(free, func(a, b gpu.GPU) int { return cmp.Compare(used[a.ID], used[b.ID]) })
+	isLeftOut := func(device gpu.GPU) bool { return !slices.Contains(free[:n.GPUs], device) }
 	return slices.DeleteFunc(slices.Clone(candidates), isLeftOut)
 }

@@ -1,16 +1,21 @@
+// Package gpushare shares a machine's GPUs among the tests that run at the same time.
 package gpushare
 
-import "os"
+import (
+	"os"
+
+	"cuda_configure/go/internal/cuda/gpu"
+)
 
 // Share is a test's part of the machine. It lasts until it is released, or no process has its files open.
 type Share struct {
 	Files   []*os.File
-	devices []Device
+	devices []gpu.GPU
 	need    Need
 }
 
 // Take waits for a share of some devices. All who share them name the same directory.
-func Take(dir string, need Need, visible []Device) (*Share, error) {
+func Take(dir string, need Need, visible []gpu.GPU) (*Share, error) {
 	candidates, err := need.candidates(visible)
 	if err != nil {
 		return nil, err

@@ -3,8 +3,11 @@ package gpushare
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
+
+	"cuda_configure/go/internal/cuda/gpu"
 )
 
 // Survey is what Bazel must know of this machine before it starts GPU tests. cuda/private/repo/gpus.bzl reads it.
@@ -21,14 +24,16 @@ type Survey struct {
 
 // TakeSurvey never fails, since a machine whose driver is broken can still build.
 func TakeSurvey() Survey {
-	root := os.DirFS("/")
-	all, err := installed(root, findSmi())
-	visible, _ := allowed(all)
+	searchPath := filepath.SplitList(os.Getenv("PATH"))
+	all, err := gpu.Installed(searchPath)
+	visible, _ := gpu.Visible(all)
 	survey := Survey{
 		HasGPU:        len(all) > 0 || len(visible) > 0 || err != nil,
 		GPUMebibytes:  []int64{},
-		HostMebibytes: hostBytes(root) >> 20,
-		Watch:         smiPlaces(),
+		HostMebibytes: hostBytes(os.DirFS("/")) >> 20,
+	}
+	for _, dir := range gpu.SmiDirs(searchPath) {
+		survey.Watch = append(survey.Watch, filepath.Join(dir, "nvidia-smi"))
 	}
 	for _, device := range visible {
 		survey.GPUMebibytes = append(survey.GPUMebibytes, device.Bytes>>20)
@@ -38,12 +43,16 @@ func TakeSurvey() Survey {
 
 // hostBytes counts as Bazel does: the machine's RAM, or a container's limit.
 func hostBytes(root fs.FS) int64 {
-	_, total, _ := strings.Cut(content(root, "proc/meminfo"), "MemTotal:")
+	content := func(name string) string {
+		text, _ := fs.ReadFile(root, name)
+		return strings.TrimSpace(string(text))
+	}
+	_, total, _ := strings.Cut(content("proc/meminfo"), "MemTotal:")
 	total, _, _ = strings.Cut(total, "kB")
 	kibibytes, _ := strconv.ParseInt(strings.TrimSpace(total), 10, 64)
 	bytes := kibibytes << 10
 	for _, name := range []string{"sys/fs/cgroup/memory.max", "sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		if limit, err := strconv.ParseInt(content(root, name), 10, 64); err == nil {
+		if limit, err := strconv.ParseInt(content(name), 10, 64); err == nil {
 			bytes = min(bytes, limit)
 		}
 	}

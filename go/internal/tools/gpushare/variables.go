@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"cuda_configure/go/internal/cuda/gpu"
 )
 
 const (
@@ -32,7 +34,7 @@ func (s *Share) Variables(log io.Writer) []string {
 		ids = append(ids, device.ID)
 		mebibytes = min(mebibytes, s.need.mebibytesOn(device))
 	}
-	variables := []string{VisibleDevices + "=" + strings.Join(ids, ","), inheritedVariable + "=1"}
+	variables := []string{gpu.VisibleDevices + "=" + strings.Join(ids, ","), inheritedVariable + "=1"}
 	if mebibytes > 0 {
 		variables = append(variables, fmt.Sprint(memoryVariable, "=", mebibytes))
 	}
@@ -49,7 +51,7 @@ func (s *Share) Variables(log io.Writer) []string {
 }
 
 func (s *Share) forJAX(log io.Writer) string {
-	if s.need.bytes > 0 && slices.ContainsFunc(s.devices, func(device Device) bool { return device.Bytes == 0 }) {
+	if s.need.bytes > 0 && slices.ContainsFunc(s.devices, func(device gpu.GPU) bool { return device.Bytes == 0 }) {
 		return "XLA_PYTHON_CLIENT_PREALLOCATE=false" // JAX takes only a fraction as its limit.
 	}
 	pool, share := int64(jaxDefault*whole), int64(whole)
@@ -67,7 +69,7 @@ func (s *Share) forJAX(log io.Writer) string {
 }
 
 // poolOf returns how many of a share's parts JAX may take for arrays.
-func poolOf(device Device, parts int64) int64 {
+func poolOf(device gpu.GPU, parts int64) int64 {
 	if device.Bytes == 0 {
 		return int64(jaxDefault * float64(parts))
 	}

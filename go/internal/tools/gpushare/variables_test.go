@@ -4,14 +4,15 @@ import (
 	"strings"
 	"testing"
 
+	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/fixture"
 )
 
 func TestFrameworksAreKeptToTheShare(t *testing.T) {
 	const jax, ofTensorFlow = "XLA_PYTHON_CLIENT_MEM_FRACTION=", "TF_PER_DEVICE_MEMORY_LIMIT_MB="
-	h100, jetson := threeGPUs[0], Device{ID: "0", Name: "Orin"}
+	h100, jetson := threeGPUs[0], gpu.GPU{ID: "0", Name: "Orin"}
 	for _, c := range []struct {
-		device                    Device
+		device                    gpu.GPU
 		memory, given, has, lacks string
 		isReplaced                bool
 	}{
@@ -30,13 +31,13 @@ func TestFrameworksAreKeptToTheShare(t *testing.T) {
 		{device: jetson, memory: "40%", has: jax + "0.3 ", lacks: "_MB"},
 		{device: jetson, memory: "1GiB", has: ofTensorFlow + "1024 XLA_PYTHON_CLIENT_PREALLOCATE=false", lacks: jax},
 	} {
-		t.Run(c.device.Name+" "+c.memory+" "+c.given, func(t *testing.T) {
+		t.Run(c.device.ID+" "+c.memory+" "+c.given, func(t *testing.T) {
 			if name, value, isGiven := strings.Cut(c.given, "="); isGiven {
 				t.Setenv(name, value)
 			}
 			need, _ := ParseNeed(1, c.memory)
 			var log strings.Builder
-			variables := strings.Join((&Share{devices: []Device{c.device}, need: need}).Variables(&log), " ") + " "
+			variables := strings.Join((&Share{devices: []gpu.GPU{c.device}, need: need}).Variables(&log), " ") + " "
 			fixture.Contains(t, "the variables", variables, c.has)
 			if c.lacks != "" {
 				fixture.Lacks(t, "the variables", variables, c.lacks)

@@ -16,6 +16,7 @@ import (
 	"syscall"
 
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/gpu"
 	"cuda_configure/go/internal/tools/gpushare"
 )
 
@@ -120,8 +121,9 @@ func positive(variable string) (int, error) {
 func (l *Launcher) takeShare() (*gpushare.Share, error) {
 	need, badNeed := gpushare.ParseNeed(l.GPUs, l.GPUMemory)
 	most, badCount := positive("TF_GPU_COUNT")
-	visible, err := gpushare.Visible()
-	if err = cmp.Or(badNeed, badCount, err); err != nil {
+	installed, unlisted := gpu.Installed(filepath.SplitList(os.Getenv("PATH")))
+	visible, err := gpu.Visible(installed)
+	if err = cmp.Or(badNeed, badCount, unlisted, err); err != nil {
 		return nil, err
 	}
 	if most > 0 {
