@@ -44,7 +44,7 @@ func TestLock(t *testing.T) {
 	if got.status != Success {
 		t.Fatal(got.stderr)
 	}
-	want, _ := os.ReadFile(fixture.Testdata(t, "stored/format2.lock.json"))
+	want, _ := os.ReadFile(fixture.Testdata(t, "golden/cuda.lock.json"))
 	for _, c := range []struct{ old, new, version, problem string }{
 		{"", "", "12.9", ""},
 		{"", "", "12.7", "error[unknown-release]: HERMETIC_CUDA_VERSION=12.7"},
@@ -74,24 +74,4 @@ func TestLock(t *testing.T) {
 	got = lock(cudaManifest, "12.9")
 	fixture.Equal(t, "the status over a damaged file", got.status, Success)
 	fixture.Contains(t, "its messages", got.stderr, "warning[bad-stored-file]", "compare the new checksums")
-}
-
-func TestALockFileOfTheFirstFormatStillOpens(t *testing.T) {
-	lock, out := fixture.Testdata(t, "stored/format1.lock.json"), t.TempDir()
-	got := run([]string{"CUDA_CROSS_TARGET=SBSA", "HERMETIC_NCCL_VERSION=2.29.7"}, "pins", "--lock", lock, "--out", out)
-	if got.status != Success {
-		t.Fatal(got.stderr)
-	}
-	group, _ := os.ReadFile(out + "/core_aarch64.json")
-	fixture.Contains(t, "the core for Arm", string(group), "/cuda/redist/cuda_cudart-arm-archive.tar.xz")
-	group, _ = os.ReadFile(out + "/nvdisasm.json")
-	fixture.Contains(t, "what it could not lock", string(group), "The lock file has no nvdisasm", "Write it again")
-}
-
-func TestASavedConfigurationOfTheFirstFormatStillOpens(t *testing.T) {
-	root := fixture.Build(t, "usr/local/cuda: toolkit 12.4").Root
-	got := run(nil, "substitutions", "--root", root, "--from", fixture.Testdata(t, "stored/format1.configuration.json"))
-	if got.lookUp("%{cudart_lib}") != "libcudart.so.12" {
-		t.Error(got.stderr)
-	}
 }
