@@ -43,7 +43,7 @@ func dispatch(program string, args []string) (int, error) {
 	case err != nil:
 		return 0, err
 	case launcher == nil:
-		return verbs.Run(args)
+		return verbs.Run(args, os.Stdout)
 	case len(launcher.Verb) == 0:
 		return launcher.Run(args)
 	}
@@ -54,5 +54,5 @@ func dispatch(program string, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return verbs.Run(append(launcher.Verb, args...))
+	return verbs.Run(append(launcher.Verb, args...), os.Stdout)
 }

@@ -26,13 +26,13 @@ const (
 )
 
 // readDeviceFiles completes the tools, and returns the files that the dependency file has to list.
-func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Request) ([]string, error) {
+func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Request) error {
 	repository, err := config.FindRepository(adapterFile, "crosstool/any/"+config.AdapterFile)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := repository.LinkToolkit(); err != nil || tools.Sycl != nil {
-		return nil, err
+	if err := repository.LinkToolkit(); err != nil || r == nil {
+		return err
 	}
 	contents := map[string]any{config.ToolkitFile: &tools.Toolkit}
 	if r.HasKernels() {
@@ -44,35 +44,38 @@ func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Req
 	var files []string
 	for place, content := range contents {
 		if err := repository.Read(place, content); err != nil {
-			return nil, err
+			return err
 		}
 		files = append(files, path.Join(repository.Staged, place))
 	}
 	if !r.HasKernels() {
-		return nil, nil
+		return nil
 	}
 	slices.Sort(files)
-	return dependenciesOfKernel(r, files)
+	return addDeviceDependencies(r, files)
 }
 
-// dependenciesOfKernel takes the files of //device that were read, and reads the flag //:archs if it must.
-func dependenciesOfKernel(r *request.Request, files []string) ([]string, error) {
+// addDeviceDependencies takes the files of //device that were read, and reads the flag //:archs if it must.
+func addDeviceDependencies(r *request.Request, files []string) error {
 	i := slices.IndexFunc(r.HostFlags, func(option argv.Option) bool {
 		return option.IsIncludeDir() && strings.HasSuffix(option.Value, inputsDir)
 	})
 	if i < 0 && r.HasCacheKey {
-		return nil, nil
+		return nil
 	}
 	if i < 0 {
-		return files, refuseUndeclaredKernel(r)
+		r.ExtraDependencies = files
+		return refuseUndeclaredKernel(r)
 	}
 	dir := r.HostFlags[i].Value + "/"
 	if r.HasCacheKey {
-		return []string{dir + digestFile}, nil
+		r.ExtraDependencies = []string{dir + digestFile}
+		return nil
 	}
 	text, err := os.ReadFile(dir + archsFile)
 	r.Archs.FromBuildFlag = string(text)
-	return append(files, dir+archsFile, dir+digestFile), err
+	r.ExtraDependencies = append(files, dir+archsFile, dir+digestFile)
+	return err
 }
 
 // refuseUndeclaredKernel stops a compile whose cache key lacks the toolkit and the architectures. It passes over the

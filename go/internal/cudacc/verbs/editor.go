@@ -2,7 +2,6 @@ package verbs
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -15,8 +14,7 @@ import (
 	"cuda_configure/go/internal/tools/editor"
 )
 
-// editorVerb writes compile_commands.json. `bazel run` starts it, in the execution root.
-type editorVerb struct{ actions, repository, name string }
+type editorOptions struct{ actions, repository, name string }
 
 // action is one compile, as cuda/private/rules/compile_commands.bzl describes it.
 type action struct {
@@ -26,13 +24,16 @@ type action struct {
 	Headers   []string `json:"headers"`
 }
 
-func (v *editorVerb) declare(flags *flag.FlagSet) {
-	flags.StringVar(&v.actions, "actions", "", "")
-	flags.StringVar(&v.repository, "repository", "", "")
-	flags.StringVar(&v.name, "name", "", "")
+// editorVerb runs in the execution root, to which its launcher has changed.
+func editorVerb(o *options) runFunc {
+	v := &editorOptions{}
+	o.add(&v.actions, "actions=FILE", "A JSON list of compiles, as cuda_compile_commands writes it. Required.")
+	o.add(&v.repository, "repository=DIR", repositoryHelp)
+	o.add(&v.name, "name=LABEL", "The target, which keeps its copy of the toolkit apart from others. Required.")
+	return v.run
 }
 
-func (v *editorVerb) run(*arguments) (int, error) {
+func (v *editorOptions) run() (int, error) {
 	workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY")
 	if workspace == "" {
 		return 0, errors.New("this target writes into your workspace, so start it with `bazel run`")
@@ -58,31 +59,30 @@ func (v *editorVerb) run(*arguments) (int, error) {
 }
 
 func (a action) addTo(database *editor.Database) error {
-	words, err := readLines(a.Arguments)
+	words, err := config.ReadLines(a.Arguments)
 	if err != nil {
 		return err
 	}
 	if !a.IsVerb {
 		return a.addCommand(database, words)
 	}
-	verb := &compileVerb{}
-	shared, err := readArguments(verb, []string{"@" + a.Arguments})
+	var o options
+	s := declareSourceOptions(&o)
+	if err := o.parse(words); err != nil {
+		return err
+	}
+	if s.action.HostProgram != "" {
+		return a.addCommand(database, append([]string{s.action.HostProgram}, argv.SeparateValues(s.flags)...))
+	}
+	compileAction, err := s.newAction()
 	if err != nil {
 		return err
 	}
-	if verb.hostProgram != "" {
-		return a.addCommand(database, append([]string{verb.hostProgram}, shared.flags...))
-	}
-	config.SetVariables(shared.env)
-	tools, r, err := verb.read(shared)
+	c, err := compileAction.CudaRequest()
 	if err != nil {
 		return err
 	}
-	c, err := verb.ofKernels(tools, r)
-	if err != nil {
-		return err
-	}
-	return database.AddKernels(tools, c, a.Headers)
+	return database.AddKernels(compileAction.Tools, c, a.Headers)
 }
 
 // addCommand takes that of any C++ toolchain. Under ours it may compile kernels.

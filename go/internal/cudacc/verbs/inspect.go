@@ -2,7 +2,6 @@ package verbs
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,22 +19,22 @@ import (
 	"cuda_configure/go/internal/tools/inspect"
 )
 
-// inspectVerb takes the arguments of a compile, and fills a directory with what that makes on its way.
-type inspectVerb struct {
-	compileVerb
-	// kind is "ptx", "cubin" or "intermediates". With cubins comes the table of their resources.
+// inspectOptions are the options of the compile to repeat, and what to collect from it.
+type inspectOptions struct {
+	*sourceOptions
 	kind, directory, table string
 }
 
-func (v *inspectVerb) declare(flags *flag.FlagSet) {
-	v.compileVerb.declare(flags)
-	flags.StringVar(&v.kind, "kind", "", "")
-	flags.StringVar(&v.directory, "directory", "", "")
-	flags.StringVar(&v.table, "table", "", "")
+func inspectVerb(o *options) runFunc {
+	v := &inspectOptions{sourceOptions: declareSourceOptions(o)}
+	o.add(&v.kind, "kind=ptx|cubin|intermediates", "What to collect. Required.")
+	o.add(&v.directory, "directory=DIR", "Gets the collected files. Required.")
+	o.add(&v.table, "table=FILE", "Gets each kernel's registers and memory, with --kind=cubin. Default: no table.")
+	return v.run
 }
 
-func (v *inspectVerb) run(shared *arguments) (int, error) {
-	tools, c, err := v.request(shared, "", "object.o")
+func (v *inspectOptions) run() (int, error) {
+	tools, c, err := v.request("", "object.o")
 	if err != nil {
 		return 0, err
 	}
@@ -52,14 +51,14 @@ func (v *inspectVerb) run(shared *arguments) (int, error) {
 	}
 	report := &inspect.Report{AwaitsDeviceLink: awaitsDeviceLink(c)}
 	for _, arch := range archs {
-		if status, err := v.compileFor(shared, arch, report); status != 0 || err != nil {
+		if status, err := v.compileFor(arch, report); status != 0 || err != nil {
 			return status, err
 		}
 	}
 	if v.table == "" {
 		return 0, nil
 	}
-	return 0, os.WriteFile(v.table, []byte(report.Table(v.source)), 0o666)
+	return 0, os.WriteFile(v.table, []byte(report.Table(v.action.Source)), 0o666)
 }
 
 func awaitsDeviceLink(c *request.Compile) bool {
@@ -67,13 +66,13 @@ func awaitsDeviceLink(c *request.Compile) bool {
 	return c.Relocatable || c.LinkTimeOpt || slices.ContainsFunc(c.Archs.NvccOptions, keepsIR)
 }
 
-func (v *inspectVerb) request(shared *arguments, emit, file string) (*config.Toolchain, *request.Compile, error) {
-	tools, r, err := v.read(shared)
+func (v *inspectOptions) request(emit, file string) (*config.Toolchain, *request.Compile, error) {
+	action, err := v.newAction()
 	if err != nil {
 		return nil, nil, err
 	}
-	v.emit = emit
-	c, err := v.ofKernels(tools, r)
+	action.Request.Emit = emit
+	c, err := action.CudaRequest()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -81,18 +80,18 @@ func (v *inspectVerb) request(shared *arguments, emit, file string) (*config.Too
 	c.Output = v.directory + "/" + file
 	c.Take(argv.Option.IsCoverage)
 	c.DependencyFlag = "" // The list of headers is an output of the real compile.
-	return tools, c, nil
+	return action.Tools, c, nil
 }
 
 // keepSeed makes nvcc invent the names of the real compile, although the output is another.
 func keepSeed(c *request.Compile) {
 	const flag = "-frandom-seed="
-	c.Take(func(option argv.Option) bool { return option.Is(flag + c.Output) })
+	c.Take(argv.Named(flag + c.Output))
 	c.HostFlags = append(argv.SplitGcc(flag+digest.Short(c.Output)), c.HostFlags...)
 }
 
-func (v *inspectVerb) compileFor(shared *arguments, arch capability.Arch, report *inspect.Report) (int, error) {
-	tools, c, err := v.request(shared, v.kind, arch.String()+"."+v.kind)
+func (v *inspectOptions) compileFor(arch capability.Arch, report *inspect.Report) (int, error) {
+	tools, c, err := v.request(v.kind, arch.String()+"."+v.kind)
 	if err != nil {
 		return 0, err
 	}
@@ -117,28 +116,26 @@ func compileWith(tools *config.Toolchain, c *request.Compile, flags []string, re
 	return run.Jobs(jobs, c.ShowCommands)
 }
 
-// disassembleVerb writes the machine code of each cubin in a directory as text.
-type disassembleVerb struct{ nvdisasm, cubins string }
-
-func (v *disassembleVerb) declare(flags *flag.FlagSet) {
-	flags.StringVar(&v.nvdisasm, "nvdisasm", "", "")
-	flags.StringVar(&v.cubins, "cubins", "", "")
-}
-
-func (v *disassembleVerb) run(shared *arguments) (int, error) {
-	cubins, err := os.ReadDir(v.cubins)
-	for _, cubin := range cubins {
-		err = errors.Join(err, v.disassemble(cubin.Name(), shared.output))
+func disassembleVerb(o *options) runFunc {
+	nvdisasm := o.text("nvdisasm=PROGRAM", "The toolkit's disassembler. Required.")
+	cubins := o.text("cubins=DIR", "Has the cubins, and nothing else. Required.")
+	output := o.text("output=DIR", "Gets a .sass file for each cubin. Required.")
+	return func() (int, error) {
+		entries, err := os.ReadDir(*cubins)
+		for _, cubin := range entries {
+			sass := path.Join(*output, strings.TrimSuffix(cubin.Name(), ".cubin")+".sass")
+			err = errors.Join(err, disassemble(*nvdisasm, path.Join(*cubins, cubin.Name()), sass))
+		}
+		return 0, err
 	}
-	return 0, err
 }
 
-func (v *disassembleVerb) disassemble(cubin, directory string) error {
-	command := exec.Command(v.nvdisasm, "--print-code", "--print-line-info", path.Join(v.cubins, cubin))
+func disassemble(nvdisasm, cubin, output string) error {
+	command := exec.Command(nvdisasm, "--print-code", "--print-line-info", cubin)
 	command.Stderr = os.Stderr
 	text, err := command.Output()
 	if err != nil {
-		return fmt.Errorf("%s: %w", v.nvdisasm, err)
+		return fmt.Errorf("%s: %w", nvdisasm, err)
 	}
-	return os.WriteFile(path.Join(directory, strings.TrimSuffix(cubin, ".cubin")+".sass"), text, 0o666)
+	return os.WriteFile(output, text, 0o666)
 }

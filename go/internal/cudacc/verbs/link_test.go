@@ -1,6 +1,8 @@
 package verbs
 
 import (
+	"io"
+	"strings"
 	"testing"
 
 	"cuda_configure/go/internal/driver/config"
@@ -36,11 +38,13 @@ func TestTheGuardCoversEachInput(t *testing.T) {
 }
 
 func TestASharedLibraryOfAnUnhiddenArchiveExportsItsFunctions(t *testing.T) {
-	root := enterExecRoot(t, "")
+	t.Chdir(t.TempDir())
 	fixture.Compile(t, "runtime.o", `extern "C" __attribute__((visibility("hidden"))) int cudaHidden() { return 0; }`)
 	fixture.Compile(t, "main.o", `extern "C" int cudaHidden(); int main() { return cudaHidden(); }`)
 	fixture.Run(t, "ar rcs libruntime.a runtime.o")
-	root.mustRun("unhide --input=libruntime.a --output=visible.a")
+	if _, err := Run(strings.Fields("unhide --input=libruntime.a --output=visible.a"), io.Discard); err != nil {
+		t.Fatal(err)
+	}
 	fixture.Run(t, "g++ -shared -Wl,--whole-archive visible.a -Wl,--no-whole-archive -o libruntime.so")
 	fixture.Run(t, "g++ main.o ./libruntime.so -o program")
 	fixture.Run(t, "./program")

@@ -1,33 +1,29 @@
 package verbs
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path"
 
+	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/tools/ship"
 )
 
-// bundleVerb copies a program and its runfiles into a directory or a tar.
-type bundleVerb struct {
-	program, workspace, format string
-	// runfiles is a file with two lines for each: its path from the workspace's runfiles, and its source.
-	runfiles string
-	// watched is a second output, for ship.WatchSourceDirectories.
-	watched string
+type bundleOptions struct{ program, workspace, format, runfiles, watched, output string }
+
+func bundleVerb(o *options) runFunc {
+	v := &bundleOptions{}
+	o.add(&v.program, "program=FILE", "The program to ship. Required.")
+	o.add(&v.runfiles, "runfiles=FILE", "Has two lines for each runfile: its short path, and its source. Required.")
+	o.add(&v.workspace, "workspace=NAME", "The directory of the runfiles at which short paths start. Required.")
+	o.add(&v.format, "format=directory|tar", "The kind of output. Default: directory.")
+	o.add(&v.output, "output=PATH", "The directory or tar file to make. Required.")
+	o.add(&v.watched, "watched=DIR", "Gets links to source directories, so that Bazel sees their edits. Required.")
+	return v.run
 }
 
-func (v *bundleVerb) declare(flags *flag.FlagSet) {
-	flags.StringVar(&v.program, "program", "", "")
-	flags.StringVar(&v.workspace, "workspace", "", "")
-	flags.StringVar(&v.format, "format", "", "")
-	flags.StringVar(&v.runfiles, "runfiles", "", "")
-	flags.StringVar(&v.watched, "watched", "", "")
-}
-
-func (v *bundleVerb) run(shared *arguments) (int, error) {
-	lines, err := readLines(v.runfiles)
+func (v *bundleOptions) run() (int, error) {
+	lines, err := config.ReadLines(v.runfiles)
 	if err != nil {
 		return 0, err
 	}
@@ -48,31 +44,18 @@ func (v *bundleVerb) run(shared *arguments) (int, error) {
 		fmt.Fprintf(os.Stderr, format, v.program, soname)
 	}
 	if v.format == "tar" {
-		return 0, bundle.WriteTar(shared.output)
+		return 0, bundle.WriteTar(v.output)
 	}
-	return 0, bundle.WriteDirectory(shared.output)
+	return 0, bundle.WriteDirectory(v.output)
 }
 
-// extensionVerb makes a wheel's copy of a shared library.
-type extensionVerb struct {
-	ship.Extension
-	library string
-}
-
-func (v *extensionVerb) declare(flags *flag.FlagSet) {
-	flags.StringVar(&v.library, "library", "", "")
-	flags.IntVar(&v.Depth, "depth", 0, "")
-	flags.Var((*list)(&v.SiteDirs), "site-dir", "")
-	flags.TextVar(&v.CUDA, "cuda", v.CUDA, "")
-}
-
-func (v *extensionVerb) run(shared *arguments) (int, error) {
-	content, err := os.ReadFile(v.library)
-	if err != nil {
-		return 0, err
-	}
-	if err := v.Relocate(v.library, content); err != nil {
-		return 0, err
-	}
-	return 0, os.WriteFile(shared.output, content, 0o777)
+func extensionVerb(o *options) runFunc {
+	var e ship.Extension
+	library := o.text("library=FILE", "The shared library that Bazel linked. Required.")
+	o.add(&e.Depth, "depth=NUMBER", "How many directories below site-packages it is installed. Default: 0.")
+	o.add(&e.SiteDirs, "site-dir=DIR", "A further directory below site-packages to search for libraries.")
+	o.add(&e.CUDA, "cuda=VERSION", "The CUDA release that it was built with, such as 12.9. Required.")
+	return convert(o, library, 0o777, func(content []byte) ([]byte, error) {
+		return content, e.Relocate(*library, content)
+	})
 }

@@ -1,5 +1,5 @@
-// Package verbs is cudacc as the rules of cuda:defs.bzl call it: `cudacc VERB --name=value...`.
-// cuda/private/actions has the other side of each verb.
+// Package verbs is cudacc as the CUDA rules call it: `cudacc VERB --name=value...`. Each verb declares its options
+// and hands the work to driver or tools. The Starlark that passes these options is in cuda/private.
 package verbs
 
 import (
@@ -10,167 +10,74 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 
-	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
-	"cuda_configure/go/internal/driver/request"
 )
 
-// verb declares its own arguments, and then runs.
-type verb interface {
-	declare(flags *flag.FlagSet)
-	run(shared *arguments) (status int, err error)
+// verb is one command of cudacc.
+type verb struct {
+	name string
+	// declare adds the verb's options, and returns the function that runs the verb once they are parsed.
+	declare func(o *options) runFunc
+	summary string
 }
 
-// arguments are those of every verb.
-type arguments struct {
-	// toolchain is what the verb probe writes, and the others read.
-	toolchain, output string
-	// flags are the C++ toolchain's and the user's, and env is the toolchain's environment.
-	flags, env list
+type runFunc func() (status int, err error)
+
+var verbs = []verb{
+	{"probe", probeVerb, "Checks that a C++ toolchain suits the toolkit, and describes both for the other verbs."},
+	{"compile", compileVerb, "Compiles one source, or finishes a split compile, and checks which headers it read."},
+	{"check-header", compileVerb, "Is compile under another name, for a header that parse_headers compiles alone."},
+	{"prepare", prepareVerb, "Starts a split compile under nvcc: preprocesses a source for each architecture."},
+	{"clang-ptx", clangPtxVerb, "Starts a split compile under clang: makes a source's PTX for one architecture."},
+	{"piece", pieceVerb, "Continues a split compile for one architecture: runs cicc or ptxas."},
+	{"device-link", deviceLinkVerb, "Links relocatable device code into an object, which is empty if there is none."},
+	{"link-guard", linkGuardVerb, "Makes an archive that fails a host link whose device link is missing."},
+	{"unhide", unhideVerb, "Copies a static library, and makes its hidden symbols visible."},
+	{"bundle", bundleVerb, "Copies a program with its runfiles and libraries into a directory or a tar file."},
+	{"extension", extensionVerb, "Copies a Python extension, and points its search path at NVIDIA's wheels."},
+	{"digest", digestVerb, "Writes the SHA-256 of each of some files, so that one input can stand for them all."},
+	{"embed", embedVerb, "Writes a file's bytes as the items of a C++ array."},
+	{"inspect", inspectVerb, "Repeats a compile to collect its PTX, cubins or intermediate files."},
+	{"disassemble", disassembleVerb, "Writes the machine code of each cubin in a directory as text."},
+	{"editor", editorVerb, "Writes compile_commands.json into the workspace. Start it with `bazel run`."},
+	{"survey-gpus", surveyGPUsVerb, "Prints, as JSON, the GPUs that this machine's tests can use."},
 }
 
-// list is an argument that may be repeated.
-type list []string
+const usage = `Usage: cudacc VERB [OPTION]...
 
-func (l *list) String() string { return strings.Join(*l, " ") }
+The CUDA rules for Bazel run cudacc to compile and link. "cudacc VERB --help" lists a verb's options.
+A copy of cudacc beside a ` + config.AdapterFile + ` is a C++ toolchain's compiler, and takes gcc's command line.
 
-func (l *list) Set(value string) error {
-	*l = append(*l, value)
-	return nil
-}
+Verbs:
+`
 
-var errUsage = errors.New("this program is for Bazel to run, " +
-	"with a verb such as probe, compile or device-link, " +
-	"or as a compiler from a directory that has " + config.AdapterFile)
-
-// Run serves one command line, and returns the exit status.
-func Run(args []string) (int, error) {
-	verbs := map[string]verb{
-		"probe":        &probeVerb{},
-		"compile":      &compileVerb{},
-		"check-header": &compileVerb{},
-		"prepare":      &prepareVerb{},
-		"clang-ptx":    &clangPtxVerb{},
-		"piece":        &pieceVerb{},
-		"device-link":  &deviceLinkVerb{},
-		"link-guard":   &guardVerb{},
-		"unhide":       &unhideVerb{},
-		"bundle":       &bundleVerb{},
-		"extension":    &extensionVerb{},
-		"digest":       &digestVerb{},
-		"embed":        &embedVerb{},
-		"inspect":      &inspectVerb{},
-		"disassemble":  &disassembleVerb{},
-		"editor":       &editorVerb{},
-		"survey-gpus":  &surveyVerb{},
+// Run runs one command line, and returns the exit status. Help goes to stdout.
+func Run(args []string, stdout io.Writer) (int, error) {
+	if len(args) > 0 && (args[0] == "--help" || args[0] == "-h") {
+		fmt.Fprint(stdout, usage)
+		for _, each := range verbs {
+			fmt.Fprintf(stdout, "  %-13s %s\n", each.name, each.summary)
+		}
+		return 0, nil
 	}
-	if len(args) == 0 || verbs[args[0]] == nil {
-		return 0, errUsage
+	i := slices.IndexFunc(verbs, func(each verb) bool { return len(args) > 0 && each.name == args[0] })
+	if i < 0 {
+		return 0, errors.New("the first argument must be a verb; `cudacc --help` lists them")
 	}
-	chosen := verbs[args[0]]
-	shared, err := readArguments(chosen, args[1:])
+	var o options
+	run := verbs[i].declare(&o)
+	err := o.parse(args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintf(stdout, "Usage: cudacc %s [OPTION]...\n\n%s\n%s", args[0], verbs[i].summary, o.help())
+		return 0, nil
+	}
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", args[0], err)
 	}
 	if runtime.GOOS == "linux" {
-		// As Bazel does for its own compiles. It keeps the sandbox's path out of debug information.
+		// This keeps the sandbox's path out of debug information. Bazel does the same for its own compiles.
 		os.Setenv("PWD", "/proc/self/cwd")
 	}
-	config.SetVariables(shared.env)
-	return chosen.run(shared)
-}
-
-func readArguments(chosen verb, args []string) (*arguments, error) {
-	shared := &arguments{}
-	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&shared.toolchain, "toolchain", "", "")
-	flags.StringVar(&shared.output, "output", "", "")
-	flags.Var(&shared.flags, "flag", "")
-	flags.Var(&shared.env, "env", "")
-	chosen.declare(flags)
-	err := parse(flags, args)
-	shared.flags = argv.SeparateValues(shared.flags)
-	return shared, err
-}
-
-// Between these, each word is a --flag. Tools that read Bazel's actions, as editors' do, then find a compiler's flags.
-const beginFlags, endFlags = argv.CudaccPrefix + "begin-flags", argv.CudaccPrefix + "end-flags"
-
-func markFlags(args []string) []string {
-	begin, end := slices.Index(args, beginFlags), slices.Index(args, endFlags)
-	if begin < 0 || end < begin {
-		return args
-	}
-	marked := slices.Clone(args[:begin])
-	for _, word := range args[begin+1 : end] {
-		marked = append(marked, "--flag="+word)
-	}
-	return append(marked, args[end+1:]...)
-}
-
-// parse also reads the files, with one argument to a line, into which Bazel moves a long command line.
-func parse(flags *flag.FlagSet, args []string) error {
-	var all []string
-	for _, arg := range markFlags(args) {
-		file, isFile := strings.CutPrefix(arg, "@")
-		if !isFile {
-			all = append(all, arg)
-			continue
-		}
-		lines, err := readLines(file)
-		if err != nil {
-			return err
-		}
-		all = append(all, markFlags(lines)...)
-	}
-	if err := flags.Parse(all); err != nil {
-		return err
-	}
-	if rest := flags.Args(); slices.Index(rest, "--print-missing-file-dependencies") > 0 {
-		// hedron's extractor has the command from aquery, which shows the lists of files in it.
-		return flags.Parse(rest[len(rest)-2:])
-	}
-	if flags.NArg() > 0 {
-		return fmt.Errorf("%q is no argument; a flag of a long command must not have a line break", flags.Arg(0))
-	}
-	return nil
-}
-
-func readLines(file string) ([]string, error) {
-	text, err := os.ReadFile(file)
-	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }), err
-}
-
-// tools reads the result of the probe, and makes the toolkit reachable.
-func (a *arguments) tools() (*config.Toolchain, error) {
-	tools := &config.Toolchain{}
-	if err := config.Read(a.toolchain, tools); err != nil {
-		return nil, err
-	}
-	config.SetVariables(tools.Variables())
-	return tools, reachToolkit(tools.Repository)
-}
-
-// reachToolkit goes through one of the repository's declared files.
-func reachToolkit(staged string) error {
-	repository, err := config.FindRepository(staged+"/"+config.ToolkitFile, config.ToolkitFile)
-	if err != nil {
-		return err
-	}
-	return repository.LinkToolkit()
-}
-
-// request sorts the flags. It also returns the response files that they name.
-func (a *arguments) request(dialect argv.Dialect) (*request.Request, []string, error) {
-	words, files, err := dialect.Expand(a.flags)
-	if err != nil {
-		return nil, nil, err
-	}
-	r := &request.Request{}
-	err = r.Add(dialect.Split(words...))
-	r.Output = a.output
-	return r, files, err
+	return run()
 }

@@ -1,7 +1,7 @@
 package verbs
 
 import (
-	"flag"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -52,7 +52,7 @@ func (r *execRoot) probe(hostCompiler string, args ...string) error {
 	r.Write("R/"+config.ToolkitFile, config.Encode(r.toolkit))
 	_, err := Run(append([]string{
 		"probe", "--repository=R", "--device-compiler=nvcc", "--host-compiler=" + hostCompiler, "--output=tools.json",
-	}, args...))
+	}, args...), io.Discard)
 	return err
 }
 
@@ -70,7 +70,7 @@ func (r *execRoot) mustProbe(hostCompiler string, args ...string) config.Toolcha
 
 // run takes a verb and its arguments, separated by blanks.
 func (r *execRoot) run(line string) (int, error) {
-	return Run(append(strings.Fields(line), "--toolchain=tools.json"))
+	return Run(append(strings.Fields(line), "--toolchain=tools.json"), io.Discard)
 }
 
 func (r *execRoot) mustRun(line string) {
@@ -92,18 +92,18 @@ func (r *execRoot) read(file string) string {
 func TestWrongCommandLines(t *testing.T) {
 	enterExecRoot(t, `broken: text --flag=-DA=one\ntwo`+"\ndamaged.json: text {")
 	for line, want := range map[string]string{
-		"":                                 "with a verb such as",
-		"-c k.cu -o k.o":                   "with a verb such as",
+		"":                                 "must be a verb",
+		"-c k.cu -o k.o":                   "must be a verb",
 		"compile --colour":                 "compile: flag provided but not defined: -colour",
 		"link-guard --rdc":                 "link-guard: flag provided but not defined: -rdc",
 		"compile --rdc=perhaps":            `invalid boolean value "perhaps"`,
 		"compile --source":                 "needs an argument",
-		"compile k.cu":                     `"k.cu" is no argument`,
+		"compile k.cu":                     `"k.cu" is not an option`,
 		"compile @absent":                  "absent: no such file",
 		"compile @broken":                  "must not have a line break",
 		"compile --toolchain=damaged.json": "damaged.json is damaged",
 	} {
-		_, err := Run(strings.Fields(line))
+		_, err := Run(strings.Fields(line), io.Discard)
 		fixture.Fails(t, "cudacc "+line, err, want)
 	}
 }
@@ -116,13 +116,13 @@ func TestValuesArriveAsWrittenAndInOrder(t *testing.T) {
 	}
 	tree := fixture.Build(t, "")
 	tree.Write("params", strings.Join(args, "\n")+"\n")
-	var got list
-	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	flags.Var(&got, "flag", "")
-	if err := parse(flags, slices.Concat(args, []string{"@" + tree.Root + "/params", "--flag=last"})); err != nil {
+	var got []string
+	var o options
+	o.add(&got, "flag=WORD", "")
+	if err := o.parse(slices.Concat(args, []string{"@" + tree.Root + "/params", "--flag=last"})); err != nil {
 		t.Fatal(err)
 	}
-	fixture.Equal(t, "the values", []string(got), slices.Concat(values, values, []string{"last"}))
+	fixture.Equal(t, "the values", got, slices.Concat(values, values, []string{"last"}))
 }
 
 func TestProbeRunsTheCompilerAsTheToolchainDoes(t *testing.T) {

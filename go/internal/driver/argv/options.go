@@ -31,6 +31,11 @@ func (o Option) String() string { return cmp.Or(o.written, strings.Join(o.Words,
 // Is reports whether the option has one of some names.
 func (o Option) Is(names ...string) bool { return slices.Contains(names, o.Name) }
 
+// Named returns a predicate that accepts the options with one of the given names.
+func Named(names ...string) func(Option) bool {
+	return func(option Option) bool { return option.Is(names...) }
+}
+
 // Begins reports whether the option's name starts with one of some prefixes.
 func (o Option) Begins(prefixes ...string) bool { return HasAnyPrefix(o.Name, prefixes...) }
 

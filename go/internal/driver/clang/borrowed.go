@@ -44,7 +44,7 @@ func followGcc(job *run.Job, c *request.Compile) error {
 			WithFix("Measure coverage with %s, or with a C++ toolchain of clang.", bazelrc.WithNvcc)
 	}
 	c.Take(argv.Option.IsCoverage) // What is left of them guides optimisation.
-	if c.Has("-fopenmp") && c.Emit == "" && !c.Has("-E") && !c.Has("-S") {
+	if c.Has("-fopenmp") && c.MakesObject() {
 		job.Then(refuseOpenMP{object: c.Output, source: c.Source})
 	}
 	return nil

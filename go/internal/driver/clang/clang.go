@@ -19,7 +19,7 @@ import (
 )
 
 // Compile returns the job that compiles one source.
-func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
+func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if c.LinkTimeOpt {
 		const flag = "-dlto (the feature cuda_device_lto)"
 		return nil, request.Refuse(flag, "only nvcc has device link-time optimisation.").
@@ -74,19 +74,14 @@ func Compile(tools *config.Toolchain, c *request.Compile) (*run.Job, error) {
 		for _, arch := range archs {
 			args = append(args, "-Xarch_"+arch.Arch.String(), "-MF"+job.Scratch+"/"+arch.Arch.String()+".d")
 		}
-		job.Then(run.MergeDependencies{
-			Into:       c.Dependencies,
-			Scratch:    job.Scratch,
-			Pattern:    "*.d",
-			ToolkitDir: tools.ToolkitDir(),
-		})
+		c.MergeDependencies(job, tools, "*.d")
 	}
 	job.AddForGcc(args)
 	addFiles(job, c)
 	if c.Relocatable && c.Emit == "" && c.Output != "" {
 		job.Then(renameModule(c.Output))
 	}
-	return job, nil
+	return []*run.Job{job}, nil
 }
 
 func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
@@ -116,15 +111,11 @@ func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 // wrappersFirst serves a toolchain that lists the C++ library's directories itself. They would come before the headers
 // by which clang makes that library fit for CUDA.
 func wrappersFirst(tools *config.Toolchain, c *request.Compile) ([]string, error) {
-	if !c.Has("-nostdinc") && !c.Has("-nostdinc++") {
+	if !c.Has("-nostdinc", "-nostdinc++") {
 		return nil, nil
 	}
 	compiler := probe.Compiler{Path: tools.Clang.Path}
-	for _, option := range c.HostFlags {
-		if option.Is("-resource-dir", "-no-canonical-prefixes") {
-			compiler.Flags = append(compiler.Flags, option)
-		}
-	}
+	compiler.Flags = c.Select(argv.Named("-resource-dir", "-no-canonical-prefixes"))
 	dir, err := compiler.ResourceDir()
 	return []string{"-isystem", dir + "/include/cuda_wrappers"}, err
 }
@@ -242,7 +233,7 @@ func outputFlags(c *request.Compile) []string {
 		return []string{"--cuda-device-only", "-S", quiet}
 	case c.Emit == "cubin":
 		return []string{"--cuda-device-only", "-c", quiet}
-	case c.Has("-E") || c.Has("-S"):
+	case c.Has("-E", "-S"):
 		return []string{"--cuda-host-only", quiet}
 	}
 	return []string{"-c"}

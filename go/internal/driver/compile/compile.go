@@ -27,6 +27,10 @@ func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 		return nil, err
 	}
 	UseWholeToolkit(tools, c)
+	withDeviceCompiler := nvcc.Compile
+	if tools.UsesClang() {
+		withDeviceCompiler = clang.Compile
+	}
 	jobs, err := withDeviceCompiler(tools, c)
 	if err != nil {
 		return nil, err
@@ -35,21 +39,6 @@ func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	jobs[0].Investigate = ptxas.Failure{Job: jobs[0], UsesClang: tools.UsesClang()}.Investigate
 	jobs[0].Reword = ptxas.Readable
 	return jobs, nil
-}
-
-func withDeviceCompiler(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
-	if tools.UsesClang() {
-		job, err := clang.Compile(tools, c)
-		return []*run.Job{job}, err
-	}
-	return nvcc.Compile(tools, c)
-}
-
-// CanBeSplit reports whether a compile only makes an object, with no by-product of its steps.
-func CanBeSplit(tools *config.Toolchain, r *request.Request) bool {
-	return !tools.CompilesWhole && !r.ShowCommands &&
-		!slices.ContainsFunc(r.HostFlags, argv.Option.NeedsWholeCompile) &&
-		!slices.ContainsFunc(r.DeviceFlags, argv.DeviceOption.NeedsWholeCompile)
 }
 
 // Host returns the job that gives flags to the host compiler.
@@ -61,6 +50,14 @@ func Host(tools *config.Toolchain, flags []argv.Option, output string) *run.Job 
 		job.AddForGcc(argv.Flatten(flags))
 	}
 	return job
+}
+
+// WithoutKernels completes the one job of a command that has no device code.
+func WithoutKernels(job *run.Job, r *request.Request) []*run.Job {
+	if r.OnlyChecksSyntax() {
+		job.Then(run.CreateIfMissing(r.Output))
+	}
+	return []*run.Job{job}
 }
 
 // ListHeaders prints a rule for make with the headers of a source's host side, those that are missing too.
@@ -80,8 +77,7 @@ func ListHeaders(tools *config.Toolchain, r *request.Request, source string) (in
 // only because Bazel's does. Thrust and SYCL need C++17.
 func DropDefaultStandard(r *request.Request) {
 	standard := os.Getenv("CUDACC_DEFAULT_STD")
-	isDefault := func(option argv.Option) bool { return option.Is("-std="+standard, "-std:"+standard) }
-	i := slices.IndexFunc(r.HostFlags, isDefault)
+	i := slices.IndexFunc(r.HostFlags, argv.Named("-std="+standard, "-std:"+standard))
 	if i >= 0 {
 		r.HostFlags = slices.Delete(r.HostFlags, i, i+1)
 	}

@@ -5,7 +5,6 @@
 package config
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -98,24 +97,6 @@ type Clang struct {
 	DiffersFromHost bool `json:"borrowed,omitempty"`
 	// Problem is why it cannot be used.
 	Problem string `json:"problem,omitempty"`
-}
-
-// Encode returns the text of a file.
-func Encode(content any) string {
-	text, _ := json.MarshalIndent(content, "", "  ")
-	return string(text) + "\n"
-}
-
-// Read is the inverse of Encode.
-func Read(file string, content any) error {
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(text, content); err != nil {
-		return fmt.Errorf("%s is damaged; refetch its repository: %w", file, err)
-	}
-	return nil
 }
 
 // Environment returns the variables that the compiler is run with, as NAME=value.

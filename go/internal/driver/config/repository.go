@@ -62,8 +62,12 @@ func (r Repository) LinkToolkit() error {
 	return nil
 }
 
-// Exists reports whether a path leads to something.
-func Exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
+// LinkToolkitOf is LinkToolkit for the repository at a path from the execution root. The action must declare its
+// ToolkitFile.
+func LinkToolkitOf(staged string) error {
+	repository, err := FindRepository(staged+"/"+ToolkitFile, ToolkitFile)
+	if err != nil {
+		return err
+	}
+	return repository.LinkToolkit()
 }

@@ -1,13 +1,13 @@
 package link
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/nvcc"
 	"cuda_configure/go/internal/driver/ptxas"
@@ -18,6 +18,20 @@ import (
 // Object returns the file that a job of Device makes. It lasts as long as the job's scratch directory.
 func Object(job *run.Job) string { return job.Scratch + "/device_link.o" }
 
+// DeviceToOutput is Device for the action device-link. Bazel's analysis cannot know whether the files have relocatable
+// code, so the job always writes the request's output: an empty object if there is nothing to link.
+func DeviceToOutput(tools *config.Toolchain, r *request.Request, files, linkopts []string) (*run.Job, error) {
+	job, err := Device(tools, r, files, linkopts...)
+	if err != nil {
+		return nil, err
+	}
+	if job == nil {
+		job = CompileGenerated(tools, r, "")
+	}
+	job.Then(run.Rename{From: Object(job), To: r.Output})
+	return job, nil
+}
+
 // Device returns the job that links the relocatable device code in some files, or nil if there is none.
 // The request has the flags of a compile or a host link, and linkopts are those that were written for the device link.
 func Device(tools *config.Toolchain, r *request.Request, files []string, linkopts ...string) (*run.Job, error) {
@@ -25,7 +39,7 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := findRelocatable(files, tools.LibraryDir())
+	inputs, runtime, err := findRelocatable(files, tools.LibraryDir())
 	if err != nil || len(inputs) == 0 {
 		return nil, err
 	}
@@ -46,7 +60,7 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 	if err != nil {
 		return nil, err
 	}
-	nvcc.PassToHost(job, slices.Concat(forHost, keepToOneBinary(job, tools, inputs), tools.IncludeFlags()))
+	nvcc.PassToHost(job, slices.Concat(forHost, keepToOneBinary(job, runtime, inputs), tools.IncludeFlags()))
 	names, err := addInputs(job, inputs)
 	job.Filter, job.Reword = strings.NewReplacer(names...).Replace, ptxas.Readable
 	job.Then(allModulesLinked{Object(job), inputs})
@@ -56,9 +70,8 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 // keepToOneBinary returns flags for the link's host code. That code registers kernels only once each of its modules has
 // called it, and a shared library of the same process may have a copy of a module. So a module must not call that
 // library's function, and the linker must not take that library's module in place of an archive's.
-func keepToOneBinary(job *run.Job, tools *config.Toolchain, inputs []relocatable) []string {
-	runtime, _ := readDeviceCode(path.Join(tools.LibraryDir(), deviceRuntime))
-	modules := runtime.Modules
+func keepToOneBinary(job *run.Job, runtime []binfile.Module, inputs []relocatable) []string {
+	modules := runtime
 	for _, input := range inputs {
 		modules = append(modules, input.modules...)
 	}
@@ -116,11 +129,5 @@ func (a allModulesLinked) Do() error {
 
 // glueFlags are those of a compile of generated host code.
 func glueFlags(r *request.Request) []string {
-	flags := []string{"-fPIC"}
-	for _, option := range r.HostFlags {
-		if option.DescribesTarget() {
-			flags = append(flags, option.Words...)
-		}
-	}
-	return flags
+	return append([]string{"-fPIC"}, argv.Flatten(r.Select(argv.Option.DescribesTarget))...)
 }

@@ -99,7 +99,7 @@ func TestWhichInputsNeedADeviceLink(t *testing.T) {
 		"liba.a libunlinked.so":      "liba.a",
 		"link_of_a.o liba.a libb.lo": "libb.lo",
 	} {
-		inputs, err := findRelocatable(strings.Fields(files), "toolkit")
+		inputs, _, err := findRelocatable(strings.Fields(files), "toolkit")
 		if err != nil {
 			t.Errorf("%s: %v", files, err)
 		}

@@ -12,13 +12,8 @@ import (
 
 // readLinkopts sorts the flags that were written for a device link, and refuses those that nvcc does not have.
 func readLinkopts(tools *config.Toolchain, linkopts []string) (*request.Request, error) {
-	dialect := tools.KernelDialect()
-	words, _, err := dialect.Expand(linkopts)
+	own, err := request.Parse(tools.KernelDialect(), linkopts)
 	if err != nil {
-		return nil, err
-	}
-	own := &request.Request{}
-	if err := own.Add(dialect.Split(words...)); err != nil {
 		return nil, err
 	}
 	for _, option := range slices.Concat(own.HostFlags, own.ClangFlags) {

@@ -19,7 +19,7 @@ const missingLink = "device_link_missing__depend_on_rdc_libraries_through_cuda_d
 func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.Job, error) {
 	// Hidden, so that a shared library cannot leave it undefined either.
 	source := `extern "C" __attribute__((visibility("hidden"))) void ` + missingLink + "();\n"
-	inputs, err := findRelocatable(objects, tools.LibraryDir())
+	inputs, _, err := findRelocatable(objects, tools.LibraryDir())
 	if err != nil {
 		return nil, err
 	}

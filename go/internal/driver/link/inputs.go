@@ -11,7 +11,7 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-func isFullyStatic(r *request.Request) bool { return r.Has("-static") || r.Has("-static-pie") }
+func isFullyStatic(r *request.Request) bool { return r.Has("-static", "-static-pie") }
 
 // staticInputs returns the files whose code a link puts into its output.
 func staticInputs(r *request.Request) []string {

@@ -4,8 +4,11 @@ package link
 import (
 	"slices"
 
+	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/compile"
 	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/probe"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
 )
@@ -25,21 +28,16 @@ func Program(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 		return nil, err
 	}
 	allowUnlistedLibraries(r)
-	var deviceLink *run.Job
-	if !r.Has("-r") {
-		job, err := Device(tools, r, staticInputs(r))
-		if err != nil {
-			return nil, err
-		}
-		deviceLink = job
+	var files []string
+	if !r.Has("-r") { // A partial link leaves the device link to the final one.
+		files = staticInputs(r)
 	}
-	if deviceLink == nil && !r.Rewritten {
-		return nil, nil
+	deviceLink, err := Device(tools, r, files)
+	if err != nil || deviceLink == nil && !r.Rewritten {
+		return nil, err
 	}
 	if deviceLink == nil {
-		hostLink := run.NewJob(tools.HostCompiler.Path, r.Output)
-		hostLink.AddForGcc(argv.Flatten(r.HostFlags))
-		return []*run.Job{hostLink}, nil
+		return []*run.Job{compile.Host(tools, r.HostFlags, r.Output)}, nil
 	}
 	addDeviceRuntime(tools, r)
 	hostLink := deviceLink.Next(tools.HostCompiler.Path)
@@ -61,4 +59,15 @@ func addDeviceRuntime(tools *config.Toolchain, r *request.Request) {
 		at = len(r.HostFlags)
 	}
 	r.HostFlags = slices.Insert(r.HostFlags, at, argv.Split(archive)...)
+}
+
+// CheckTargetCPU fails if the toolkit has no libraries for the processor that the C++ toolchain compiles for.
+func CheckTargetCPU(tools *config.Toolchain) error {
+	cpu := probe.CPU(tools.HostCompiler.Triple)
+	if cpu == tools.Toolkit.CPU || tools.LibraryRoot != "" {
+		return nil
+	}
+	const format = "The C++ toolchain compiles for %s, but the toolkit's libraries are for %s."
+	return diag.New(diag.HostCompilerRejected, format, cpu, tools.Toolkit.CPU).
+		WithFix("For Arm, set CUDA_CROSS_TARGET, and name its libraries in CUDA_CROSS_PATHS.")
 }

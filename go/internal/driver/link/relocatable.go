@@ -60,19 +60,19 @@ func readDeviceCode(name string) (binfile.DeviceCode, error) {
 }
 
 // findRelocatable returns each module that needs a link once, as a host linker takes it once.
-func findRelocatable(files []string, toolkitLibraries string) ([]relocatable, error) {
+func findRelocatable(files []string, libraryDir string) (needed []relocatable, runtime []binfile.Module, err error) {
 	inputs, linked, err := readInputs(files)
 	if err != nil || len(inputs) == 0 {
-		return nil, err
+		return nil, nil, err
 	}
 	// A prebuilt library, or a cuda_device_link, has had its device link already. nvcc adds the device runtime itself.
+	runtime = modulesIn(path.Join(libraryDir, deviceRuntime))
 	done := map[string]bool{}
-	for _, id := range slices.Concat(linked, moduleIDsIn(path.Join(toolkitLibraries, deviceRuntime))) {
+	for _, id := range slices.Concat(linked, moduleIDs(runtime)) {
 		done[id] = true
 	}
-	var needed []relocatable
 	for _, input := range inputs {
-		input.ofToolkit = input.isArchive() && isCopyOf(input, path.Join(toolkitLibraries, path.Base(input.file)))
+		input.ofToolkit = input.isArchive() && isCopyOf(input, path.Join(libraryDir, path.Base(input.file)))
 		var left []binfile.Module
 		for _, module := range input.modules {
 			if !done[module.ID] {
@@ -82,12 +82,12 @@ func findRelocatable(files []string, toolkitLibraries string) ([]relocatable, er
 		}
 		needed = append(needed, input.narrowedTo(left)...)
 	}
-	return needed, nil
+	return needed, runtime, nil
 }
 
 // RefuseRelocatable fails if one of the objects, which are linked as part of a shared library, needs a device link.
 func RefuseRelocatable(tools *config.Toolchain, objects []string) error {
-	inputs, err := findRelocatable(objects, tools.LibraryDir())
+	inputs, _, err := findRelocatable(objects, tools.LibraryDir())
 	if err != nil || len(inputs) == 0 {
 		return err
 	}
@@ -146,14 +146,14 @@ func moduleIDs(modules []binfile.Module) []string {
 	return ids
 }
 
-// moduleIDsIn returns none for a file that cannot be read.
-func moduleIDsIn(file string) []string {
+// modulesIn returns none for a file that cannot be read.
+func modulesIn(file string) []binfile.Module {
 	code, _ := readDeviceCode(file)
-	return moduleIDs(code.Modules)
+	return code.Modules
 }
 
 func isCopyOf(input relocatable, file string) bool {
-	return slices.Equal(moduleIDs(input.modules), moduleIDsIn(file))
+	return slices.Equal(moduleIDs(input.modules), moduleIDs(modulesIn(file)))
 }
 
 // narrowedTo returns the input, or the members of it, that hold some of its modules.

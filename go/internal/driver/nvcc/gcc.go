@@ -79,7 +79,7 @@ func withoutHostLTO(c *request.Compile) error {
 				bazelrc.WithClang)
 	}
 	if argv.AsksForHostLTO(c.HostFlags) { // Without -flto, this one would hide every symbol of the object.
-		c.Take(func(option argv.Option) bool { return option.Is("-fwhole-program") })
+		c.Take(argv.Named("-fwhole-program"))
 	}
 	c.Take(argv.Option.IsForHostLTO)
 	return nil
@@ -95,12 +95,7 @@ func collectDependencies(job *run.Job, tools *config.Toolchain, c *request.Compi
 		// The last run of the host compiler leaves a list of intermediate files beside the output.
 		job.Then(run.Restore(c.UsualDependencyPath()))
 	}
-	job.Then(run.MergeDependencies{
-		Into:       c.Dependencies,
-		Scratch:    job.Scratch,
-		Pattern:    "*.cpp[0-9].d",
-		ToolkitDir: tools.ToolkitDir(),
-	})
+	c.MergeDependencies(job, tools, "*.cpp[0-9].d")
 	return flags
 }
 

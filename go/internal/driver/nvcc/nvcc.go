@@ -79,10 +79,8 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 
 // namesFilesAfterAnOddOutput reports whether the host compiler must be given a name that nvcc could not pass on.
 func namesFilesAfterAnOddOutput(c *request.Compile) bool {
-	return makesObject(c) && !run.IsShellSafe(c.Output) && slices.ContainsFunc(c.HostFlags, argv.Option.IsCoverage)
+	return c.MakesObject() && !run.IsShellSafe(c.Output) && slices.ContainsFunc(c.HostFlags, argv.Option.IsCoverage)
 }
-
-func makesObject(c *request.Compile) bool { return c.Emit == "" && !c.Has("-E") && !c.Has("-S") }
 
 func addPhase(job *run.Job, c *request.Compile) {
 	switch {
@@ -99,7 +97,7 @@ func addPhase(job *run.Job, c *request.Compile) {
 
 // keepIntermediateFiles copies them out of the scratch directory, where the dependency lists have to be.
 func keepIntermediateFiles(job *run.Job, c *request.Compile) {
-	savesTemps := len(c.Take(func(option argv.Option) bool { return option.Is("-save-temps") })) > 0
+	savesTemps := len(c.Take(argv.Named("-save-temps"))) > 0
 	if savesTemps || c.HasDevice("--keep") {
 		job.Then(run.CopyFiles{From: job.Scratch, To: cmp.Or(c.LastDevice("--keep-dir"), c.Output+".keep")})
 	}

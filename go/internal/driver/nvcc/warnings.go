@@ -100,7 +100,8 @@ func fatalKindsForHost(c *request.Compile) []string {
 
 // judgesHostCode reports whether the host compiler would object to code that nvcc generates.
 func judgesHostCode(c *request.Compile) bool {
-	return makesObject(c) && (slices.ContainsFunc(c.HostFlags, argv.Option.MakesWarningsStrict) || fatalKindsForHost(c) != nil)
+	return c.MakesObject() &&
+		(slices.ContainsFunc(c.HostFlags, argv.Option.MakesWarningsStrict) || fatalKindsForHost(c) != nil)
 }
 
 // amongUsersLines are the warnings about what nvcc writes into the user's own lines, where it cannot be set apart.
@@ -119,12 +120,8 @@ const noinlineForHostCode = `#ifndef __CUDACC__
 // compileHostCodeApart has nvcc stop at the host code, and compiles that with nvcc's share marked as a system header.
 func compileHostCodeApart(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	hostCode := job.Scratch + "/host.ii"
-	flags := fatalKindsForHost(c)
-	for _, option := range c.HostFlags {
-		if !option.Is("-D", "-U", "-include", "-imacros") {
-			flags = append(flags, option.Words...)
-		}
-	}
+	hostFlags := slices.DeleteFunc(slices.Clone(c.HostFlags), argv.Named("-D", "-U", "-include", "-imacros"))
+	flags := append(fatalKindsForHost(c), argv.Flatten(hostFlags)...)
 	if c.HasDevice("--no-exceptions") {
 		flags = append(flags, "-fno-exceptions")
 	}

@@ -3,25 +3,20 @@ package ptxas
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/ianlancetaylor/demangle"
+
+	"cuda_configure/go/internal/driver/run"
 )
 
-// These are compiled on first use, since every plain C++ action starts this program.
 var (
-	complaint = pattern(`^ptxas\b(?:.*?; | )(warning|error|fatal) *: `)
+	complaint = run.LazyRegexp(`^ptxas\b(?:.*?; | )(warning|error|fatal) *: `)
 	// With rdc, a function of internal linkage has a prefix before its mangled name.
-	mangled = pattern(`\b(?:__nv_static_\w*?)?(_Z\w+)`)
-	size    = pattern(`\b0x([0-9a-f]+) (bytes|max)\b`)
+	mangled = run.LazyRegexp(`\b(?:__nv_static_\w*?)?(_Z\w+)`)
+	size    = run.LazyRegexp(`\b0x([0-9a-f]+) (bytes|max)\b`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 func isError(line string) bool {
 	match := complaint().FindStringSubmatch(line)

@@ -8,6 +8,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/run"
 )
 
@@ -28,7 +29,7 @@ type Compile struct {
 // they are: they are values of flags that the grammar does not know.
 func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 	c := &Compile{Request: r, Source: source}
-	c.Output = output
+	c.Output, c.Dependencies.Extra = output, r.ExtraDependencies
 	if err := c.refuseLookalikes(); err != nil {
 		return nil, err
 	}
@@ -120,5 +121,15 @@ func (c *Compile) readDependencyFlags(options []argv.Option) {
 
 // UsualDependencyPath returns where a compiler writes the dependency file if it is told no place.
 func (c *Compile) UsualDependencyPath() string { return withoutExtension(c.Output) + ".d" }
+
+// MakesObject reports whether the output is an object file, and not device code, assembly or preprocessed text.
+func (c *Compile) MakesObject() bool { return c.Emit == "" && !c.Has("-E", "-S") }
+
+// MergeDependencies has a job merge the dependency files in its scratch directory whose names match a glob.
+func (c *Compile) MergeDependencies(job *run.Job, tools *config.Toolchain, glob string) {
+	job.Then(run.MergeDependencies{
+		Into: c.Dependencies, Scratch: job.Scratch, Pattern: glob, ToolkitDir: tools.ToolkitDir(),
+	})
+}
 
 func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

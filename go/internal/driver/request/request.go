@@ -22,6 +22,12 @@ type Request struct {
 	ClangFlags []argv.Option
 	Archs      Archs
 
+	// Options is the whole command line, before sorting. ResponseFiles were read to expand it.
+	Options       []argv.Option
+	ResponseFiles []string
+	// ExtraDependencies are files that cudacc read itself, and that a CUDA source's dependency file must list.
+	ExtraDependencies []string
+
 	Inputs []string
 	Output string
 	// Language is what -x says of the inputs.
@@ -47,6 +53,16 @@ type Request struct {
 // Refuse explains why a flag cannot be honoured.
 func Refuse(flag, format string, args ...any) *diag.Diagnostic {
 	return diag.New(diag.FlagRefused, "The flag %s was refused: "+format, append([]any{flag}, args...)...)
+}
+
+// Parse expands the response files in a command line, and sorts its options.
+func Parse(dialect argv.Dialect, args []string) (*Request, error) {
+	words, files, err := dialect.Expand(args)
+	if err != nil {
+		return nil, err
+	}
+	r := &Request{Options: dialect.Split(words...), ResponseFiles: files}
+	return r, r.Add(r.Options)
 }
 
 // Add sorts in options that may be for any of the compilers.
@@ -197,24 +213,26 @@ func (r *Request) HasKernels() bool {
 	return false // nvcc preprocesses a .cu file by giving it to its host compiler with -x c++.
 }
 
+// Select returns the host flags that a predicate accepts.
+func (r *Request) Select(accept func(argv.Option) bool) []argv.Option {
+	return slices.DeleteFunc(slices.Clone(r.HostFlags), func(option argv.Option) bool { return !accept(option) })
+}
+
 // Take removes the host flags that a predicate accepts, and returns them.
 func (r *Request) Take(accept func(argv.Option) bool) []argv.Option {
-	var taken, kept []argv.Option
-	for _, option := range r.HostFlags {
-		if accept(option) {
-			taken = append(taken, option)
-		} else {
-			kept = append(kept, option)
-		}
-	}
-	r.HostFlags = kept
+	taken := r.Select(accept)
+	r.HostFlags = slices.DeleteFunc(slices.Clone(r.HostFlags), accept)
 	return taken
 }
 
-// Has reports whether one of the host flags has a name.
-func (r *Request) Has(name string) bool {
-	return slices.ContainsFunc(r.HostFlags, func(option argv.Option) bool { return option.Is(name) })
+// Has reports whether the host flags include one of the named ones.
+func (r *Request) Has(names ...string) bool {
+	return slices.ContainsFunc(r.HostFlags, argv.Named(names...))
 }
+
+// OnlyChecksSyntax reports whether a command names an output that the compiler does not write, as the commands of
+// Bazel's parse_headers do.
+func (r *Request) OnlyChecksSyntax() bool { return r.Output != "" && r.Has("-fsyntax-only") }
 
 // LastDevice returns the value that one of nvcc's options ends up with, or "".
 func (r *Request) LastDevice(name string) string {

@@ -6,22 +6,23 @@ import (
 	"sync"
 )
 
-// These are compiled on first use, since every plain C++ action starts this program.
+// The kinds of line in the messages of a compiler.
 var (
-	colour = pattern("\x1b\\[[0-9;]*[mK]")
+	colour = LazyRegexp("\x1b\\[[0-9;]*[mK]")
 	// gcc, clang and nvcc's front ends all write "place: severity".
-	diagnostic = pattern(`^\S.*: (?:fatal |catastrophic )?(warning|error|remark)(?: #[\w-]+)?: `)
+	diagnostic = LazyRegexp(`^\S.*: (?:fatal |catastrophic )?(warning|error|remark)(?: #[\w-]+)?: `)
 	// includeChain comes before the diagnostic or the note that it is about.
-	includeChain = pattern(`^(?:In file included| +) from .*[:,]\n`)
+	includeChain = LazyRegexp(`^(?:In file included| +) from .*[:,]\n`)
 	// ofPtxas names no architecture, so its repeats say nothing new either.
-	ofPtxas = pattern(`^ptxas.*\bwarning +: `)
+	ofPtxas = LazyRegexp(`^ptxas.*\bwarning +: `)
 	// excerpt is a note, or source text that is indented, or the mark below some that is not.
-	excerpt = pattern(`^(?:\s|[~^ ]+\n|\S.*: note: )`)
+	excerpt = LazyRegexp(`^(?:\s|[~^ ]+\n|\S.*: note: )`)
 	// closing follows the diagnostics of one pass.
-	closing = pattern(`^(?:\d+ (?:warning|error)s? |Remark: |compilation terminated)`)
+	closing = LazyRegexp(`^(?:\d+ (?:warning|error)s? |Remark: |compilation terminated)`)
 )
 
-func pattern(text string) func() *regexp.Regexp {
+// LazyRegexp compiles a regular expression on first use. Every C++ compile starts cudacc, so start-up time matters.
+func LazyRegexp(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 

@@ -48,8 +48,7 @@ type Source struct {
 
 // FromSource runs clang's compile of one architecture.
 func (p PTX) FromSource(source Source) (int, error) {
-	return inScratch(source.Job.Scratch, func(r *runner) error {
-		r.job = source.Job
+	return inScratchOf(source.Job, func(r *runner) error {
 		err := p.planAndCompile(r, source)
 		if errors.As(err, new(notUnderstood)) {
 			return p.FallBack() // The last action finds the same, and says so.
@@ -62,9 +61,6 @@ func (p PTX) FromSource(source Source) (int, error) {
 }
 
 func (p PTX) planAndCompile(r *runner, source Source) error {
-	if err := source.Job.Prepare(""); err != nil {
-		return err
-	}
 	plan, err := r.plan(source.Job, true)
 	if err != nil {
 		return err

@@ -26,11 +26,7 @@ func (f Front) Run() (int, error) {
 	if f.Job == nil {
 		return 0, f.giveUp("")
 	}
-	return inScratch(f.Job.Scratch, func(r *runner) error {
-		r.job = f.Job
-		if err := f.Job.Prepare(""); err != nil {
-			return err
-		}
+	return inScratchOf(f.Job, func(r *runner) error {
 		err := f.prepare(r)
 		if errors.As(err, new(notUnderstood)) {
 			return f.giveUp(Note(f.Source+" is", err))

@@ -39,6 +39,17 @@ func inScratch(scratch string, work func(r *runner) error) (int, error) {
 	})
 }
 
+// inScratchOf is inScratch for work on a job, whose files it writes first.
+func inScratchOf(job *run.Job, work func(r *runner) error) (int, error) {
+	return inScratch(job.Scratch, func(r *runner) error {
+		r.job = job
+		if err := job.Prepare(""); err != nil {
+			return err
+		}
+		return work(r)
+	})
+}
+
 func (r *runner) status(err error) (int, error) {
 	switch {
 	case errors.Is(err, errInterrupted):
@@ -107,10 +118,7 @@ func (r *runner) plan(job *run.Job, usesClang bool) (*Plan, error) {
 
 // Check returns why the plan of a job's compiler cannot be split, or nil.
 func Check(job *run.Job, usesClang bool) (reason error) {
-	_, _ = inScratch(job.Scratch, func(r *runner) error {
-		if err := job.Prepare(""); err != nil {
-			return err
-		}
+	_, _ = inScratchOf(job, func(r *runner) error {
 		_, err := r.plan(job, usesClang)
 		if errors.As(err, new(notUnderstood)) {
 			reason = err

@@ -1,9 +1,10 @@
-package verbs
+package headers
 
 import (
 	"strings"
 	"testing"
 
+	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/fixture"
 )
 
@@ -14,27 +15,41 @@ virtual/a.h -> ../a.h
 other_name -> sysroot
 `
 
-// audit takes lists of files that are separated by blanks. It returns the headers that were not used.
-func audit(root *execRoot, read, declared string) ([]string, error) {
+func enterTree(t *testing.T, files string) *fixture.Tree {
+	root := fixture.Build(t, files)
+	t.Chdir(root.Root)
+	return root
+}
+
+func unusedHeaders(root *fixture.Tree) []string {
+	unused, err := config.ReadLines("unused")
+	if err != nil {
+		root.Fatal(err)
+	}
+	return unused
+}
+
+// runCheck takes lists of files that are separated by blanks. It returns the headers that were not used.
+func runCheck(root *fixture.Tree, read, declared string) ([]string, error) {
 	root.Write("k.d", "k.o: k.cu "+strings.ReplaceAll(read, "$ROOT", root.Root)+"\n")
 	root.Write("declared", strings.ReplaceAll(declared, " ", "\n"))
 	root.Write("of_toolchain", "llvm/include/\nsysroot/stdio.h\n/usr/include\n")
-	step := headerAudit{
-		source:         "k.cu",
-		dependencyFile: "k.d",
-		declaredList:   "declared",
-		toolchainList:  "of_toolchain",
-		unusedList:     "unused",
-		system:         systemHeaders{toolkitDirs: []string{"toolkit"}},
+	step := Check{
+		Source:         "k.cu",
+		DependencyFile: "k.d",
+		DeclaredList:   "declared",
+		ToolchainList:  "of_toolchain",
+		UnusedList:     "unused",
+		System:         System{toolkitDirs: []string{"toolkit"}},
 	}
 	if err := step.Do(); err != nil {
 		return nil, err
 	}
-	return strings.Fields(root.read("unused")), nil
+	return unusedHeaders(root), nil
 }
 
 func TestWhichDeclaredHeadersAreUnused(t *testing.T) {
-	root := enterExecRoot(t, headerFiles)
+	root := enterTree(t, headerFiles)
 	for _, c := range []struct{ read, declared, unused string }{
 		{"", "", ""},
 		{"", "a.h b.h", "a.h b.h"},
@@ -48,7 +63,7 @@ func TestWhichDeclaredHeadersAreUnused(t *testing.T) {
 		{"llvm/include/stddef.h ./sysroot/stdio.h other_name/stdio.h", "a.h", "a.h"},
 		{"$ROOT/llvm/include/stddef.h $ROOT/elsewhere/cuda.h", "a.h", "a.h"},
 	} {
-		unused, err := audit(root, c.read, c.declared)
+		unused, err := runCheck(root, c.read, c.declared)
 		if err != nil {
 			t.Errorf("reading %s: %v", c.read, err)
 		}
@@ -57,29 +72,29 @@ func TestWhichDeclaredHeadersAreUnused(t *testing.T) {
 }
 
 func TestAHeaderThatIsNotDeclaredIsRefused(t *testing.T) {
-	root := enterExecRoot(t, headerFiles)
+	root := enterTree(t, headerFiles)
 	for _, header := range []string{"b.h", "sub/a.h", "llvm/include2/x.h", "llvm/include/../../b.h", "../outside.h"} {
-		_, err := audit(root, "a.h "+header, "a.h")
+		_, err := runCheck(root, "a.h "+header, "a.h")
 		fixture.Fails(t, "reading "+header, err, "error[undeclared-header]: k.cu includes", "\n  "+header+"\n  Fix: ")
 	}
 }
 
 func TestAHeaderOutsideTheBuildIsRefused(t *testing.T) {
-	root := enterExecRoot(t, headerFiles)
+	root := enterTree(t, headerFiles)
 	for _, header := range []string{"$ROOT/elsewhere/c.h", "$ROOT/b.h", "/usr/include/../../opt/c.h"} {
-		_, err := audit(root, header, "a.h")
+		_, err := runCheck(root, header, "a.h")
 		fixture.Fails(t, "reading "+header, err, "error[undeclared-header]", "new_local_repository")
 	}
 }
 
 func TestAHeaderWithABlankInItsNameIsUsed(t *testing.T) {
-	root := enterExecRoot(t, `
+	root := enterTree(t, `
 {k.cu,a b.h,of_toolchain}
 k.d: text k.o: k.cu a\ b.h
 declared: text a b.h\nc d.h`)
-	step := headerAudit{source: "k.cu", dependencyFile: "k.d", declaredList: "declared", unusedList: "unused"}
+	step := Check{Source: "k.cu", DependencyFile: "k.d", DeclaredList: "declared", UnusedList: "unused"}
 	if err := step.Do(); err != nil {
 		t.Fatal(err)
 	}
-	fixture.Equal(t, "the unused headers", root.read("unused"), "c d.h\n")
+	fixture.Equal(t, "the unused headers", unusedHeaders(root), []string{"c d.h"})
 }

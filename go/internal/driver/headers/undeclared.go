@@ -1,4 +1,4 @@
-package verbs
+package headers
 
 import (
 	"path"
@@ -13,21 +13,22 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-// systemHeaders finds the headers that no target declares, because they come with the toolkit or with a compiler.
-type systemHeaders struct {
+// System finds the headers that no target declares, because they come with the toolkit or with a compiler.
+type System struct {
 	// toolkitDirs are include directories of links, which a compiler may have resolved.
 	toolkitDirs []string
 	compilers   []probe.Compiler
 }
 
-func systemHeadersOf(tools *config.Toolchain, r *request.Request, hostProgram string) systemHeaders {
-	flags := slices.DeleteFunc(slices.Clone(r.HostFlags), func(option argv.Option) bool {
-		return !option.DescribesTarget() || option.Is("-isystem", "-idirafter", "-cxx-isystem")
+// SystemOf returns the system headers of a request. hostProgram is the compiler of a C or assembly source, or "".
+func SystemOf(tools *config.Toolchain, r *request.Request, hostProgram string) System {
+	flags := r.Select(func(option argv.Option) bool {
+		return option.DescribesTarget() && !option.Is("-isystem", "-idirafter", "-cxx-isystem")
 	})
 	if hostProgram != "" {
-		return systemHeaders{compilers: []probe.Compiler{{Path: hostProgram, Flags: flags}}}
+		return System{compilers: []probe.Compiler{{Path: hostProgram, Flags: flags}}}
 	}
-	system := systemHeaders{
+	system := System{
 		toolkitDirs: []string{tools.InToolkit("include"), tools.ToolkitDir() + "/fallback"},
 		compilers:   []probe.Compiler{{Path: tools.HostCompiler.Path, Flags: flags}},
 	}
@@ -38,11 +39,11 @@ func systemHeadersOf(tools *config.Toolchain, r *request.Request, hostProgram st
 	return system
 }
 
-func (s systemHeaders) isInToolkit(file string) bool {
+func (s System) isInToolkit(file string) bool {
 	parts := strings.Split(path.Clean(file), "/")
 	for i := range parts {
 		for _, dir := range s.toolkitDirs {
-			if isSameFile(file, path.Join(dir, path.Join(parts[i:]...))) {
+			if config.IsSameFile(file, path.Join(dir, path.Join(parts[i:]...))) {
 				return true
 			}
 		}
@@ -51,7 +52,7 @@ func (s systemHeaders) isInToolkit(file string) bool {
 }
 
 // without returns the other files. It asks a compiler for its directories only while some are left.
-func (s systemHeaders) without(files []string) []string {
+func (s System) without(files []string) []string {
 	files = slices.DeleteFunc(files, s.isInToolkit)
 	for _, compiler := range s.compilers {
 		if len(files) > 0 {
@@ -99,20 +100,20 @@ func outside(files, places []string, spell func(string) string) []string {
 }
 
 // refuseUndeclared lets pass what is the system's, the toolkit's or the C++ toolchain's.
-func (a headerAudit) refuseUndeclared(files []string) error {
+func (c Check) refuseUndeclared(files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	ofToolchain, err := readLines(a.toolchainList)
+	ofToolchain, err := config.ReadLines(c.ToolchainList)
 	if err != nil {
 		return err
 	}
 	files = outside(files, ofToolchain, path.Clean)
-	files = outside(a.system.without(files), ofToolchain, resolved)
+	files = outside(c.System.without(files), ofToolchain, resolved)
 	if len(files) == 0 {
 		return nil
 	}
-	problem := diag.New(diag.UndeclaredHeader, "%s includes files that its target does not declare.", a.source).
+	problem := diag.New(diag.UndeclaredHeader, "%s includes files that its target does not declare.", c.Source).
 		Because(files...)
 	if slices.ContainsFunc(files, path.IsAbs) {
 		return problem.WithFix("Bazel cannot see edits of files outside the build. " +

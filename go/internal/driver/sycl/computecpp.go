@@ -1,4 +1,4 @@
-package dpcpp
+package sycl
 
 import (
 	"slices"
@@ -23,12 +23,8 @@ func compileWithComputeCpp(tools *config.Toolchain, c *request.Compile) []*run.J
 	if argv.LastStandard(c.HostFlags) == "" {
 		device.Add("-std=c++11")
 	}
-	for _, option := range c.HostFlags {
-		if !option.IsSanitizer() && !option.ChoosesProcessor() {
-			device.Add(option.Words...)
-		}
-	}
-	device.Add(defines...)
+	flags := c.Select(func(option argv.Option) bool { return !option.IsSanitizer() && !option.ChoosesProcessor() })
+	device.Add(append(argv.Flatten(flags), defines...)...)
 	device.Add("-c", c.Source, "-o", integration)
 
 	host := run.NewJob(tools.HostCompiler.Path, c.Output)

@@ -1,37 +1,33 @@
-package verbs
+package headers
 
 import (
 	"fmt"
 	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
 )
 
-// layering does Bazel's layering_check. Bazel's own module maps cannot serve, since they refuse the toolkit's headers,
-// which a CUDA source sees without a dependency.
-type layering struct {
-	// These list the headers of the target and of its direct dependencies. They are unset if the feature is off.
-	ownList, directList string
-}
-
-// check adds clang's flags for the check to a request, and returns the file that they name, with its text.
-func (l layering) check(r *request.Request, audit headerAudit, repository, scratch string) (map[string]string, error) {
-	if l.ownList == "" {
+// AddLayeringFlags applies Bazel's layering_check, if that feature is on. It adds clang's flags to the request, and
+// returns the module map that they name, as text by path. Bazel's own module maps do not work here: they refuse the
+// toolkit's headers, which a CUDA source may include without a dependency.
+func (c Check) AddLayeringFlags(r *request.Request, repository, scratch string) (map[string]string, error) {
+	if c.OwnList == "" {
 		return nil, nil
 	}
-	source := audit.source
+	source := c.Source
 	var moduleMap strings.Builder
 	isListed := map[string]bool{}
 	for _, module := range []struct{ name, list string }{
-		{source, l.ownList}, {"direct dependencies", l.directList}, {"indirect dependencies", audit.declaredList},
+		{source, c.OwnList}, {"direct dependencies", c.DirectList}, {"indirect dependencies", c.DeclaredList},
 	} {
-		headers, err := readLines(module.list)
+		headers, err := config.ReadLines(module.list)
 		if err != nil {
 			return nil, err
 		}
 		fmt.Fprintf(&moduleMap, "module %q {\n", module.name)
-		if module.list == l.ownList {
+		if module.list == c.OwnList {
 			moduleMap.WriteString("  use \"direct dependencies\"\n")
 			headers = append(headers, source)
 		}

@@ -1,5 +1,5 @@
-// Package dpcpp turns the requests of a SYCL build into runs of DPC++, ComputeCpp or the host compiler.
-package dpcpp
+// Package sycl turns the requests of a SYCL build into runs of DPC++, ComputeCpp or the host compiler.
+package sycl
 
 import (
 	"os/exec"
@@ -9,13 +9,32 @@ import (
 
 	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/compile"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
 )
 
-// DropUnknownFlags removes what TensorFlow's sycl_asan passes and only clang has.
-func DropUnknownFlags(tools *config.Toolchain, r *request.Request) {
+// Jobs returns the jobs of any compile or link under a SYCL toolchain.
+func Jobs(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
+	dropUnknownFlags(tools, r)
+	usesSycl := hasKernels(tools, r)
+	if usesSycl {
+		r.Take(argv.Option.ChecksLayering)
+		compile.DropDefaultStandard(r)
+	}
+	if r.OnlyChecksSyntax() || !usesSycl {
+		return compile.WithoutKernels(plainJob(tools, r), r), nil
+	}
+	c, err := request.CompileFromCommandLine(r, false)
+	if err != nil {
+		return nil, err
+	}
+	return compileKernels(tools, c), nil
+}
+
+// dropUnknownFlags removes what TensorFlow's sycl_asan passes and only clang has.
+func dropUnknownFlags(tools *config.Toolchain, r *request.Request) {
 	if tools.HostCompiler.Kind == compilers.KindGCC {
 		r.Take(func(option argv.Option) bool {
 			return option.Begins("-fsanitize-coverage=") && !strings.Contains(option.Name, "trace")
@@ -23,9 +42,9 @@ func DropUnknownFlags(tools *config.Toolchain, r *request.Request) {
 	}
 }
 
-// HasKernels says whether a command compiles a source that includes SYCL's header, so that other code pays for no
+// hasKernels says whether a command compiles a source that includes SYCL's header, so that other code pays for no
 // device pass.
-func HasKernels(tools *config.Toolchain, r *request.Request) bool {
+func hasKernels(tools *config.Toolchain, r *request.Request) bool {
 	if !r.Compiles || len(r.Inputs) != 1 || argv.IsCOrAssembly(r.Inputs[0]) {
 		return false
 	}
@@ -38,12 +57,9 @@ func HasKernels(tools *config.Toolchain, r *request.Request) bool {
 	if !slices.ContainsFunc(r.HostFlags, isMarker) {
 		return false
 	}
-	args := []string{"-M", "-MG", "-w", "-I", tools.ToolkitDir() + "/" + config.SyclStubDir}
-	for _, option := range r.HostFlags {
-		if !option.Is("-c", "-o") && !option.AsksForDependencies() {
-			args = append(args, option.Words...)
-		}
-	}
+	flags := r.Select(func(option argv.Option) bool { return !option.Is("-c", "-o") && !option.AsksForDependencies() })
+	stubs := path.Join(tools.ToolkitDir(), config.SyclStubDir)
+	args := append([]string{"-M", "-MG", "-w", "-I", stubs}, argv.Flatten(flags)...)
 	rule, err := exec.Command(tools.HostCompiler.Path, args...).Output()
 	if err != nil {
 		return true // Code that needs the real header's macros may fail here; the SYCL compiler can judge it.
@@ -53,8 +69,8 @@ func HasKernels(tools *config.Toolchain, r *request.Request) bool {
 
 func includeDir(tools *config.Toolchain) string { return path.Join(tools.Repository, "sycl/include") }
 
-// Plain returns the job of a link, or of a compile without kernels.
-func Plain(tools *config.Toolchain, r *request.Request) *run.Job {
+// plainJob returns the job of a link, or of a compile without kernels.
+func plainJob(tools *config.Toolchain, r *request.Request) *run.Job {
 	program, args := tools.HostCompiler.Path, argv.Flatten(r.HostFlags)
 	isRuntime := func(input string) bool { return path.Base(input) == "libsycl.so" }
 	switch {
@@ -69,8 +85,8 @@ func Plain(tools *config.Toolchain, r *request.Request) *run.Job {
 	return job
 }
 
-// Compile returns the jobs that compile one source with kernels.
-func Compile(tools *config.Toolchain, c *request.Compile) []*run.Job {
+// compileKernels returns the jobs that compile one source with kernels.
+func compileKernels(tools *config.Toolchain, c *request.Compile) []*run.Job {
 	c.Take(argv.Option.IsGccOnly)
 	if tools.DeviceCompiler == config.ComputeCpp {
 		return compileWithComputeCpp(tools, c)
@@ -110,12 +126,7 @@ func hostFlags(r *request.Request) []string {
 func addFiles(job *run.Job, tools *config.Toolchain, c *request.Compile, source string) {
 	if c.DependencyFlag != "" {
 		job.Add(c.DependencyFlag, "-MF", job.Scratch+"/host.d")
-		job.Then(run.MergeDependencies{
-			Into:       c.Dependencies,
-			Scratch:    job.Scratch,
-			Pattern:    "host.d",
-			ToolkitDir: tools.ToolkitDir(),
-		})
+		c.MergeDependencies(job, tools, "host.d")
 	}
 	job.Add("-c", source, "-o", c.Output)
 }

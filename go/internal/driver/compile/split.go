@@ -1,0 +1,88 @@
+package compile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
+	"cuda_configure/go/internal/driver/split"
+)
+
+// canBeSplit reports whether a compile makes only an object, and no flag asks for the results of its steps.
+func canBeSplit(tools *config.Toolchain, r *request.Request) bool {
+	return !tools.CompilesWhole && !r.ShowCommands &&
+		!slices.ContainsFunc(r.HostFlags, argv.Option.NeedsWholeCompile) &&
+		!slices.ContainsFunc(r.DeviceFlags, argv.DeviceOption.NeedsWholeCompile)
+}
+
+// Prepare runs the first action of a split compile under nvcc. devicePieces has an output for each architecture.
+func (a *Action) Prepare(hostPiece string, devicePieces map[string]string) (int, error) {
+	jobs, canSplit, err := a.wholeCompile("")
+	if err != nil {
+		return 0, err
+	}
+	front := split.Front{Source: a.Source, HostPiece: hostPiece, DevicePieces: devicePieces}
+	if canSplit {
+		front.Job, front.Audit = jobs[0], a.headerSteps(jobs[0])
+	}
+	status, err := front.Run()
+	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList).Do())
+}
+
+// ClangPTX runs the first action of a split compile under clang, for one architecture. Only the action that has a
+// stamp file to write fails at an error in the source, so that the error is shown once.
+func (a *Action) ClangPTX(ptx split.PTX, arch, stamp string) (status int, err error) {
+	reports := stamp != ""
+	jobs, canSplit, err := a.wholeCompile(ptx.Output)
+	if canSplit {
+		source := split.Source{Job: jobs[0], Arch: arch, Audit: a.headerSteps(jobs[0]), Reports: reports}
+		status, err = ptx.FromSource(source)
+	} else if err == nil || !reports {
+		err = ptx.FallBack()
+	}
+	if reports {
+		err = errors.Join(err, run.CreateIfMissing(stamp).Do())
+	}
+	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList).Do())
+}
+
+// headerSteps returns the steps that merge a job's dependency files and check the headers in them.
+func (a *Action) headerSteps(job *run.Job) []run.Step {
+	var steps []run.Step
+	for _, step := range job.After {
+		if _, merges := step.(run.MergeDependencies); merges {
+			steps = append(steps, step)
+		}
+	}
+	return append(steps, a.Headers)
+}
+
+// CheckSplitting has the device compiler plan the compile of an empty source. If that plan cannot be split, it sets
+// tools.CompilesWhole and prints a note, once for the build and not for each source.
+func CheckSplitting(tools *config.Toolchain, output string) {
+	known := tools.Support().Known()
+	if tools.IsMSVC() || len(known) == 0 || config.LinkToolkitOf(tools.Repository) != nil {
+		return
+	}
+	r := &request.Request{Archs: request.Archs{FromTarget: known[len(known)/2].String()}}
+	source := path.Join(run.ScratchFor(output), "empty.cu")
+	c, err := request.CompileOf(r, source, output, false)
+	if err != nil {
+		return
+	}
+	jobs, err := Kernels(tools, c)
+	if err != nil {
+		return
+	}
+	jobs[0].Files[source] = ""
+	if reason := split.Check(jobs[0], tools.UsesClang()); reason != nil {
+		tools.CompilesWhole = true
+		fmt.Fprint(os.Stderr, split.Note("CUDA sources are", reason))
+	}
+}

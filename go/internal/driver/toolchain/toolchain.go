@@ -1,0 +1,124 @@
+// Package toolchain pairs the CUDA toolkit with a C++ toolchain. The action probe does so once for each Bazel
+// configuration, and writes a config.Toolchain that the compile and link actions load.
+package toolchain
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+
+	"cuda_configure/go/internal/cuda/compilers"
+	"cuda_configure/go/internal/driver/argv"
+	"cuda_configure/go/internal/driver/compile"
+	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/probe"
+	"cuda_configure/go/internal/driver/request"
+)
+
+// Probe names the toolkit and the compilers to pair. It runs before any compile, so a compiler that the toolkit does
+// not support is reported once.
+type Probe struct {
+	// Repository is the CUDA repository's path from the execution root. DeviceCompiler is "nvcc" or "clang".
+	Repository, DeviceCompiler, HostCompiler string
+	// HostIsCudacc is set under the generated C++ toolchain, where cudacc.json names the real host compiler.
+	IsMSVC, HostIsCudacc, AllowUnsupported bool
+}
+
+// Run examines the host compiler under the C++ toolchain's flags, and writes the result if the compilers can work.
+func (p Probe) Run(flags []string, output string) error {
+	tools, err := p.readRepository()
+	if err != nil {
+		return err
+	}
+	compiler, err := p.compiler(tools, flags)
+	if err != nil {
+		return err
+	}
+	describe := compiler.Describe
+	if p.IsMSVC {
+		describe = func() (compilers.Info, error) { return compiler.DescribeCl(output) }
+	}
+	said, err := describe()
+	if err != nil {
+		return err
+	}
+	host := &tools.HostCompiler
+	host.Kind, host.Version, host.Triple = said.Kind, said.Version, said.Triple
+	if tools.Toolkit.HasCross && probe.CPU(host.Triple) == config.CrossRoot {
+		tools.LibraryRoot = config.CrossRoot
+	}
+	judge := probe.JudgeForNvcc
+	if tools.UsesClang() {
+		judge = probe.ChooseClang
+	}
+	if err := judge(tools, said); err != nil {
+		return err
+	}
+	if err := tools.DeviceProblem(); err != nil {
+		return err
+	}
+	if tools.UsesClang() {
+		if err := probe.JudgeCxxLibrary(tools, compiler, said); err != nil {
+			return err
+		}
+	}
+	compile.CheckSplitting(tools, output)
+	return os.WriteFile(output, []byte(config.Encode(tools)), 0o666)
+}
+
+func (p Probe) readRepository() (*config.Toolchain, error) {
+	tools := &config.Toolchain{Repository: p.Repository}
+	tools.DeviceCompiler = p.DeviceCompiler
+	tools.HostCompiler.Path = p.HostCompiler
+	files := map[string]any{path.Join(p.Repository, config.ToolkitFile): &tools.Toolkit}
+	if tools.UsesClang() {
+		files[path.Join(p.Repository, config.ClangFile)] = &tools.Clang
+	}
+	var ofMachine []config.Compiler
+	files[path.Join(p.Repository, config.MachineFile)] = &ofMachine
+	var adapter config.Adapter
+	if p.HostIsCudacc {
+		files[path.Join(path.Dir(p.HostCompiler), config.AdapterFile)] = &adapter
+	}
+	for file, content := range files {
+		if err := config.Read(file, content); err != nil {
+			return nil, err
+		}
+	}
+	tools.Toolkit.AllowUnsupported = tools.Toolkit.AllowUnsupported || p.AllowUnsupported
+	if p.HostIsCudacc {
+		tools.HostCompiler = adapter.HostCompiler
+	}
+	// Bazel knows a compiler outside the workspace by its path alone.
+	for _, known := range ofMachine {
+		if filepath.IsAbs(p.HostCompiler) && config.IsSameFile(known.Path, p.HostCompiler) {
+			tools.HostCompiler.Identity = known.Identity
+		}
+	}
+	return tools, nil
+}
+
+func (p Probe) compiler(tools *config.Toolchain, flags []string) (probe.Compiler, error) {
+	r, err := request.Parse(argv.KernelDialectOf(p.IsMSVC, tools.Toolkit.NvccSyntax), flags)
+	if err != nil {
+		return probe.Compiler{}, err
+	}
+	r.HostFlags = argv.UnwrapForwarded(r.HostFlags)
+	// These have no bearing on the answer, and would write files or need a target's headers.
+	r.Take(func(option argv.Option) bool {
+		return option.Is("-c", "-o", "-x", "-include", "-imacros", "-save-temps") || option.AsksForDependencies() ||
+			option.IsCoverage()
+	})
+	config.SetVariables(tools.Variables())
+	return probe.Compiler{Path: tools.HostCompiler.Path, Flags: r.HostFlags}, nil
+}
+
+// Load reads the file that Probe wrote, sets the compilers' environment, and links the toolkit into the sandbox.
+func Load(file string) (*config.Toolchain, error) {
+	tools := &config.Toolchain{}
+	if err := config.Read(file, tools); err != nil {
+		return nil, err
+	}
+	config.SetVariables(tools.Variables())
+	return tools, config.LinkToolkitOf(tools.Repository)
+}
