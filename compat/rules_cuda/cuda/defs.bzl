@@ -1,4 +1,4 @@
-"""The rules and macros of rules_cuda, over those of cuda_configure."""
+"""The public rules and macros of rules_cuda, implemented with cuda_configure's rules."""
 
 load("//cuda/private:archs.bzl", _cuda_archs = "CUDA_ARCHS")
 load("//cuda/private:left_out.bzl", "left_out")
@@ -25,7 +25,7 @@ if_linux = _if_linux
 if_windows = _if_windows
 requires_cuda = _requires_cuda
 
-# These load, and explain themselves when they are called.
+# These can be loaded, but fail with an explanation when they are called.
 cuda_toolchain = left_out("cuda_toolchain")
 cuda_toolchain_config_clang = left_out("cuda_toolchain_config_clang")
 cuda_toolchain_config_disabled = left_out("cuda_toolchain_config_disabled")

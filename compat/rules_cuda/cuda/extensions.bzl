@@ -1,4 +1,4 @@
-"""The extension `toolchain`, with the tags of rules_cuda 0.2 and 0.3."""
+"""The module extension `toolchain`, with the tags of rules_cuda 0.2 and 0.3."""
 
 load("//cuda/private:repository_rules.bzl", "files_repository", "toolkit_repository")
 load("//cuda/private:settings.bzl", "COMPONENT_ATTRS", "REDIST_JSON_ATTRS", "TOOLKIT_ATTRS", "translate")
@@ -7,7 +7,7 @@ def _toolkits(module):
     return module.tags.toolkit + module.tags.local_toolchain
 
 def _root_settings(module_ctx):
-    """Only the root module chooses the toolkit."""
+    """Returns the result of `translate` for the root module's tags. Other modules cannot choose the toolkit."""
     for module in module_ctx.modules:
         if not module.is_root or not _toolkits(module):
             continue
@@ -26,7 +26,7 @@ def _toolchain_impl(module_ctx):
         "settings.json": json.encode(dict(settings.attributes, lock_file = bool(settings.lock))),
     })
 
-    # Every module's names exist, and all lead to the same toolkit.
+    # Every repository name that any module asked for exists, and all of them are the same toolkit.
     names = ["cuda", "local_cuda"]
     for module in module_ctx.modules:
         names += [tag.name for tag in _toolkits(module) + module.tags.component + module.tags.redist_json]
@@ -34,15 +34,17 @@ def _toolchain_impl(module_ctx):
         toolkit_repository(name = name)
     return module_ctx.extension_metadata(reproducible = True)
 
-def _tag(attrs, default_name):
-    return tag_class(attrs = dict(attrs, name = attr.string(default = default_name)))
+def _tag(attrs, default_name, doc):
+    name = attr.string(default = default_name, doc = "The repository's name. Defaults to {}.".format(default_name))
+    return tag_class(doc = doc, attrs = dict(attrs, name = name))
 
 toolchain = module_extension(
+    doc = "Provides @cuda and @local_cuda. Without tags, it uses an installed toolkit if there is one.",
     implementation = _toolchain_impl,
     tag_classes = {
-        "component": _tag(COMPONENT_ATTRS, "cuda"),
-        "local_toolchain": _tag(TOOLKIT_ATTRS, "local_cuda"),
-        "redist_json": _tag(REDIST_JSON_ATTRS, "cuda"),
-        "toolkit": _tag(TOOLKIT_ATTRS, "cuda"),
+        "component": _tag(COMPONENT_ATTRS, "cuda", "Declares one archive, for a toolkit's components_mapping."),
+        "local_toolchain": _tag(TOOLKIT_ATTRS, "local_cuda", "The name of `toolkit` in rules_cuda 0.2."),
+        "redist_json": _tag(REDIST_JSON_ATTRS, "cuda", "Pins the CUDA release of one of NVIDIA's manifests."),
+        "toolkit": _tag(TOOLKIT_ATTRS, "cuda", "Declares the toolkit. A build has only one."),
     },
 )

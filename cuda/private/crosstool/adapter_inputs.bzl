@@ -1,6 +1,7 @@
-"""Brings the files that cudacc reads to the kernels of our C++ toolchain, and not to its plain C++.
+"""Makes cudacc's CUDA configuration an input of CUDA compiles, but not of plain C++, under our C++ toolchain.
 
-go/internal/cudacc/adapter/devicefiles.go has the other side.
+Bazel gives a toolchain's files to every compile, so these files are offered as headers instead. cudacc lists them in
+the dependency file of CUDA sources only (go/internal/cudacc/adapter), and Bazel drops unlisted headers from the inputs.
 """
 
 load("@cuda_configure_support//:cc.bzl", "cc")
@@ -8,7 +9,7 @@ load("//cuda/private/actions:cudacc.bzl", "list_file")
 load("//cuda/private/rules:flags.bzl", "FlagInfo")
 
 def _toolkit_digest(ctx):
-    """Stands for the toolkit's declared files, which no dependency file lists. It is empty if none is declared."""
+    """Returns a file with a hash of the toolkit's declared files, or an empty file if none is declared."""
     digest = ctx.actions.declare_file(ctx.label.name + "/toolkit_digest.txt")
     files = ctx.attr.toolkit[cc.Info].compilation_context.headers if ctx.attr.toolkit else depset()
     if not files:
@@ -35,7 +36,7 @@ def _adapter_inputs_impl(ctx):
     ))]
 
 adapter_inputs = rule(
-    doc = "Offers files as headers, so that Bazel forgets them for each compile that does not read them.",
+    doc = "Offers files as headers, so that only the compiles that read them depend on them.",
     implementation = _adapter_inputs_impl,
     attrs = {
         "archs": attr.label(providers = [FlagInfo]),

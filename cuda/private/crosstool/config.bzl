@@ -10,7 +10,7 @@ load(":kernels.bzl", "kernel_features")
 load(":msvc.bzl", "msvc_config")
 load(":unix.bzl", "unix_config")
 
-# The names that Bazel's own toolchains give, and that users' select()s expect.
+# The CPU names that Bazel's own toolchains use, and that users' select()s expect.
 _LEGACY_CPUS = {
     "darwin/x86_64": "darwin",
     "linux/ppc64le": "ppc",
@@ -19,26 +19,26 @@ _LEGACY_CPUS = {
 }
 
 def _sycl_features(ctx):
-    # TensorFlow's sycl_asan only links with the sanitizer, which alone would check next to nothing.
+    # TensorFlow's --config=sycl_asan gives the sanitizer only to links, and compiles need it too.
     if "-fsanitize=address" not in ctx.fragments.cpp.linkopts:
         return []
     flag_sets = fixed(["c-compile", "c++-compile"], ["-fsanitize=address"])
     return [cc.feature(name = "instrument_for_asan", enabled = True, flag_sets = flag_sets)]
 
-# With one of these, clang may take another C++ library than the one that cudaconf tried.
-_CHOOSE_A_LIBRARY = ("--gcc-install-dir", "--gcc-toolchain", "--gcc-triple", "--sysroot", "-nostdinc", "-stdlib")
+# With one of these flags, clang may use a different C++ standard library than the one that cudaconf tested.
+_STDLIB_FLAGS = ("--gcc-install-dir", "--gcc-toolchain", "--gcc-triple", "--sysroot", "-nostdinc", "-stdlib")
 
 def _library_problem(ctx, toolchain):
     flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts
-    return "" if any([flag.startswith(_CHOOSE_A_LIBRARY) for flag in flags]) else toolchain.get("library_problem")
+    return "" if any([flag.startswith(_STDLIB_FLAGS) for flag in flags]) else toolchain.get("library_problem")
 
 def _toolchain_config_impl(ctx):
     toolchain = json.decode(ctx.attr.toolchain)
     problem = toolchain["problem"] or _library_problem(ctx, toolchain)
     if problem:
         fail("\n\n" + problem + "\n")
-    driver = "{}/cudacc{}".format(ctx.attr.compiler, ctx.attr.exe)
-    config = (msvc_config if toolchain["kind"] == "msvc-cl" else unix_config)(toolchain, driver)
+    cudacc = "{}/cudacc{}".format(ctx.attr.compiler, ctx.attr.exe)
+    config = (msvc_config if toolchain["kind"] == "msvc-cl" else unix_config)(toolchain, cudacc)
     config["features"].append(cc.feature(name = COMPILER_IS_CUDACC, enabled = True))
     include_dirs = toolchain["include_dirs"]
     if toolchain.get("sycl"):
@@ -47,7 +47,8 @@ def _toolchain_config_impl(ctx):
         archs = ctx.attr.archs[FlagInfo].value if ctx.attr.archs else ""
         config["features"] += kernel_features(toolchain, archs, nvcc_defaults_off(ctx))
 
-        # A kernel in a target that does not depend on CUDA lists these files too. See adapter_inputs.bzl.
+        # A kernel's dependency file lists files of //device even if its target does not depend on CUDA. Bazel accepts
+        # that only for built-in include directories. See adapter_inputs.bzl.
         include_dirs.append("%package({}//device)%".format(repository_of(ctx.label)))
     return cc.common.create_cc_toolchain_config_info(
         ctx = ctx,
@@ -71,8 +72,8 @@ toolchain_config = rule(
         "archs": attr.label(providers = [FlagInfo], doc = "The build flag that names GPU architectures."),
         "compiler": attr.string(mandatory = True, doc = "The directory of this package that has cudacc."),
         "configuration": attr.label(doc = "Fails analysis if the repository could not be configured."),
-        "exe": attr.string(doc = "The ending of a program's name."),
-        "toolchain": attr.string(mandatory = True, doc = "As JSON, what go/internal/repo/cctoolchain describes."),
+        "exe": attr.string(doc = "The suffix of programs: \".exe\" on Windows, and otherwise empty."),
+        "toolchain": attr.string(mandatory = True, doc = "The Toolchain of go/internal/repo/cctoolchain, as JSON."),
     },
     fragments = ["cpp"],
     provides = [cc.ToolchainConfigInfo],

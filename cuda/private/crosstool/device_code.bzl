@@ -1,10 +1,16 @@
-"""Compiles one CUDA source to a file that the driver API loads, through our C++ toolchain.
+"""Compiles one CUDA source to PTX, a cubin or a fatbin, through our C++ toolchain.
 
-Unlike the rule of cuda:defs.bzl, it works on every release of Bazel.
+build_defs.bzl uses this rule, since the one in cuda:defs.bzl needs Bazel 6.5.
 """
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private/util:cc_toolchain.bzl", "TOOLCHAIN_ATTRS", "TOOLCHAIN_RULE", "configure_features", "find_toolchain")
+load(
+    "//cuda/private/util:cc_toolchain.bzl",
+    "TOOLCHAIN_ATTRS",
+    "TOOLCHAIN_RULE",
+    "configure_features",
+    "find_toolchain",
+)
 
 _ACTION = "c++-compile"
 
@@ -33,11 +39,11 @@ def _device_code_impl(ctx):
         system_include_directories = depset(transitive = system_dirs),
         preprocessor_defines = depset(defines, transitive = [context.defines]),
     )
-    which = dict(feature_configuration = features, action_name = _ACTION)
+    action = dict(feature_configuration = features, action_name = _ACTION)
     ctx.actions.run(
-        executable = cc.common.get_tool_for_action(**which),
-        arguments = cc.common.get_memory_inefficient_command_line(variables = variables, **which),
-        env = cc.common.get_environment_variables(variables = variables, **which),
+        executable = cc.common.get_tool_for_action(**action),
+        arguments = cc.common.get_memory_inefficient_command_line(variables = variables, **action),
+        env = cc.common.get_environment_variables(variables = variables, **action),
         inputs = depset([ctx.file.src] + ctx.files.hdrs, transitive = [context.headers, toolchain.all_files]),
         outputs = [output],
         mnemonic = "CudaDeviceCode",
@@ -49,12 +55,12 @@ device_code = rule(
     implementation = _device_code_impl,
     attrs = dict(
         TOOLCHAIN_ATTRS,
-        copts = attr.string_list(),
-        defines = attr.string_list(),
-        deps = attr.label_list(providers = [cc.Info]),
-        format = attr.string(default = "ptx", values = ["ptx", "cubin", "fatbin"]),
-        hdrs = attr.label_list(allow_files = True),
-        src = attr.label(allow_single_file = True, mandatory = True),
+        copts = attr.string_list(doc = "Compiler flags, split and expanded as by cc_library. Defaults to none."),
+        defines = attr.string_list(doc = "Macros, as NAME or NAME=VALUE. Defaults to none."),
+        deps = attr.label_list(providers = [cc.Info], doc = "Libraries that `src` includes from. Defaults to none."),
+        format = attr.string(default = "ptx", values = ["ptx", "cubin", "fatbin"], doc = "Defaults to ptx."),
+        hdrs = attr.label_list(allow_files = True, doc = "Headers that `src` includes. Defaults to none."),
+        src = attr.label(allow_single_file = True, mandatory = True, doc = "The CUDA source."),
     ),
     **TOOLCHAIN_RULE
 )

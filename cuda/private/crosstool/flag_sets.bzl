@@ -1,4 +1,4 @@
-"""The names of Bazel's C++ actions, and short ways to give them flags."""
+"""The names of Bazel's C++ actions, and shorthands for the flag sets of a C++ toolchain."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 
@@ -13,16 +13,16 @@ def escape(text):
     return text.replace("%", "%%")
 
 def fixed(actions, flags, on = [], off = []):
-    """Returns the flag sets that pass some flags as they are.
+    """Returns the flag sets that pass literal flags to some actions.
 
     Args:
       actions: The names of the actions.
-      flags: These may be empty.
+      flags: The flags. The list may be empty.
       on: Features that must be on.
       off: Features that must be off.
 
     Returns:
-      A list.
+      A list of flag sets.
     """
     if not flags:
         return []
@@ -32,21 +32,21 @@ def fixed(actions, flags, on = [], off = []):
         with_features = [cc.with_feature_set(features = on, not_features = off)],
     )]
 
-def _naming(variable, flags):
-    return [flag.replace("{}", "%{" + variable + "}") for flag in flags]
-
-def one(actions, variable, *flags):
-    """Returns the flag sets that pass a variable, if the action has it. In the flags, {} stands for its value."""
-    group = cc.flag_group(flags = _naming(variable, flags), expand_if_available = variable)
+def _variable_flag_sets(actions, variable, flags, iterate_over):
+    flags = [flag.replace("{}", "%{" + variable + "}") for flag in flags]
+    group = cc.flag_group(flags = flags, expand_if_available = variable, iterate_over = iterate_over)
     return [cc.flag_set(actions = actions, flag_groups = [group])]
 
-def each(actions, variable, *flags):
-    """Is like `one`, for each item of a list."""
-    group = cc.flag_group(flags = _naming(variable, flags), expand_if_available = variable, iterate_over = variable)
-    return [cc.flag_set(actions = actions, flag_groups = [group])]
+def if_set(actions, variable, *flags):
+    """Returns flag sets that apply if the action has the build variable. In the flags, {} stands for its value."""
+    return _variable_flag_sets(actions, variable, flags, iterate_over = None)
+
+def for_each(actions, variable, *flags):
+    """Like `if_set`, but repeats the flags for each item of a list variable."""
+    return _variable_flag_sets(actions, variable, flags, iterate_over = variable)
 
 def if_equal(variable, value, **group):
-    """Returns a flag group that counts only where a variable has one value."""
+    """Returns a flag group that applies only where a build variable equals `value`."""
     return cc.flag_group(expand_if_equal = cc.variable_with_value(name = variable, value = value), **group)
 
 def environment(actions, variables):

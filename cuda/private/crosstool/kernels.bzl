@@ -1,4 +1,4 @@
-"""The features that our C++ toolchain has for CUDA."""
+"""The features that our C++ toolchain has for compiling CUDA sources."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/actions:nvcc_defaults.bzl", "NVCC_DEFAULTS", "feature_off_flag")
@@ -8,7 +8,7 @@ load(":flag_sets.bzl", "LINK", "escape", "fixed", "if_equal")
 _COMPILE = ["c++-compile", "c++-header-parsing"]
 
 def _only_for_kernels(name, flag, unless = []):
-    """Returns a feature whose flag goes with `-x cuda`, so that plain C++ keeps its key when the flag changes."""
+    """Returns a feature that adds a flag only to compiles with `-x cuda`, so that plain C++ keeps its cache key."""
     variable = "user_compile_flags"
     group = cc.flag_group(
         expand_if_available = variable,
@@ -20,17 +20,17 @@ def _only_for_kernels(name, flag, unless = []):
     return cc.feature(name = name, enabled = True, flag_sets = [flag_set])
 
 def kernel_features(toolchain, archs, defaults_off):
-    """Returns the features.
+    """Returns the features for CUDA sources.
 
     Args:
-      toolchain: What cudaconf says of it.
+      toolchain: cudaconf's description of the compiler.
       archs: The value of the flag //:archs.
       defaults_off: The keys of NVCC_DEFAULTS that the build turns off.
 
     Returns:
-      A list.
+      A list of features.
     """
-    links = [] if toolchain["kind"] == "msvc-cl" else LINK  # There Bazel runs the linker itself.
+    links = [] if toolchain["kind"] == "msvc-cl" else LINK  # With Visual C++, links do not go through cudacc.
     features = [cc.feature(name = COMPILES_KERNELS, enabled = True)]
     for name, flags in toolchain["features"].items():
         features.append(cc.feature(name = name, flag_sets = fixed(["c++-compile"] + links, flags)))
@@ -39,6 +39,6 @@ def kernel_features(toolchain, archs, defaults_off):
         features.append(_only_for_kernels("reports_no_" + name, feature_off_flag(name), unless = [name]))
     features.append(_only_for_kernels("cuda_key", "--cudacc-key=" + toolchain["key"]))
     if archs:
-        # Not --cudacc-archs, which a target's own `archs` uses, and which wins wherever it stands.
+        # A target's own `archs` attribute passes --cudacc-archs, which overrides this flag in any order.
         features.append(_only_for_kernels("cuda_archs", "--cudacc-build-archs=" + archs))
     return features

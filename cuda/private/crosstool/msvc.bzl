@@ -1,14 +1,14 @@
-"""The toolchain for Visual C++. Bazel's legacy features are gcc's, so every flag is spelt out."""
+"""Our C++ toolchain for Visual C++. Bazel's legacy features are gcc's, so every flag is spelt out."""
 
 load("@cuda_configure_support//:bazel.bzl", "DEFAULT_STANDARD")
 load("@cuda_configure_support//:cc.bzl", "cc")
-load(":flag_sets.bzl", "LINK", "SHARED_LINK", "each", "environment", "fixed", "if_equal", "one")
+load(":flag_sets.bzl", "LINK", "SHARED_LINK", "environment", "fixed", "for_each", "if_equal", "if_set")
 
 _COMPILE = ["c-compile", "c++-compile", "linkstamp-compile"]
 _ASSEMBLE = ["assemble", "preprocess-assemble"]
 _ARCHIVE = ["c++-link-static-library"]
 
-_FILES = {
+_EXTENSIONS = {
     "alwayslink_static_library": ".lo.lib",
     "dynamic_library": ".dll",
     "executable": ".exe",
@@ -17,7 +17,7 @@ _FILES = {
     "static_library": ".lib",
 }
 
-# Bazel changes its own behaviour by these names.
+# Features without flags, whose names Bazel itself looks for. _ENABLED are on by default, and _OPTIONAL are off.
 _ENABLED = [
     "archive_param_file",
     "compiler_param_file",
@@ -31,7 +31,7 @@ _ENABLED = [
     "targets_windows",
     "windows_quoting_for_param_files",
 ]
-_KNOWN = [
+_OPTIONAL = [
     "generate_pdb_file",
     "no_windows_export_all_symbols",
     "opt",
@@ -39,7 +39,7 @@ _KNOWN = [
     "windows_export_all_symbols",
 ]
 
-# Bazel wants a path for each, though Visual C++ has only some.
+# Bazel wants a path for each of these tools, though Visual C++ has only some.
 _TOOLS = ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]
 
 def _libraries():
@@ -77,14 +77,14 @@ def _compile_flags():
         fixed(_COMPILE, ["/Od", "/Z7"], off = ["opt"]) +
         fixed(_COMPILE, ["/O2", "/DNDEBUG", "/Gy"], on = ["opt"]) +
         _runtime_flags() +
-        each(preprocessed, "quote_include_paths", "/I{}") +
-        each(preprocessed, "include_paths", "/I{}") +
-        each(preprocessed, "system_include_paths", "/I{}") +
-        each(preprocessed, "preprocessor_defines", "/D{}") +
-        each(_COMPILE + _ASSEMBLE, "user_compile_flags", "{}") +
-        one(_COMPILE + _ASSEMBLE, "output_file", "/Fo{}") +
+        for_each(preprocessed, "quote_include_paths", "/I{}") +
+        for_each(preprocessed, "include_paths", "/I{}") +
+        for_each(preprocessed, "system_include_paths", "/I{}") +
+        for_each(preprocessed, "preprocessor_defines", "/D{}") +
+        for_each(_COMPILE + _ASSEMBLE, "user_compile_flags", "{}") +
+        if_set(_COMPILE + _ASSEMBLE, "output_file", "/Fo{}") +
         fixed(_COMPILE + _ASSEMBLE, ["/c"]) +
-        one(_COMPILE + _ASSEMBLE, "source_file", "{}")
+        if_set(_COMPILE + _ASSEMBLE, "source_file", "{}")
     )
 
 def _link_flags():
@@ -94,17 +94,17 @@ def _link_flags():
         fixed(LINK[:1], ["/SUBSYSTEM:CONSOLE"]) +
         fixed(LINK, ["/DEBUG", "/INCREMENTAL:NO"], on = ["generate_pdb_file"]) +
         fixed(LINK, ["/OPT:REF", "/OPT:ICF"], on = ["opt"]) +
-        one(LINK + _ARCHIVE, "output_execpath", "/OUT:{}") +
-        one(SHARED_LINK, "interface_library_output_path", "/IMPLIB:{}") +
-        one(LINK, "def_file_path", "/DEF:{}") +
-        each(LINK, "linkstamp_paths", "{}") +
+        if_set(LINK + _ARCHIVE, "output_execpath", "/OUT:{}") +
+        if_set(SHARED_LINK, "interface_library_output_path", "/IMPLIB:{}") +
+        if_set(LINK, "def_file_path", "/DEF:{}") +
+        for_each(LINK, "linkstamp_paths", "{}") +
         _libraries() +
-        each(LINK, "user_link_flags", "{}") +
-        one(LINK + _ARCHIVE, "linker_param_file", "@{}")
+        for_each(LINK, "user_link_flags", "{}") +
+        if_set(LINK + _ARCHIVE, "linker_param_file", "@{}")
     )
 
 def _standard_feature():
-    # Bazel's toolchains that default to an older standard leave Visual C++ at its own, which is C++14.
+    # Releases of Bazel with an older default standard pass no /std flag, so Visual C++ uses C++14.
     actions = ["c++-compile", "linkstamp-compile"]
     return cc.feature(
         name = "default_cpp_std",
@@ -115,8 +115,8 @@ def _standard_feature():
 
 def _features(toolchain):
     variables = environment(_COMPILE + _ASSEMBLE + LINK + _ARCHIVE, toolchain["env"])
-    external_includes = each(_COMPILE, "external_include_paths", "/external:I{}")
-    return [cc.feature(name = name, enabled = name in _ENABLED) for name in _ENABLED + _KNOWN] + [
+    external_includes = for_each(_COMPILE, "external_include_paths", "/external:I{}")
+    return [cc.feature(name = name, enabled = name in _ENABLED) for name in _ENABLED + _OPTIONAL] + [
         cc.feature(name = "dbg", implies = ["generate_pdb_file"]),
         cc.feature(name = "fastbuild", implies = ["generate_pdb_file"]),
         cc.feature(name = "parse_showincludes", enabled = True, flag_sets = fixed(_COMPILE, ["/showIncludes"])),
@@ -127,18 +127,18 @@ def _features(toolchain):
         cc.feature(name = "msvc_flags", enabled = True, flag_sets = _compile_flags() + _link_flags()),
     ]
 
-def msvc_config(toolchain, driver):
+def msvc_config(toolchain, cudacc):
     """Returns the arguments of create_cc_toolchain_config_info that depend on the kind of compiler.
 
     Args:
-      toolchain: What cudaconf says of it.
-      driver: cudacc's path from the toolchain's package.
+      toolchain: cudaconf's description of the compiler.
+      cudacc: The path of cudacc, relative to the toolchain's package.
 
     Returns:
       A dictionary.
     """
     tools = toolchain["tools"]
-    programs = [(_COMPILE, driver), (_ASSEMBLE, tools["as"]), (LINK, tools["ld"]), (_ARCHIVE, tools["ar"])]
+    programs = [(_COMPILE, cudacc), (_ASSEMBLE, tools["as"]), (LINK, tools["ld"]), (_ARCHIVE, tools["ar"])]
     return {
         "action_configs": [
             cc.action_config(action_name = action, enabled = True, tools = [cc.tool(path = path)])
@@ -147,8 +147,8 @@ def msvc_config(toolchain, driver):
         ],
         "artifact_name_patterns": [
             cc.artifact_name_pattern(category_name = kind, prefix = "", extension = extension)
-            for kind, extension in _FILES.items()
+            for kind, extension in _EXTENSIONS.items()
         ],
         "features": _features(toolchain),
-        "tool_paths": [cc.tool_path(name = name, path = tools.get(name, driver)) for name in _TOOLS],
+        "tool_paths": [cc.tool_path(name = name, path = tools.get(name, cudacc)) for name in _TOOLS],
     }

@@ -1,8 +1,8 @@
-"""The toolchain for gcc and clang, which treats plain C++ as Bazel's autoconfigured one does.
+"""Our C++ toolchain for gcc and clang. It compiles plain C++ as Bazel's autoconfigured toolchain does.
 
 Bazel's own configuration cannot be extended: it is a private function, in a file that loads whatever its release of
-rules_cc depends on. So Bazel's legacy features supply the flags that name files, as they partly do there, and these
-files add the rest under the same names. go/e2e/cc_features_test.go compares the command lines of the two.
+rules_cc depends on. So Bazel's legacy features supply the flags that name files, and the unix*.bzl files add the other
+features under Bazel's names. go/e2e/tensorflow/cc_features_test.go compares the command lines of the two toolchains.
 """
 
 load("@cuda_configure_support//:bazel.bzl", "BAZEL_MAJOR")
@@ -31,13 +31,13 @@ def _sanitizer_feature(name):
     return cc.feature(name = name, flag_sets = fixed(COMPILE, compile_flags) + fixed(LINK, [flag]))
 
 def _llvm_coverage_feature():
-    """Replaces the legacy feature, which counts in gcov's format unless a flag of Bazel's says otherwise."""
-    counting = ["-fprofile-instr-generate"]
+    """Replaces the legacy feature, which writes gcov's format unless a flag of Bazel's says otherwise."""
+    instrument = ["-fprofile-instr-generate"]
     compiles = ["preprocess-assemble", "c-compile", "c++-compile", "c++-header-parsing", "c++-module-compile"]
     return cc.feature(
         name = "coverage",
         provides = ["profile"],
-        flag_sets = fixed(compiles, counting + ["-fcoverage-mapping"]) + fixed(LINK, counting),
+        flag_sets = fixed(compiles, instrument + ["-fcoverage-mapping"]) + fixed(LINK, instrument),
     )
 
 def _features(toolchain):
@@ -49,7 +49,7 @@ def _features(toolchain):
         name = "treat_warnings_as_errors",
         flag_sets = fixed(COMPILE, ["-Werror"]) + fixed(LINK, [fatal_warnings]),
     ))
-    if BAZEL_MAJOR >= 7:  # Before that Bazel's toolchain ignores the feature, and ours must not be stricter.
+    if BAZEL_MAJOR >= 7:  # Older releases' own toolchain ignores this feature, so ours must too.
         features.append(cc.feature(name = "parse_headers"))
     if toolchain["module_dirs"]:
         features += layering_features(toolchain)
@@ -59,21 +59,21 @@ def _features(toolchain):
         features.append(_llvm_coverage_feature())
     return features
 
-def _action_configs(tools, driver):
+def _action_configs(tools, cudacc):
     configs = [
         cc.action_config(
             action_name = "c++-compile",
             enabled = True,
             implies = _COMPILE_IMPLIES,
             # An interrupted build then asks cudacc to stop, rather than killing it before it has cleaned up.
-            tools = [cc.tool(path = driver, execution_requirements = ["supports-graceful-termination"])],
+            tools = [cc.tool(path = cudacc, execution_requirements = ["supports-graceful-termination"])],
         ),
         cc.action_config(
             action_name = "c++-header-parsing",
             enabled = True,
             flag_sets = fixed([], ["-xc++-header", "-fsyntax-only"]),
             implies = _COMPILE_IMPLIES,
-            tools = [cc.tool(path = driver)],
+            tools = [cc.tool(path = cudacc)],
         ),
     ]
     return configs + [
@@ -82,26 +82,26 @@ def _action_configs(tools, driver):
         if name in tools
     ]
 
-def unix_config(toolchain, driver):
+def unix_config(toolchain, cudacc):
     """Returns the arguments of create_cc_toolchain_config_info that depend on the kind of compiler.
 
     Args:
-      toolchain: What cudaconf says of it.
-      driver: cudacc's path from the toolchain's package.
+      toolchain: cudaconf's description of the compiler.
+      cudacc: The path of cudacc, relative to the toolchain's package.
 
     Returns:
       A dictionary.
     """
 
-    # Bazel wants a path for each. A tool that is not installed fails, by its name, only if it is used.
+    # Bazel wants a path for every tool. A tool that is not installed causes an error only if it is used.
     tools = {name: "/usr/bin/" + name for name in ["ar", "dwp", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]}
-    tools.update(toolchain["tools"], cpp = driver, gcc = driver)
+    tools.update(toolchain["tools"], cpp = cudacc, gcc = cudacc)
     file_names = []
     if toolchain["os"] == "darwin":
         tools["ar"] = "/usr/bin/libtool"
         file_names = [cc.artifact_name_pattern(category_name = "dynamic_library", prefix = "lib", extension = ".dylib")]
     return {
-        "action_configs": _action_configs(tools, driver),
+        "action_configs": _action_configs(tools, cudacc),
         "artifact_name_patterns": file_names,
         "features": _features(toolchain),
         "tool_paths": [cc.tool_path(name = name, path = path) for name, path in tools.items() if name != "as"],

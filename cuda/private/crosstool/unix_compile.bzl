@@ -1,16 +1,16 @@
-"""What gcc and clang are given to compile."""
+"""The compile flags of our C++ toolchain for gcc and clang."""
 
 load("@cuda_configure_support//:bazel.bzl", "DEFAULT_STANDARD")
 load("@cuda_configure_support//:cc.bzl", "cc")
-load(":flag_sets.bzl", "COMPILE", "CXX_COMPILE", "each", "environment", "fixed", "one")
+load(":flag_sets.bzl", "COMPILE", "CXX_COMPILE", "environment", "fixed", "for_each", "if_set")
 
 _WARNINGS = {
     "clang": ["-Wall", "-Wthread-safety", "-Wself-assign"],
     "gcc": ["-Wall", "-Wunused-but-set-parameter", "-Wno-free-nonheap-object"],
 }
 _OPTIMISED = ["-g0", "-O2", "-D_FORTIFY_SOURCE=1", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"]
-_NO_CLOCK = ["-D__{}__=\"redacted\"".format(name) for name in ["DATE", "TIMESTAMP", "TIME"]]
-_MAKES_OBJECTS = ["assemble", "preprocess-assemble", "c-compile", "c++-compile", "c++-module-codegen"]
+_REDACTED_TIMESTAMPS = ["-D__{}__=\"redacted\"".format(name) for name in ["DATE", "TIMESTAMP", "TIME"]]
+_OBJECT_ACTIONS = ["assemble", "preprocess-assemble", "c-compile", "c++-compile", "c++-module-codegen"]
 
 def _diagnostic_flags(toolchain):
     flags = list(_WARNINGS[toolchain["kind"]])
@@ -43,13 +43,13 @@ def _default_feature(toolchain):
     )
 
 def compile_features(toolchain):
-    """Returns the features, in the order of their flags.
+    """Returns the features for compiles, in the order of their flags.
 
     Args:
-      toolchain: What cudaconf says of it.
+      toolchain: cudaconf's description of the compiler.
 
     Returns:
-      A list.
+      A list of features.
     """
 
     # Without this gcc resolves the sandbox's links, and reports headers that Bazel does not know.
@@ -65,19 +65,19 @@ def compile_features(toolchain):
         cc.feature(
             name = "per_object_debug_info",
             enabled = linux,
-            flag_sets = one(_MAKES_OBJECTS, "per_object_debug_info_file", "-gsplit-dwarf", "-g"),
+            flag_sets = if_set(_OBJECT_ACTIONS, "per_object_debug_info_file", "-gsplit-dwarf", "-g"),
         ),
         cc.feature(
             name = "serialized_diagnostics_file",
-            flag_sets = one(COMPILE, "serialized_diagnostics_file", "--serialize-diagnostics", "{}"),
+            flag_sets = if_set(COMPILE, "serialized_diagnostics_file", "--serialize-diagnostics", "{}"),
         ),
         cc.feature(
             name = "external_include_paths",
-            flag_sets = each(COMPILE, "external_include_paths", "-isystem", "{}"),
+            flag_sets = for_each(COMPILE, "external_include_paths", "-isystem", "{}"),
         ),
         cc.feature(
             name = "reproducible_compile_flags",
             enabled = True,
-            flag_sets = fixed(COMPILE, paths + ["-Wno-builtin-macro-redefined"] + _NO_CLOCK),
+            flag_sets = fixed(COMPILE, paths + ["-Wno-builtin-macro-redefined"] + _REDACTED_TIMESTAMPS),
         ),
     ]

@@ -1,8 +1,8 @@
-"""What gcc and clang are given to link."""
+"""The link flags of our C++ toolchain for gcc and clang."""
 
 load("@cuda_configure_support//:bazel.bzl", "BAZEL_MAJOR")
 load("@cuda_configure_support//:cc.bzl", "cc")
-load(":flag_sets.bzl", "LINK", "LTO_INDEX", "each", "fixed", "if_equal", "one")
+load(":flag_sets.bzl", "LINK", "LTO_INDEX", "fixed", "for_each", "if_equal", "if_set")
 
 _ALL_LINKS = LINK + LTO_INDEX
 _TYPE = "libraries_to_link.type"
@@ -12,7 +12,7 @@ def _between(first, group, last, **condition):
     return [cc.flag_group(flags = [first], **condition), group, cc.flag_group(flags = [last], **condition)]
 
 def _libraries_feature():
-    """Does what the legacy feature does. That one would precede all our flags, and -no-as-needed must come first."""
+    """Replaces Bazel's legacy feature, which would put the libraries before -no-as-needed and the other flags."""
     name = "%{libraries_to_link.name}"
     objects = cc.flag_group(
         flags = ["%{libraries_to_link.object_files}"],
@@ -34,7 +34,7 @@ def _libraries_feature():
         ],
     )
 
-    # Not behind -Wl, since cudacc has to look in these objects for device code.
+    # Passed without -Wl, since cudacc has to look in these objects for device code.
     lto_objects = cc.flag_group(flags = ["@%{thinlto_param_file}"], expand_if_true = "thinlto_param_file")
     return cc.feature(
         name = "libraries_to_link",
@@ -54,7 +54,7 @@ def _default_features(toolchain, flags, optimised, default_libraries, inputs = [
     options, libraries = _user_options(toolchain, default_libraries)
     flag_sets = fixed(_ALL_LINKS, flags + options) + fixed(_ALL_LINKS, optimised, on = ["opt"])
     return [cc.feature(name = "default_link_flags", enabled = True, flag_sets = flag_sets)] + inputs + [
-        cc.feature(name = "user_link_flags", flag_sets = each(_ALL_LINKS, "user_link_flags", "{}")),
+        cc.feature(name = "user_link_flags", flag_sets = for_each(_ALL_LINKS, "user_link_flags", "{}")),
         cc.feature(name = "default_link_libs", enabled = True, flag_sets = fixed(_ALL_LINKS, libraries)),
     ]
 
@@ -69,9 +69,9 @@ def _darwin_features(toolchain):
         cc.feature(
             name = search_paths,
             enabled = True,
-            flag_sets = each(LINK, search_paths, "-Xlinker", "-rpath", "-Xlinker", "@loader_path/{}"),
+            flag_sets = for_each(LINK, search_paths, "-Xlinker", "-rpath", "-Xlinker", "@loader_path/{}"),
         ),
-        cc.feature(name = "generate_linkmap", flag_sets = one(LINK[:1], "output_execpath", "-Wl,-map,{}.map")),
+        cc.feature(name = "generate_linkmap", flag_sets = if_set(LINK[:1], "output_execpath", "-Wl,-map,{}.map")),
     ]
 
 def _linux_features(toolchain):
@@ -93,12 +93,12 @@ def _linux_features(toolchain):
         cc.feature(name = "supports_dynamic_linker", enabled = not sycl),
         cc.feature(name = "archive_param_file", enabled = True),
         cc.feature(name = "gcc_quoting_for_param_files", enabled = True),
-        cc.feature(name = "generate_linkmap", flag_sets = one(LINK[:1], "output_execpath", "-Wl,-Map={}.map")),
+        cc.feature(name = "generate_linkmap", flag_sets = if_set(LINK[:1], "output_execpath", "-Wl,-Map={}.map")),
     ]
     if toolchain["linker"]:
         features.append(cc.feature(name = "supports_start_end_lib", enabled = not sycl))
     return features
 
 def link_features(toolchain):
-    """Returns the features, in the order of their flags."""
+    """Returns the features for links, in the order of their flags."""
     return _darwin_features(toolchain) if toolchain["os"] == "darwin" else _linux_features(toolchain)

@@ -6,7 +6,7 @@ A settings file has a placeholder for such a value, and cudaconf gets the real v
 load(":generated.bzl", "PUBLIC_PARAMETERS", "SETTINGS_WITH_URLS", "WITHHELD_PREFIX")
 
 def _may_hold_secret(text):
-    """Checks one or more URLs, even malformed ones, for a login or token. go/internal/base/address has the same rule."""
+    """Checks URLs, even malformed ones, for a login or token. go/internal/base/address has the same rule."""
     text = text.replace("sha256=", "").replace("sha256:", "")
     after_ports = [piece.lstrip("0123456789")[:1] for piece in text.split(":")[1:]]
     return any([sign in text for sign in ["@", "?", "="]] + [after not in ["", "/"] for after in after_ports])

@@ -1,6 +1,6 @@
-"""Checks, under Bzlmod, that the siblings which rules_ml_toolchain sees are ours."""
+"""Checks, under Bzlmod, that override_repo has given rules_ml_toolchain cuda_configure's sibling repositories."""
 
-_LEFT_OUT = """
+_NOT_OVERRIDDEN = """
 
 error[mixed-toolkits]: MODULE.bazel has no override_repo for {names}.
   rules_ml_toolchain, and the modules that use its extensions, would take that from a second toolkit.
@@ -8,21 +8,22 @@ error[mixed-toolkits]: MODULE.bazel has no override_repo for {names}.
 """
 
 def _aspect_impl(_, ctx):
-    # $(location) resolves a repository's name as the aspect's target does, and fetches nothing.
-    left_out = []
-    for ours, name in ctx.attr._siblings.items():
+    # $(location) resolves @NAME as rules_ml_toolchain would, without fetching it. The text stays unexpanded unless
+    # @NAME is the repository of version_file.
+    not_overridden = []
+    for version_file, name in ctx.attr._siblings.items():
         text = "$(location @{}//:version.bzl)".format(name)
-        if ctx.expand_location(text, [ours]) == text:
-            left_out.append("@" + name)
-    if left_out:
-        fail(_LEFT_OUT.format(names = ", ".join(left_out)))
+        if ctx.expand_location(text, [version_file]) == text:
+            not_overridden.append("@" + name)
+    if not_overridden:
+        fail(_NOT_OVERRIDDEN.format(names = ", ".join(not_overridden)))
     return []
 
 def overrides_aspect(siblings):
-    """Returns the check, for any target of rules_ml_toolchain.
+    """Returns an aspect that makes the check when it is applied to any target of rules_ml_toolchain.
 
     Args:
-      siblings: By the label of our version.bzl, the name of each sibling that rules_ml_toolchain imports.
+      siblings: For each sibling that rules_ml_toolchain imports, the label of its version.bzl and its name.
 
     Returns:
       An aspect.

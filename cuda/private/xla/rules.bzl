@@ -11,7 +11,7 @@ def _placed_files_impl(ctx):
     return [DefaultInfo(files = depset(links), runfiles = ctx.runfiles(links))]
 
 placed_files = rule(
-    doc = "Gives files a place in this repository, and so in its runfiles.",
+    doc = "Links the files of `src` into `directory` of this repository, so that they are at that path in runfiles.",
     implementation = _placed_files_impl,
     attrs = {"directory": attr.string(), "src": attr.label(allow_files = True)},
 )
@@ -22,7 +22,7 @@ def _nvcc_feature_impl(ctx):
     return [feature(name = "cuda_nvcc", enabled = True, env_sets = [env_set(actions, variables)])]
 
 nvcc_feature = rule(
-    doc = "The variables without which the compiler of rules_ml_toolchain's CUDA toolchains does not start.",
+    doc = "A C++ toolchain feature that sets NVCC_PATH and NVCC_VERSION, which rules_ml_toolchain's compiler needs.",
     implementation = _nvcc_feature_impl,
     attrs = {"check": attr.label(), "nvcc": attr.label(allow_single_file = True), "release": attr.string()},
     provides = [FeatureInfo],

@@ -1,18 +1,22 @@
-"""The repositories of the hermetic generation, in the names of @local_config_cuda//cuda."""
+"""The table of "siblings": the per-library repositories, such as @cuda_cudart, that XLA and JAX expect.
+
+`hermetic_repositories = True` declares them. Their targets forward to targets of @local_config_cuda, which the table
+names relative to its //cuda package.
+"""
 
 def _sibling(library, headers = None, links = {}, static_with = "cuda", programs = [], aliases = {}):
-    """Describes one.
+    """Describes one sibling.
 
     Args:
-      library: The row of the catalog whose version it has.
-      headers: The target of its headers, if that is not the row's own.
-      links: By name, what each of its libraries links when shared and, if that differs, when static.
-      static_with: The word in the flag of rules_ml_toolchain that makes them static.
-      programs: Those of the toolkit that it has in bin.
-      aliases: Its other targets.
+      library: The catalog's name of the library whose version goes in version.bzl.
+      headers: The target that `:headers` forwards to. Defaults to LIBRARY_own_headers.
+      links: For each library target, [shared targets] or [shared targets, static targets].
+      static_with: The X of rules_ml_toolchain's link_X_static_libs, the flag that chooses the static targets.
+      programs: The toolkit's programs that the sibling has in bin/.
+      aliases: Other targets, as {name: actual}.
 
     Returns:
-      A struct of the same.
+      A struct of the arguments.
     """
     return struct(
         library = library,
@@ -23,16 +27,16 @@ def _sibling(library, headers = None, links = {}, static_with = "cuda", programs
         aliases = aliases,
     )
 
-def _math(library, **others):
+def _shared_or_static(library, **others):
     return _sibling(library, links = dict(others, **{library: [[library], [library + "_static"]]}))
 
 SIBLINGS = {
     "cuda_cccl": _sibling("cccl"),
     "cuda_crt": _sibling("cudart"),
-    "cuda_cublas": _math("cublas", cublasLt = [["cublasLt"], ["cublasLt_static"]]),
+    "cuda_cublas": _shared_or_static("cublas", cublasLt = [["cublasLt"], ["cublasLt_static"]]),
     "cuda_cudart": _sibling(
         "cudart",
-        # Its runtime brings the driver API too. //cuda:cudart follows the flag by itself.
+        # XLA expects the driver API with the runtime. //cuda:cudart itself follows the flag for static linking.
         links = {"cudart": [["cudart", "cuda_driver"]]},
         aliases = {"cuda_driver": "cuda_driver", "include/cuda.h": "cuda/include/cuda.h", "static": "cudart_static"},
     ),
@@ -42,12 +46,12 @@ SIBLINGS = {
         links = {"cudnn": [["cudnn"], ["//hermetic:static_cudnn"]]},
         static_with = "cudnn",
     ),
-    "cuda_cufft": _math("cufft"),
+    "cuda_cufft": _shared_or_static("cufft"),
     "cuda_culibos": _sibling("cudart", aliases = {"culibos_static_library": "culibos"}),
     "cuda_cupti": _sibling("cupti", headers = "cupti_headers", links = {"cupti": [["cupti"], ["cupti_static"]]}),
-    "cuda_curand": _math("curand"),
-    "cuda_cusolver": _math("cusolver"),
-    "cuda_cusparse": _math("cusparse"),
+    "cuda_curand": _shared_or_static("curand"),
+    "cuda_cusolver": _shared_or_static("cusolver"),
+    "cuda_cusparse": _shared_or_static("cusparse"),
     "cuda_driver": _sibling("cuda_compat", headers = "cudart_own_headers", aliases = {
         "cuda_umd_libs": "//driver:is_requested",
         "enable_forward_compatibility": "//driver:forward_compatibility",
@@ -67,7 +71,7 @@ SIBLINGS = {
         },
     ),
     "cuda_nvdisasm": _sibling("cudart", programs = ["nvdisasm"]),
-    "cuda_nvjitlink": _math("nvjitlink"),
+    "cuda_nvjitlink": _shared_or_static("nvjitlink"),
     "cuda_nvml": _sibling("nvml", headers = "nvml_headers", aliases = {"nvml": "nvml"}),
     "cuda_nvprune": _sibling("cudart", programs = ["nvprune"]),
     "cuda_nvptxcompiler": _sibling("nvptxcompiler", aliases = {"nvptxcompiler": "nvptxcompiler"}),
@@ -78,7 +82,7 @@ SIBLINGS = {
     "nvidia_nvshmem": _sibling("nvshmem", headers = "nvshmem_headers", links = {"nvshmem": [["nvshmem"]]}),
 }
 
-# Files that programs look for in a sibling's own runfiles: by name, the directory and the target that has them.
+# Files that XLA looks for in a sibling's runfiles, as {sibling: {target: (directory, target that has the files)}}.
 PLACED_FILES = {
     "cuda_nvcc": {"nvvm": ("nvvm/libdevice", "cuda-nvvm")},
     "cuda_nvvm": {"nvvm": ("nvvm/libdevice", "cuda-nvvm")},

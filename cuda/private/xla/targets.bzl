@@ -1,4 +1,4 @@
-"""Declares the targets of a sibling repository."""
+"""Declares the targets of a sibling repository, such as @cuda_cudart, from its row in siblings.bzl."""
 
 load("//cuda/private/rules:flags.bzl", "ml_setting")
 load(":rules.bzl", "nvcc_feature", "placed_files")
@@ -10,7 +10,7 @@ def _label(toolkit, target):
     return toolkit.label(target if target.startswith("//") else "//cuda:" + target)
 
 def _wheel_search_path(toolkit, library):
-    """Lets a library that is one or two directories into site-packages find NVIDIA's wheel."""
+    """Returns rpath flags that let a library one or two directories below site-packages find NVIDIA's wheel."""
     directory = toolkit.wheel_dirs.get(library)
     if not directory or toolkit.exe:
         return []
@@ -33,11 +33,11 @@ def _declare_files(toolkit, name, place, source):
     native.filegroup(name = name, srcs = [place], tags = _MANUAL)
 
 def declare_targets(name, toolkit):
-    """Declares them all.
+    """Declares every target of one sibling.
 
     Args:
-      name: The sibling.
-      toolkit: The TOOLKIT of the CUDA repository.
+      name: The sibling's name, such as "cuda_cudart".
+      toolkit: The TOOLKIT struct that the CUDA repository generates.
     """
     sibling = SIBLINGS[name]
     _declare_libraries(toolkit, sibling)

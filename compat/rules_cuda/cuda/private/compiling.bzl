@@ -2,26 +2,46 @@
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@cuda_configure//cuda:defs.bzl", "cuda_common")
-load("@cuda_configure//cuda/private/actions:nvcc_defaults.bzl", "NVCC_DEFAULTS", "nvcc_defaults_off")
-load("@cuda_configure//cuda/private/actions:tools.bzl", "find_cuda", "wants_feature")
-load("@cuda_configure//cuda/private/rules:objects.bzl", "object_stems")
-load("@cuda_configure//cuda/private/rules:versions.bzl", "at_least")
-load("@cuda_configure//cuda/private/util:sources.bzl", "CC_HEADER", "CC_SOURCE", "CUDA_HEADER", "CUDA_SOURCE", "sort_files")
+load(
+    "@cuda_configure//cuda/private:for_rules_cuda.bzl",
+    "CC_HEADER",
+    "CC_SOURCE",
+    "CUDA_HEADER",
+    "CUDA_SOURCE",
+    "NVCC_DEFAULTS",
+    "at_least",
+    "find_cuda",
+    "nvcc_defaults_off",
+    "object_stems",
+    "sort_files",
+    "wants_feature",
+)
 load("@cuda_configure_support//:cc.bzl", "cc")
 load(":archs.bzl", "arch_features", "parse_archs", "translate_archs")
 load(":providers.bzl", "CudaArchsInfo", "CudaInfo")
 
-_LISTS = "archs copts defines host_copts host_defines host_local_defines includes local_defines ptxasopts".split(" ")
+# Each of these attributes is a list of strings that defaults to empty.
+_STRING_LISTS = {
+    "archs": "Specs such as \"sm_80\" or \"compute_80:sm_80,sm_86\". If empty, --@rules_cuda//cuda:archs applies.",
+    "copts": "Flags for the device compiler, one per string. They are not split or expanded.",
+    "defines": "Macros, as NAME or NAME=VALUE, for this target and the CUDA targets that depend on it.",
+    "host_copts": "Flags for the host compiler, one per string.",
+    "host_defines": "Macros, as NAME or NAME=VALUE, for this target and every target that depends on it.",
+    "host_local_defines": "The same as `local_defines`, since host and device code are preprocessed alike.",
+    "includes": "Directories, relative to the package, to add to the include path of this target and its dependents.",
+    "local_defines": "Macros, as NAME or NAME=VALUE, for this target only.",
+    "ptxasopts": "Flags for ptxas, one per string.",
+}
 
 _FLAGS = "archs cc_host_compile_flags_to_skip copts enable host_copts version".split(" ")
 
 COMPILE_ATTRS = dict(
-    [(name, attr.string_list()) for name in _LISTS] +
+    [(name, attr.string_list(doc = doc)) for name, doc in _STRING_LISTS.items()] +
     [("_" + name, attr.label(default = Label("//cuda:" + name))) for name in _FLAGS] +
     cuda_common.attrs.items(),
-    deps = attr.label_list(providers = [[cc.Info], [CudaInfo]]),
-    hdrs = attr.label_list(allow_files = True),
-    srcs = attr.label_list(allow_files = True),
+    deps = attr.label_list(providers = [[cc.Info], [CudaInfo]], doc = "C++ and CUDA libraries. Defaults to none."),
+    hdrs = attr.label_list(allow_files = True, doc = "Headers for this target and its dependents. Defaults to none."),
+    srcs = attr.label_list(allow_files = True, doc = "CUDA, C++ and C sources, and headers. Defaults to none."),
     _headers = attr.label(default = "@cuda//:for_compiling"),
 )
 
@@ -35,13 +55,13 @@ def _flag(ctx, name):
     return getattr(ctx.attr, "_" + name)[BuildSettingInfo].value
 
 def find_tools(ctx):
-    """Returns the `tools` of cuda_common. Sources get neither --copt nor --cxxopt unless a feature asks for it.
+    """Returns the `tools` of cuda_common. As in rules_cuda, --copt and --cxxopt apply only if a feature asks.
 
     Args:
       ctx: The rule's context.
 
     Returns:
-      The struct.
+      What cuda_common.find_tools returns.
     """
     if not _flag(ctx, "enable"):
         fail(_DISABLED)
@@ -59,7 +79,7 @@ def cuda_infos(ctx):
     return [dep[CudaInfo] for dep in ctx.attr.deps if CudaInfo in dep]
 
 def cuda_defines(ctx):
-    """Returns those that only CUDA rules inherit."""
+    """Returns the `defines` of the target and its CUDA dependencies. C++ rules do not inherit these."""
     return depset(ctx.attr.defines, transitive = [info.defines for info in cuda_infos(ctx)])
 
 def _include_dirs(ctx):
@@ -78,7 +98,7 @@ def public_context(ctx, tools, cc_infos):
     Args:
       ctx: The rule's context.
       tools: What `find_tools` returned.
-      cc_infos: Those of the dependencies.
+      cc_infos: The CcInfo of each dependency.
 
     Returns:
       The context.
@@ -98,7 +118,7 @@ def public_context(ctx, tools, cc_infos):
     )
     return context
 
-def _behind(option, flags):
+def _before_each(option, flags):
     return [word for flag in flags for word in [option, flag]]
 
 def _default_copts(ctx, cuda):
@@ -106,7 +126,7 @@ def _default_copts(ctx, cuda):
         return []
     flags = [flag for name, flag in NVCC_DEFAULTS.items() if name not in nvcc_defaults_off(ctx)]
 
-    # Device code is then optimised under cuda_device_debug too.
+    # With --dopt=on, device code is optimised even under the feature cuda_device_debug.
     is_opt = ctx.var["COMPILATION_MODE"] == "opt" and "opt" not in ctx.disabled_features
     return flags + (["--dopt=on"] if is_opt and at_least(cuda.version, "11.7") else [])
 
@@ -115,10 +135,10 @@ def _copts(ctx, compiler):
     defines.append('BAZEL_CURRENT_REPOSITORY="{}"'.format(ctx.label.workspace_root.rpartition("/")[2]))
     for_host = _flag(ctx, "host_copts") + ctx.attr.host_copts
     if compiler == "nvcc":
-        for_others = _behind("-Xcompiler", for_host) + _behind("-Xptxas", ctx.attr.ptxasopts)
+        forwarded = _before_each("-Xcompiler", for_host) + _before_each("-Xptxas", ctx.attr.ptxasopts)
     else:
-        for_others = for_host + _behind("-Xcuda-ptxas", ctx.attr.ptxasopts)
-    return ["-D" + define for define in defines] + _flag(ctx, "copts") + ctx.attr.copts + for_others
+        forwarded = for_host + _before_each("-Xcuda-ptxas", ctx.attr.ptxasopts)
+    return ["-D" + define for define in defines] + _flag(ctx, "copts") + ctx.attr.copts + forwarded
 
 def compile_sources(ctx, tools, context, rdc):
     """Compiles `srcs`.

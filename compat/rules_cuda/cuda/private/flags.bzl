@@ -1,18 +1,18 @@
-"""The build flags that skylib has no rule for."""
+"""Rules for the build flags that skylib's rules cannot express."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
 load("@local_config_cuda//private:toolkit.bzl", "RELEASE")
 load(":archs.bzl", "parse_archs")
 load(":providers.bzl", "CudaArchsInfo")
 
-def _value(ctx):
+def _flag_impl(ctx):
     return [BuildSettingInfo(value = ctx.build_setting_value)]
 
-repeatable_flag = rule(implementation = _value, build_setting = config.string_list(flag = True, repeatable = True))
+repeatable_flag = rule(implementation = _flag_impl, build_setting = config.string_list(flag = True, repeatable = True))
 
 def _archs_flag_impl(ctx):
     specs = parse_archs(ctx.build_setting_value, "--@rules_cuda//cuda:archs")
-    return _value(ctx) + [CudaArchsInfo(arch_specs = specs)]
+    return _flag_impl(ctx) + [CudaArchsInfo(arch_specs = specs)]
 
 archs_flag = rule(implementation = _archs_flag_impl, build_setting = config.string(flag = True))
 
@@ -23,6 +23,6 @@ def _version_flag_impl(ctx):
             wanted,
             RELEASE,
         ) + "  Fix: A build has one toolkit. Choose it with --repo_env=HERMETIC_CUDA_VERSION={}.\n".format(wanted))
-    return _value(ctx)
+    return _flag_impl(ctx)
 
 version_flag = rule(implementation = _version_flag_impl, build_setting = config.string(flag = True))

@@ -1,4 +1,4 @@
-"""Explains the names that only the authors of rules_cuda's toolchains use."""
+"""Errors for the parts of rules_cuda that this module leaves out: those for writing a CUDA toolchain."""
 
 _MESSAGE = """
 
@@ -8,10 +8,10 @@ error[left-out]: This rules_cuda is cuda_configure's, which has no {}.
 """
 
 def left_out(name):
-    """Returns a function that fails with the reason."""
+    """Returns a function that fails, saying that `name` is left out."""
     return lambda *_, **__: fail(_MESSAGE.format(name))
 
-def _explains_left_out_impl(_):
+def _left_out_toolchain_impl(_):
     fail(_MESSAGE.format("toolchain of the type @rules_cuda//cuda:toolchain_type"))
 
-explains_left_out = rule(implementation = _explains_left_out_impl)
+left_out_toolchain = rule(implementation = _left_out_toolchain_impl)

@@ -1,28 +1,28 @@
-"""The providers of the rules and flags."""
+"""The providers of this module's rules and flags."""
 
 CudaArchsInfo = provider("A parsed list of architectures.", fields = {"arch_specs": "A list of ArchSpecInfo."})
 
 ArchSpecInfo = provider(
-    "What one pass of the compiler makes.",
+    "One spec of a list of architectures, such as compute_80:sm_80,sm_86.",
     fields = {"stage1_arch": "The virtual architecture, such as \"80\".", "stage2_archs": "A list of Stage2ArchInfo."},
 )
 
 Stage2ArchInfo = provider(
-    "One kind of code. Exactly one of the last three fields is set.",
+    "One entry after a spec's colon. Exactly one of `gpu`, `lto` and `virtual` is True.",
     fields = {
-        "arch": "Such as \"86\".",
-        "gpu": "Machine code.",
-        "lto": "For link-time optimisation.",
-        "virtual": "PTX.",
+        "arch": "The architecture, such as \"86\".",
+        "gpu": "Whether the entry is machine code (sm_).",
+        "lto": "Whether the entry is for link-time optimisation (lto_).",
+        "virtual": "Whether the entry is PTX (compute_).",
     },
 )
 
 CudaInfo = provider(
-    "What only other CUDA rules take from a target.",
+    "What a target passes to the cuda_library and cuda_objects targets that depend on it.",
     fields = {
-        "defines": "A depset of the `defines` of it and of the CUDA targets below it.",
-        "dlink_rdc_objects": "A depset of all the relocatable objects that a device link above it must have.",
+        "defines": "A depset of the `defines` of the target and its CUDA dependencies.",
+        "dlink_rdc_objects": "A depset of all the relocatable objects that a dependent's device link needs.",
         "objects": "A depset of the objects that no library has archived yet.",
-        "rdc_objects": "The same, compiled as relocatable.",
+        "rdc_objects": "Like `objects`, but compiled as relocatable device code.",
     },
 )

@@ -1,8 +1,10 @@
-"""The repositories behind both the extension and the WORKSPACE macros."""
+"""The repository rules that both the module extension and the WORKSPACE macros use."""
 
-_OURS = str(Label("//:BUILD.bazel")).partition("//")[0]
+load("@cuda_configure//cuda/private/repo:for_rules_cuda.bzl", "repository_of")
 
-_BUILD = """load("{ours}//cuda/private:toolkit_targets.bzl", "declare_toolkit")
+THIS_REPOSITORY = repository_of(Label("//:BUILD.bazel"))
+
+_BUILD = """load("{rules_cuda}//cuda/private:toolkit_targets.bzl", "declare_toolkit")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -18,23 +20,23 @@ _MACROS = [
     "if_local_cuda_toolkit",
 ]
 
-# Users register these. cuda_configure has registered the toolchain that compiles.
+# Users' files register these toolchains, so they must exist. cuda_configure registers the one that compiles.
 _TOOLCHAINS = {"toolchain": "nvcc", "toolchain/clang": "clang", "toolchain/disabled": "disabled"}
 
 _TOOLCHAIN = """alias(
     name = "{compiler}-local-toolchain",
-    actual = "{ours}//cuda/private:left_out_toolchain",
+    actual = "{rules_cuda}//cuda/private:left_out_toolchain",
     visibility = ["//visibility:public"],
 )
 """
 
 def _toolkit_impl(repository_ctx):
-    repository_ctx.file("BUILD", _BUILD.format(ours = _OURS))
+    repository_ctx.file("BUILD", _BUILD.format(rules_cuda = THIS_REPOSITORY))
     loaded = ", ".join(['_{0} = "{0}"'.format(name) for name in _MACROS])
-    lines = ['load("{}//cuda/private:toolkit_defs.bzl", {})'.format(_OURS, loaded)]
+    lines = ['load("{}//cuda/private:toolkit_defs.bzl", {})'.format(THIS_REPOSITORY, loaded)]
     repository_ctx.file("defs.bzl", "\n".join(lines + ["{0} = _{0}".format(name) for name in _MACROS]) + "\n")
     for package, compiler in _TOOLCHAINS.items():
-        repository_ctx.file(package + "/BUILD", _TOOLCHAIN.format(compiler = compiler, ours = _OURS))
+        repository_ctx.file(package + "/BUILD", _TOOLCHAIN.format(compiler = compiler, rules_cuda = THIS_REPOSITORY))
 
 toolkit_repository = repository_rule(doc = "@cuda, under any of its names.", implementation = _toolkit_impl)
 
@@ -43,4 +45,4 @@ def _files_impl(repository_ctx):
     for name, text in repository_ctx.attr.files.items():
         repository_ctx.file(name, text)
 
-files_repository = repository_rule(implementation = _files_impl, attrs = {"files": attr.string_dict()})
+files_repository = repository_rule(_files_impl, attrs = {"files": attr.string_dict(doc = "Each file's text, by name.")})

@@ -1,8 +1,7 @@
-"""cuda_objects and cuda_library."""
+"""The rules cuda_objects and cuda_library, with the behaviour that they have in rules_cuda."""
 
 load("@cuda_configure//cuda:defs.bzl", "cuda_common")
-load("@cuda_configure//cuda/private/rules:device_link.bzl", "may_have_device_code")
-load("@cuda_configure//cuda/private/rules:objects.bzl", "HELPER_SUFFIX")
+load("@cuda_configure//cuda/private:for_rules_cuda.bzl", "HELPER_SUFFIX", "may_have_device_code")
 load("@cuda_configure_support//:cc.bzl", "cc")
 load(":archs.bzl", "has_lto")
 load(
@@ -20,14 +19,14 @@ load(":providers.bzl", "CudaInfo")
 def _cc_infos(targets):
     return [target[cc.Info] for target in targets if cc.Info in target]
 
-def _from_below(ctx, field, own):
+def _with_deps(ctx, field, own):
     return depset(own, transitive = [getattr(info, field) for info in cuda_infos(ctx)])
 
 def _runfiles(ctx, targets):
     return ctx.runfiles().merge_all([target[DefaultInfo].default_runfiles for target in targets])
 
 def _output_groups(plain, relocatable, **others):
-    # One object serves programs and shared libraries alike.
+    # Each source has one object, which suits both programs and shared libraries.
     groups = dict(objects = plain, pic_objects = plain, rdc_objects = relocatable, rdc_pic_objects = relocatable)
     return OutputGroupInfo(**dict(groups, **others))
 
@@ -36,7 +35,7 @@ def _objects_impl(ctx):
     infos = _cc_infos(ctx.attr.deps)
     context = public_context(ctx, tools, infos)
 
-    # Bazel runs only the compiles that the library above asks for.
+    # Declare both compiles. Bazel runs only the one whose objects the dependent cuda_library uses.
     plain = compile_sources(ctx, tools, context, rdc = False)
     relocatable = compile_sources(ctx, tools, context, rdc = True)
     return [
@@ -48,14 +47,14 @@ def _objects_impl(ctx):
         ),
         CudaInfo(
             defines = cuda_defines(ctx),
-            dlink_rdc_objects = _from_below(ctx, "dlink_rdc_objects", []),
-            objects = _from_below(ctx, "objects", plain),
-            rdc_objects = _from_below(ctx, "rdc_objects", relocatable),
+            dlink_rdc_objects = _with_deps(ctx, "dlink_rdc_objects", []),
+            objects = _with_deps(ctx, "objects", plain),
+            rdc_objects = _with_deps(ctx, "rdc_objects", relocatable),
         ),
     ]
 
 cuda_objects = rule(
-    doc = "Compiles sources for the nearest cuda_library above it, which archives them.",
+    doc = "Compiles sources into objects, which the nearest cuda_library that depends on this target archives.",
     implementation = _objects_impl,
     attrs = COMPILE_ATTRS,
     fragments = ["cpp"],
@@ -81,8 +80,8 @@ def _archive(ctx, tools, objects, cc_infos):
     archives = [library.static_library, library.pic_static_library] if library else []
     return context, [archive for archive in archives if archive]
 
-def _of_our_rules(cc_infos):
-    """Returns the objects that cuda_configure's own rules compiled below, which have no device link of their own."""
+def _cuda_configure_objects(cc_infos):
+    """Returns the objects of dependencies built by cuda_configure's own rules, which are not device-linked yet."""
     files = may_have_device_code(cc_infos, cc_rules_compile_kernels = False)
     return [file for file in files if file.owner.name.endswith(HELPER_SUFFIX)]
 
@@ -93,11 +92,12 @@ def _library_impl(ctx):
     infos = _cc_infos(deps)
     context = public_context(ctx, tools, infos)
     own = compile_sources(ctx, tools, context, rdc)
-    objects = _from_below(ctx, "rdc_objects" if rdc else "objects", own).to_list()
-    to_link = _from_below(ctx, "dlink_rdc_objects", objects if rdc else [])
+    objects = _with_deps(ctx, "rdc_objects" if rdc else "objects", own).to_list()
+    to_link = _with_deps(ctx, "dlink_rdc_objects", objects if rdc else [])
     if rdc:
         linked = ctx.actions.declare_file("_objs/{}/{}_dlink.o".format(ctx.label.name, ctx.label.name.split("/")[-1]))
-        cuda_common.device_link(ctx, tools, to_link.to_list() + _of_our_rules(infos), linked, ctx.attr.linkopts)
+        inputs = to_link.to_list() + _cuda_configure_objects(infos)
+        cuda_common.device_link(ctx, tools, inputs, linked, ctx.attr.linkopts)
         objects = objects + [linked]
     linking_context, archives = _archive(ctx, tools, objects, infos)
     return [
@@ -108,14 +108,14 @@ def _library_impl(ctx):
     ]
 
 cuda_library = rule(
-    doc = "A static library of CUDA sources. With `rdc` it has its own device link, of all the relocatable code below.",
+    doc = "Builds a static library from CUDA sources.",
     implementation = _library_impl,
     attrs = dict(
         COMPILE_ATTRS,
-        alwayslink = attr.bool(),
-        host_linkopts = attr.string_list(),
-        linkopts = attr.string_list(doc = "Flags of the device link."),
-        rdc = attr.bool(),
+        alwayslink = attr.bool(doc = "Whether programs link all the objects, even unused ones. Defaults to False."),
+        host_linkopts = attr.string_list(doc = "Flags for the links of dependent programs. Defaults to none."),
+        linkopts = attr.string_list(doc = "Flags for the device link, one per string. Defaults to none."),
+        rdc = attr.bool(doc = "Whether to compile relocatable code and device-link it with `deps`. Defaults to False."),
         _device_runtime = attr.label(default = "@cuda//:for_device_links"),
         _runtime = attr.label(default = "//cuda:runtime"),
     ),

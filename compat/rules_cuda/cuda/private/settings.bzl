@@ -1,29 +1,34 @@
-"""Turns what rules_cuda is told of the toolkit into the attributes of cuda_configure."""
+"""Translates rules_cuda's tags and WORKSPACE macros into the attributes of cuda_configure."""
 
-load("@cuda_configure//cuda/private/repo:secrets.bzl", "url_may_hold_secret")
+load("@cuda_configure//cuda/private/repo:for_rules_cuda.bzl", "url_may_hold_secret")
 
-DOWNLOAD_ATTRS = {
-    "integrity": attr.string(),
-    "sha256": attr.string(),
-    "url": attr.string(),
-    "urls": attr.string_list(),
-    "version": attr.string(),
+# An attribute without a stated default is empty by default.
+_DOWNLOAD_ATTRS = {
+    "integrity": attr.string(doc = "The file's checksum as Subresource Integrity, in place of `sha256`."),
+    "sha256": attr.string(doc = "The file's SHA-256 in hexadecimal. A component needs this or `integrity`."),
+    "url": attr.string(doc = "One more URL, which comes after `urls`."),
+    "urls": attr.string_list(doc = "The file's URLs, without logins. A component uses only the first."),
+    "version": attr.string(doc = "A version, such as \"12.9.1\". A manifest without URLs is NVIDIA's of this version."),
 }
 
 COMPONENT_ATTRS = dict(
-    DOWNLOAD_ATTRS,
-    component_name = attr.string(),
-    descriptive_name = attr.string(),
-    strip_prefix = attr.string(),
+    _DOWNLOAD_ATTRS,
+    component_name = attr.string(doc = "Has no effect: the key in components_mapping names the component."),
+    descriptive_name = attr.string(doc = "Has no effect."),
+    strip_prefix = attr.string(doc = "A directory to strip from the paths in the archive. Defaults to none."),
 )
 
-REDIST_JSON_ATTRS = dict(DOWNLOAD_ATTRS, components = attr.string_list(), platforms = attr.string_list())
+REDIST_JSON_ATTRS = dict(
+    _DOWNLOAD_ATTRS,
+    components = attr.string_list(doc = "Has no effect: each component is downloaded when a target uses it."),
+    platforms = attr.string_list(doc = "Has no effect: the build's platform chooses the archives."),
+)
 
 TOOLKIT_ATTRS = {
-    "components_mapping": attr.string_dict(),
-    "nvcc_version": attr.string(),
-    "toolkit_path": attr.string(),
-    "version": attr.string(),
+    "components_mapping": attr.string_dict(doc = "The repository of each component, as in {\"nvcc\": \"@my_nvcc\"}."),
+    "nvcc_version": attr.string(doc = "Has no effect, since nvcc reports its own version."),
+    "toolkit_path": attr.string(doc = "An installed toolkit's directory. If unset, one is pinned or searched for."),
+    "version": attr.string(doc = "The CUDA release, such as \"12.9\". Required if the toolkit is made of components."),
 }
 
 _LIBRARIES = "cublas cufft cufile curand cusolver cusparse npp nvfatbin nvjitlink nvjpeg nvptxcompiler nvvm".split(" ")
@@ -36,7 +41,7 @@ def _refuse(problem, fix):
 def _urls(download):
     urls = list(download.urls) + ([download.url] if download.url else [])
     if any([url_may_hold_secret(url) for url in urls]):
-        # What this module tells cuda_configure is stored in a file.
+        # The translated settings are written to a file, so they must hold no secret.
         _refuse(
             "A URL of {} has a login, a token, or an @ or = that may be part of one.".format(download.name),
             "Put the login in ~/.netrc or in CUDA_REDIST_MIRRORS. In a path, write %40 for @ and %3D for =.",
@@ -58,23 +63,23 @@ def _sha256(component):
     number = 0
     for digit in digits.elems():
         number = number * 64 + _BASE64.find(digit)
-    return ("0" * 64 + "%x" % (number >> 2))[-64:]  # Its 43 digits have two bits to spare.
+    return ("0" * 64 + "%x" % (number >> 2))[-64:]  # 43 base64 digits hold 258 bits, two more than the checksum.
 
 def _package_name(component):
     if component == "nvml":
         return "cuda_nvml_dev"
     return ("lib" if component in _LIBRARIES else "cuda_") + component
 
-def _name_of(repository):
+def _bare_name(repository):
     return repository.lstrip("@").partition("//")[0]
 
 def _lock(toolkit, components):
-    """Returns a lock file of archives that were given one by one. Each serves the machine that builds."""
+    """Returns the text of a lock file. A component names no platform, so its archive is listed for all of them."""
     if not toolkit.version:
         _refuse("The toolkit has a components_mapping, and no version.", "Add one such as version = \"12.9\".")
     packages = {}
     for name, repository in toolkit.components_mapping.items():
-        component = components.get(_name_of(repository))
+        component = components.get(_bare_name(repository))
         if not component or not _urls(component):
             _refuse("components_mapping names {}, which is no component with a URL.".format(repository), "Declare it.")
         archive = dict(url = _urls(component)[0], sha256 = _sha256(component), strip_prefix = component.strip_prefix)
@@ -89,7 +94,7 @@ def _mirror(url):
     return mirror
 
 def _release(manifest):
-    """Returns the release in the name of the file that is downloaded."""
+    """Returns a manifest's release, from the file name in its URLs or else from its `version`."""
     names = depset([url.partition("?")[0].rpartition("/")[2] for url in _urls(manifest)]).to_list()
     if not names and not manifest.version:
         _refuse("The redist_json {} has no version.".format(manifest.name), "Add the one in its manifest's name.")
@@ -116,16 +121,16 @@ def _pin(manifests):
     )
 
 def _maps_components(toolkit, components):
-    """Says whether the toolkit is made of archives that were declared one by one, rather than of a manifest's."""
-    return any([_name_of(repository) in components for repository in (toolkit.components_mapping or {}).values()])
+    """Returns whether the toolkit is made of declared components, rather than of a manifest's archives."""
+    return any([_bare_name(repository) in components for repository in (toolkit.components_mapping or {}).values()])
 
 def translate(toolkit, manifests, components):
-    """Works out the one toolkit.
+    """Returns the settings of cuda_configure for a toolkit that was declared in rules_cuda's way.
 
     Args:
-      toolkit: Something with TOOLKIT_ATTRS, or None.
-      manifests: A list of things with a name and REDIST_JSON_ATTRS.
-      components: Things with COMPONENT_ATTRS, by their names.
+      toolkit: A tag or struct with TOOLKIT_ATTRS, or None.
+      manifests: A list of tags or structs with a name and REDIST_JSON_ATTRS.
+      components: Tags or structs with COMPONENT_ATTRS, by name.
 
     Returns:
       A struct of `attributes`, and `lock`, which is the text of a lock file or empty.

@@ -1,4 +1,4 @@
-"""The targets of @cuda, in the names of @local_config_cuda//cuda."""
+"""Declares the targets of @cuda. Each forwards to targets of @local_config_cuda//cuda."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "bool_flag")
 load("@local_config_cuda//private:component.bzl", "cuda_component")
@@ -7,6 +7,7 @@ load("@local_config_cuda//private:toolkit.bzl", "EXE", "IS_EXPECTED", "IS_PINNED
 _SAME_NAME = """cufft_static cufile cupti curand cusolver cusparse nvjitlink nvjitlink_static nvjpeg nvjpeg_static nvml
     npp nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps nvptxcompiler nvrtc nvtx"""
 
+# Each library of @cuda, with the targets of @local_config_cuda//cuda that it stands for.
 _LIBRARIES = dict(
     {name: [name] for name in _SAME_NAME.replace("\n", "").split(" ") if name},
     cub = ["cccl"],
@@ -24,7 +25,7 @@ _LIBRARIES = dict(
     thrust = ["cccl"],
 )
 
-# By component, the row whose headers it has.
+# Each COMPONENT_headers of @cuda, with the library of @local_config_cuda//cuda that has those headers.
 _HEADERS = dict(
     {name: name for name in "cccl cublas cufft cufile cupti curand cusolver cusparse npp nvjitlink".split(" ")},
     crt = "cudart",
@@ -51,12 +52,12 @@ _NO_SUCH_TARGET = """error[left-out]: This @cuda is cuda_configure's, which has 
 
 _MANUAL = ["manual"]
 
-def _ours(name):
+def _cuda_label(name):
     return str(Label("@local_config_cuda//cuda:" + name))
 
 def _library(name, deps, **attributes):
-    # An installed toolkit's headers all come together. Those of a pinned one would have to be downloaded.
-    headers = _ours("cccl" if IS_PINNED else "cuda_headers")
+    # With an installed toolkit each target offers all headers. With a pinned one that would download every library.
+    headers = _cuda_label("cccl" if IS_PINNED else "cuda_headers")
     deps = [dep for dep in deps if dep != headers] + [headers]
     cuda_component(name = name, deps = deps, tags = _MANUAL, **attributes)
 
@@ -64,18 +65,19 @@ def _declare_runtimes():
     on_linux = select({Label("@platforms//os:linux"): ["-ldl", "-lpthread", "-lrt"], "//conditions:default": []})
     _library("shared_runtime", [str(Label("@local_config_cuda//device:runtime"))], linkopts = on_linux)
 
-    # The rules depend on these. They must be analysed without a toolkit too, for a target that a dependency skips.
+    # Implicit dependencies of the rules. Bazel analyses them even without a toolkit, before it skips a target whose
+    # dependency is incompatible.
     implicit = {"cuda_runtime": "shared_runtime", "for_compiling": "cudart_headers", "for_device_links": "cudadevrt_a"}
     for name, actual in implicit.items():
         native.alias(name = name, actual = actual if IS_EXPECTED else "no_cuda_runtime", tags = _MANUAL)
-    _library("cuda_runtime_static", [_ours("cudadevrt"), _ours("cudart_static")])
+    _library("cuda_runtime_static", [_cuda_label("cudadevrt"), _cuda_label("cudart_static")])
     native.alias(name = "no_cuda_runtime", actual = Label("//cuda/private:nothing"))
 
 def declare_toolkit(name):
-    """Declares them all.
+    """Declares every target of @cuda.
 
     Args:
-      name: That of the flag which says whether there is a toolkit.
+      name: The name of the flag that says whether there is a toolkit.
     """
     bool_flag(name = name, build_setting_default = IS_EXPECTED)
     native.config_setting(
@@ -85,13 +87,13 @@ def declare_toolkit(name):
     _declare_runtimes()
     _library("cuda_headers", [])
     for library, deps in _LIBRARIES.items():
-        _library(library, [_ours(dep) for dep in deps])
-    for component, row in _HEADERS.items():
-        _library(component + "_headers", [_ours(row + "_own_headers")])
+        _library(library, [_cuda_label(dep) for dep in deps])
+    for component, library in _HEADERS.items():
+        _library(component + "_headers", [_cuda_label(library + "_own_headers")])
     for file, actual in _FILES.items():
-        native.alias(name = file, actual = _ours(actual), tags = _MANUAL)
-    for_compiling = [_ours(group) for group in ["cuda-bin", "cuda-include", "cuda-nvvm"]]
+        native.alias(name = file, actual = _cuda_label(actual), tags = _MANUAL)
+    for_compiling = [_cuda_label(group) for group in ["cuda-bin", "cuda-include", "cuda-nvvm"]]
     native.filegroup(name = "compiler_deps", srcs = for_compiling if IS_EXPECTED else [], tags = _MANUAL)
-    native.filegroup(name = "cuda_all_files", srcs = [":compiler_deps", _ours("cuda-lib")], tags = _MANUAL)
+    native.filegroup(name = "cuda_all_files", srcs = [":compiler_deps", _cuda_label("cuda-lib")], tags = _MANUAL)
     for library in _LEFT_OUT:
         cuda_component(name = library, problem = _NO_SUCH_TARGET.format(library), tags = _MANUAL)
