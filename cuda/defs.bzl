@@ -6,19 +6,19 @@
     cuda_binary(name = "app", srcs = ["main.cu"], deps = [":kernels", "@local_config_cuda//cuda:cublas"])
 """
 
-load("//cuda/private/macros:extension.bzl", _cuda_extension = "cuda_extension")
 load(
-    "//cuda/private/macros:macros.bzl",
+    "//cuda/private/macros:cc_macros.bzl",
     _cuda_binary = "cuda_binary",
     _cuda_device_code = "cuda_device_code",
     _cuda_device_link = "cuda_device_link",
     _cuda_library = "cuda_library",
     _cuda_test = "cuda_test",
 )
+load("//cuda/private/macros:compile_commands.bzl", _cuda_compile_commands = "cuda_compile_commands")
+load("//cuda/private/macros:embed.bzl", _cuda_embed = "cuda_embed")
+load("//cuda/private/macros:extension.bzl", _cuda_extension = "cuda_extension")
 load("//cuda/private/rules:bundle.bzl", _cuda_bundle = "cuda_bundle")
 load("//cuda/private/rules:common.bzl", _cuda_common = "cuda_common")
-load("//cuda/private/rules:compile_commands.bzl", _cuda_compile_commands = "cuda_compile_commands")
-load("//cuda/private/rules:embed.bzl", _cuda_embed = "cuda_embed")
 load("//cuda/private/rules:inspect.bzl", _cuda_inspect = "cuda_inspect")
 load("//cuda/private/util:providers.bzl", _CudaToolchainInfo = "CudaToolchainInfo")
 

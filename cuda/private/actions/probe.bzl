@@ -1,7 +1,8 @@
-"""The action that fits the toolkit to a C++ toolchain."""
+"""The verb `probe`, which checks that the C++ toolchain's compiler works with the toolkit."""
 
 load("//cuda/private/util:cc_toolchain.bzl", "COMPILER_IS_CUDACC", "has_feature")
-load(":cudacc.bzl", "new_arguments", "run_verb", "sourceless_command")
+load(":cudacc.bzl", "compiler_arguments", "run_compiler_verb")
+load(":host_command.bzl", "command_without_source")
 load(":tools.bzl", "wants_feature")
 
 def probe(ctx, host, cudacc, compiler, configuration):
@@ -9,17 +10,17 @@ def probe(ctx, host, cudacc, compiler, configuration):
 
     Args:
       ctx: The context of a rule in the CUDA repository.
-      host: What `find_host` returned.
+      host: The result of `find_host`.
       cudacc: The program.
       compiler: "nvcc" or "clang".
-      configuration: The files of //device that it reads.
+      configuration: The JSON files of the CUDA repository's //device package that the verb reads.
 
     Returns:
       The file that the other verbs take as --toolchain.
     """
     output = ctx.actions.declare_file(ctx.label.name + ".json")
-    command = sourceless_command(host)
-    arguments = new_arguments(ctx, command, output)
+    command = command_without_source(host)
+    arguments = compiler_arguments(ctx, command, output)
     arguments.add(ctx.label.workspace_root, format = "--repository=%s")
     arguments.add(compiler, format = "--device-compiler=%s")
     arguments.add(command.program, format = "--host-compiler=%s")
@@ -29,11 +30,11 @@ def probe(ctx, host, cudacc, compiler, configuration):
         arguments.add("--host-compiler-is-cudacc")
     if wants_feature(ctx, "nvcc_allow_unsupported_compiler"):
         arguments.add("--allow-unsupported")
-    run_verb(
+    run_compiler_verb(
         ctx,
         cudacc,
         "probe",
-        command,
+        command.requirements,
         [arguments],
         inputs = depset(configuration, transitive = [host.toolchain.all_files]),
         outputs = [output],

@@ -1,11 +1,11 @@
 """The cores and megabytes that Bazel sets aside for each action. docs/rebuilding.md has the reasons.
 
-Bazel takes only a function of a file's top level, so each amount has its own.
+A `resource_set` must be a top-level function, so each amount has a function of its own.
 """
 
 load(":tools.bzl", "wants_feature")
 
-_PER_CORE, _PER_CORE_IF_HEAVY = 1000, 4000
+_PER_CORE, _PER_CORE_IF_HEAVY = 1000, 4000  # In MB.
 
 def _one(_os, _inputs):
     return {"cpu": 1, "memory": _PER_CORE}

@@ -1,143 +1,122 @@
-"""The actions of a split compile that come before the last. docs/architecture.md has their graph."""
+"""The verbs `prepare`, `clang-ptx` and `piece`: the steps of a split compile that come before `compile`.
 
-load(":cudacc.bzl", "run_verb")
+A split compile gives each architecture actions of its own, so that Bazel caches them separately. The actions pass their
+results on in archives, which are called pieces. docs/architecture.md has the graph.
+"""
+
+load(":cudacc.bzl", "run_compiler_verb")
 load(":resources.bzl", "resources_for")
 
-_REQUIREMENTS = {"supports-graceful-termination": ""}
+def _declare_sibling(ctx, file, suffix):
+    return ctx.actions.declare_file(file.basename + suffix, sibling = file)
 
-def _beside(ctx, file, ending):
-    return ctx.actions.declare_file(file.basename + ending, sibling = file)
-
-def run_on_source(ctx, tools, action, verb, arguments, outputs, inputs = [], **more):
-    """Registers an action that reads a source, and lists the declared headers that it did not read.
+def run_on_source(ctx, job, verb, arguments, outputs, inputs = [], **action):
+    """Registers an action that reads a source. It lists the headers that it did not read, so that Bazel ignores them.
 
     Args:
       ctx: The rule's context.
-      tools: What `find_tools` returned.
-      action: What all such actions of the source have.
-      verb: cudacc's.
-      arguments: An Args of this action's own.
-      outputs: Its files. The first names the list.
-      inputs: Further files that it reads.
-      **more: As for ctx.actions.run.
+      job: The arguments and inputs that all actions that read this source have in common.
+      verb: The verb of cudacc.
+      arguments: An Args with this action's other options.
+      outputs: The files to make. The list of headers is named after the first.
+      inputs: Further files that this action reads.
+      **action: As for ctx.actions.run.
     """
-    unused = _beside(ctx, outputs[0], ".unused")
-    arguments.add(unused, format = "--unused-headers=%s")
-    run_verb(
+    unused = _declare_sibling(ctx, outputs[0], ".unused")
+    run_compiler_verb(
         ctx,
-        tools.cuda.internal.cudacc,
+        job.cudacc,
         verb,
-        action.command,
-        action.arguments + [arguments],
-        inputs = depset(inputs, transitive = [action.inputs]) if inputs else action.inputs,
+        job.requirements,
+        job.arguments + [arguments.add(unused, format = "--unused-headers=%s")],
+        inputs = depset(inputs, transitive = [job.inputs]) if inputs else job.inputs,
         outputs = outputs + [unused],
         unused_inputs_list = unused,
-        **more
+        **action
     )
 
-def _go_on(ctx, common, piece, outputs, mnemonic, progress_message):
-    """Registers an action that reads one piece. It has no flag, header or host compiler in its key."""
-    arguments = ctx.actions.args()
-    arguments.add("--input", piece)
-    arguments.add("--output", outputs[0])
-    arguments.add_all("--rest", outputs[1:])
-    ctx.actions.run(
-        executable = common.cudacc,
-        arguments = ["piece", common.repository_flag, arguments],
-        inputs = depset([piece], transitive = [common.inputs]),
+def _run_on_piece(ctx, cuda, inputs, piece, outputs, **action):
+    """Registers an action that reads one piece. No flag, header or host compiler is in its cache key."""
+    arguments = ctx.actions.args().add("--input", piece).add("--output", outputs[0]).add_all("--rest", outputs[1:])
+    internal = cuda.internal
+    run_compiler_verb(
+        ctx,
+        internal.cudacc,
+        "piece",
+        [],
+        [internal.repository_flag, arguments],
+        inputs = depset([piece] + internal.piece_configuration + inputs, transitive = [internal.compile_files]),
         outputs = outputs,
-        execution_requirements = _REQUIREMENTS,
-        mnemonic = mnemonic,
-        progress_message = progress_message,
-        resource_set = common.resources,
-        use_default_shell_env = True,
+        resource_set = resources_for(ctx, 1),
+        **action
     )
 
-def _ptx_by_nvcc(ctx, tools, action, common, devices):
-    host_piece = _beside(ctx, action.output, ".host.piece")
-    arguments = ctx.actions.args()
-    arguments.add(host_piece, format = "--host-piece=%s")
-    outputs = [host_piece]
-    for device in devices:
-        preprocessed = _beside(ctx, action.output, device.infix + "source.piece")
-        arguments.add(preprocessed, format = "--device-piece=" + device.arch + "=%s")
-        outputs.append(preprocessed)
-        _go_on(ctx, common, preprocessed, [device.ptx, device.rest], "CudaPtx", "Making PTX of " + device.title)
+def _make_ptx_with_nvcc(ctx, cuda, job, archs, inputs):
+    """Returns the piece that has the preprocessed host code."""
+    host_piece = _declare_sibling(ctx, job.output, ".host.piece")
+    arguments = ctx.actions.args().add(host_piece, format = "--host-piece=%s")
+    for arch in archs:
+        arguments.add(arch.source, format = "--device-piece=" + arch.name + "=%s")
+        progress = dict(mnemonic = "CudaPtx", progress_message = "Making PTX of " + arch.title)
+        _run_on_piece(ctx, cuda, inputs, arch.source, [arch.ptx, arch.rest], **progress)
     run_on_source(
         ctx,
-        tools,
-        action,
+        job,
         "prepare",
         arguments,
-        outputs,
+        [host_piece] + [arch.source for arch in archs],
         mnemonic = "CudaPrepare",
-        progress_message = "Preprocessing " + action.source.short_path,
-        resource_set = resources_for(ctx, min(len(devices), 2)),
+        progress_message = "Preprocessing " + job.source.short_path,
+        resource_set = resources_for(ctx, min(len(archs), 2)),
     )
     return host_piece
 
-def _ptx_by_clang(ctx, tools, action, common, devices, passed):
-    for device in devices:
-        arguments = ctx.actions.args()
-        arguments.add(device.arch, format = "--arch=%s")
-        arguments.add(device.ptx, format = "--ptx=%s")
-        arguments.add(device.rest, format = "--rest=%s")
-        reported = [passed] if device == devices[0] else []
-        arguments.add_all(reported, format_each = "--passed=%s")
+def _make_ptx_with_clang(ctx, job, archs):
+    """Returns an empty file that is made only if the source has no error for the first architecture."""
+    passed = _declare_sibling(ctx, job.output, ".passed")
+    for arch in archs:
+        arguments = ctx.actions.args().add(arch.name, format = "--arch=%s")
+        arguments.add(arch.ptx, format = "--ptx=%s").add(arch.rest, format = "--rest=%s")
+        if_first = [passed] if arch == archs[0] else []
         run_on_source(
             ctx,
-            tools,
-            action,
+            job,
             "clang-ptx",
-            arguments,
-            [device.ptx, device.rest] + reported,
+            arguments.add_all(if_first, format_each = "--passed=%s"),
+            [arch.ptx, arch.rest] + if_first,
             mnemonic = "CudaPtx",
-            progress_message = "Making PTX of " + device.title,
-            resource_set = common.resources,
+            progress_message = "Making PTX of " + arch.title,
+            resource_set = resources_for(ctx, 1),
         )
+    return passed
 
-def _device(ctx, action, arch):
-    infix = ".sm_" + arch + "."
-    return struct(
-        arch = arch,
-        cubin = _beside(ctx, action.output, infix + "cubin.piece"),
-        infix = infix,
-        ptx = _beside(ctx, action.output, infix + "ptx.piece"),
-        rest = _beside(ctx, action.output, infix + "rest.piece"),
-        title = action.source.short_path + " for sm_" + arch,
-    )
+def _declare_pieces(ctx, job, arch, kinds):
+    pieces = {kind: _declare_sibling(ctx, job.output, ".sm_{}.{}.piece".format(arch, kind)) for kind in kinds}
+    return struct(name = arch, title = job.source.short_path + " for sm_" + arch, **pieces)
 
-def make_pieces(ctx, tools, action, archs, inputs):
+def make_pieces(ctx, cuda, job, arch_names, inputs):
     """Registers the actions that compile a source's device code.
 
     Args:
       ctx: The rule's context.
-      tools: What `find_tools` returned.
-      action: What each action that reads the source has.
-      archs: Names such as "90a".
+      cuda: The CudaToolchainInfo.
+      job: As for `run_on_source`.
+      arch_names: Names such as "90a".
       inputs: Further files that the flags name.
 
     Returns:
-      The files that the last action takes.
+      The pieces that the verb `compile` takes.
     """
-    internal = tools.cuda.internal
-    uses_clang = tools.cuda.compiler == "clang"
-
-    # No ptxas runs while the source has a mistake, so Bazel keeps its last results.
-    passed = [_beside(ctx, action.output, ".passed")] if uses_clang else []
-    common = struct(
-        cudacc = internal.cudacc,
-        inputs = depset(internal.piece_configuration + inputs + passed, transitive = [internal.compile_files]),
-        repository_flag = internal.repository_flag,
-        resources = resources_for(ctx, 1),
-    )
-    devices = [_device(ctx, action, arch) for arch in archs]
+    kinds = ["ptx", "rest", "cubin"] + ([] if cuda.compiler == "clang" else ["source"])
+    archs = [_declare_pieces(ctx, job, name, kinds) for name in arch_names]
     pieces = []
-    if uses_clang:
-        _ptx_by_clang(ctx, tools, action, common, devices, passed[0])
+    if cuda.compiler == "clang":
+        # With this input no ptxas runs while the source has an error, so Bazel keeps the last good cubins.
+        inputs = inputs + [_make_ptx_with_clang(ctx, job, archs)]
     else:
-        pieces.append(_ptx_by_nvcc(ctx, tools, action, common, devices))
-    for device in devices:
-        _go_on(ctx, common, device.ptx, [device.cubin], "CudaCubin", "Assembling " + device.title)
-        pieces += [device.rest, device.cubin]
+        pieces.append(_make_ptx_with_nvcc(ctx, cuda, job, archs, inputs))
+    for arch in archs:
+        progress = dict(mnemonic = "CudaCubin", progress_message = "Assembling " + arch.title)
+        _run_on_piece(ctx, cuda, inputs, arch.ptx, [arch.cubin], **progress)
+        pieces += [arch.rest, arch.cubin]
     return pieces

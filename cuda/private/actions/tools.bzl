@@ -1,19 +1,12 @@
-"""Finds the two toolchains of a rule."""
+"""Finds the CUDA toolchain and the C++ toolchain of a rule."""
 
-load(
-    "//cuda/private/util:cc_toolchain.bzl",
-    "CC_TOOLCHAIN_TYPE",
-    "TOOLCHAIN_ATTRS",
-    "configure_features",
-    "find_toolchain",
-)
+load("//cuda/private/util:cc_toolchain.bzl", "CC_TOOLCHAIN_TYPE", "configure_features", "find_toolchain")
 load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
 
-RULE_ATTRS = TOOLCHAIN_ATTRS
 RULE_TOOLCHAINS = [CC_TOOLCHAIN_TYPE, CUDA_TOOLCHAIN_TYPE]
 
-# These take further actions or files, which only Bazel's own C++ compiles get. The rules do the two checks themselves,
-# and the rest affects only speed or diagnostics.
+# These features need actions or inputs that Bazel gives only to its own C++ compiles. Our rules implement
+# layering_check and parse_headers themselves. The other features affect only speed or diagnostics.
 UNSUPPORTED_FEATURES = [
     "autofdo",
     "cs_fdo_instrument",
@@ -56,26 +49,17 @@ def find_host(ctx, build_flags = _BUILD_FLAGS, skipped_flags = []):
     )
 
 def find_cuda(ctx):
-    """Finds the CUDA toolchain of a rule. It fails if CUDA is off.
-
-    Args:
-      ctx: The rule's context.
-
-    Returns:
-      Its CudaToolchainInfo.
-    """
+    """Returns the CudaToolchainInfo of a rule. It fails if CUDA is off."""
     cuda = ctx.toolchains[CUDA_TOOLCHAIN_TYPE].cuda
-    if cuda.problem:
-        fail("\n\n" + cuda.problem + "\n")
-    return cuda
+    return fail("\n\n" + cuda.problem + "\n") if cuda.problem else cuda
 
 def find_tools(ctx, build_flags = _BUILD_FLAGS, skipped_flags = []):
     """Returns what the other functions of `cuda_common` take as `tools`. It fails if CUDA is off.
 
     Args:
       ctx: The context of a rule that has `cuda_common.attrs`, `cuda_common.toolchains` and the fragment "cpp".
-      build_flags: Which of the build's "copt" and "cxxopt" its sources get.
-      skipped_flags: Flags of the C++ toolchain to leave out. One that ends in "=" stands for any value.
+      build_flags: Which of the build's flags apply to the rule's sources. Defaults to ["copt", "cxxopt"].
+      skipped_flags: Flags of the C++ toolchain to leave out, by default none. "-std=" stands for any value of -std.
 
     Returns:
       A struct of `cuda`, a CudaToolchainInfo, and `host`, which is internal.
@@ -83,5 +67,5 @@ def find_tools(ctx, build_flags = _BUILD_FLAGS, skipped_flags = []):
     return struct(cuda = find_cuda(ctx), host = find_host(ctx, build_flags, skipped_flags))
 
 def wants_feature(ctx, name):
-    """Says whether a target or --features asks for one of our features, which a C++ toolchain need not know."""
+    """Says whether the target or --features asks for a feature, even one that the C++ toolchain does not define."""
     return name in ctx.features and name not in ctx.disabled_features

@@ -1,61 +1,18 @@
 """The `runtime` attribute, which chooses one target's CUDA runtime in place of the build's."""
 
 load("@cuda_configure_support//:bazel.bzl", "BAZEL_MAJOR")
-load("@cuda_configure_support//:cc.bzl", "cc")
+load("//cuda/private/rules:runtime.bzl", "RUNTIMES", "parse_runtime", "replace_runtime")
 load("//cuda/private/rules/linking:relocatable.bzl", "LTO_FEATURE", "may_be_relocatable")
 load("//cuda/private/util:attributes.bzl", "for_helper", "omit", "pick")
 load("//cuda/private/util:selects.bzl", "keep_labels")
 
-_CHOICES = ["shared", "static"]
-
-# The C++ rules take files with these endings in `deps`.
+# The C++ rules take files with these extensions in `deps`.
 _LINKER_SCRIPTS = (".ld", ".lds", ".ldscript")
 
-def _normal(owner, choice):
-    normal = choice.strip().lower() if type(choice) == "string" else choice
-    if normal not in _CHOICES + [""]:
-        fail("The runtime of {} is {}.\n".format(owner, repr(choice)) +
-             "  Fix: Write \"shared\" or \"static\", or leave it out for the build's.")
-    return normal
-
 def check_runtime(name, choice):
-    """Refuses a wrong value of a target's `runtime`. What a select() gives is checked in analysis."""
+    """Refuses a wrong value of a target's `runtime`. The value of a select() is checked during analysis."""
     if choice and type(choice) != "select":
-        _normal(name, choice)
-
-def _runtime_impl(ctx):
-    choice = _normal(ctx.attr.owner, ctx.attr.choice)
-    runtimes = ctx.attr.runtimes if choice else []
-    deps = [dep for dep in ctx.attr.deps if cc.Info in dep]
-    merged = cc.common.merge_cc_infos(direct_cc_infos = [dep[cc.Info] for dep in deps])
-    linking_context = merged.linking_context
-    if runtimes:
-        chosen = runtimes[_CHOICES.index(choice)]
-        last = chosen[cc.Info].linking_context.linker_inputs.to_list()
-        replaced = {owner: True for owner in [runtime.label for runtime in runtimes] + [each.owner for each in last]}
-        inputs = [each for each in linking_context.linker_inputs.to_list() if each.owner not in replaced] + last
-        linking_context = cc.common.create_linking_context(linker_inputs = depset(inputs, order = "topological"))
-        deps.append(chosen)
-    runfiles = ctx.runfiles()
-    for dep in deps:
-        runfiles = runfiles.merge(dep[DefaultInfo].default_runfiles)
-    return [
-        cc.Info(compilation_context = merged.compilation_context, linking_context = linking_context),
-        DefaultInfo(runfiles = runfiles),
-        coverage_common.instrumented_files_info(ctx, dependency_attributes = ["deps"]),
-    ]
-
-_runtime = rule(
-    doc = "Stands for some libraries, with one runtime in place of those that they bring.",
-    implementation = _runtime_impl,
-    attrs = {
-        "choice": attr.string(doc = "Empty for the build's."),
-        "deps": attr.label_list(allow_files = True, providers = [cc.Info]),
-        "owner": attr.string(doc = "The name of the C++ rule."),
-        "runtimes": attr.label_list(providers = [cc.Info], doc = "One for each choice, or none while CUDA is off."),
-    },
-    provides = [cc.Info],
-)
+        parse_runtime(name, choice)
 
 def _is_linker_script(label):
     return label.endswith(_LINKER_SCRIPTS)
@@ -65,12 +22,12 @@ def _linkstatic_for(choice):
     is_shared = not choice or type(choice) == "string" and choice.strip().lower() in ["", "shared"]
     return {} if is_shared else {"linkstatic": True}
 
-def _behind_choice(name, suffix, deps, attributes, label_of):
-    """Returns what stands for some dependencies in the C++ rule."""
+def _wrap_deps(name, suffix, deps, attributes, label_of):
+    """Declares a replace_runtime target of `deps`, and returns the labels that the C++ rule lists in their place."""
     if not deps:
         return []
-    runtimes = [label_of("//cuda:cudart_" + each) for each in _CHOICES]
-    _runtime(
+    runtimes = [label_of("//cuda:cudart_" + each) for each in RUNTIMES]
+    replace_runtime(
         name = name + suffix,
         choice = attributes["runtime"],
         owner = name,
@@ -80,10 +37,10 @@ def _behind_choice(name, suffix, deps, attributes, label_of):
     )
     return [":" + name + suffix] + keep_labels(deps, _is_linker_script)
 
-def _direct_edges(attributes):
-    """Repeats the dependencies in `aspect_hints`, where their only effect is to stay direct ones.
+def _repeat_deps_as_hints(attributes):
+    """Repeats the dependencies in `aspect_hints`, where their only effect is to stay direct dependencies.
 
-    Bazel walks the graph by recursion, and a long chain overflows its stack if a helper stands at each step.
+    Bazel walks the graph by recursion, and a long chain of libraries overflows its stack if each step takes a detour.
     """
     lists = [each for each in pick(attributes, ["deps", "implementation_deps"]).values() if type(each) == "list"]
 
@@ -94,34 +51,34 @@ def _direct_edges(attributes):
     return {"aspect_hints": {native.package_relative_label(label): True for label in targets}.keys()}
 
 def with_runtime(name, attributes, label_of, first = [], last = []):
-    """Puts the dependencies of a target behind its choice of runtime, if it makes one.
+    """Applies the `runtime` attribute of a target, if it is set, to the target's dependencies.
 
     Args:
       name: The C++ rule's name.
-      attributes: Those of the C++ rule, and `runtime`.
-      label_of: Spells a label of the CUDA repository.
-      first: Targets that precede its `deps`, and bring no runtime.
-      last: Targets that follow them. Merged with `deps`, they would double the depth of a chain's headers.
+      attributes: The attributes of the C++ rule, and `runtime`.
+      label_of: A function that turns "//cuda:cudart" into the full label in the CUDA repository.
+      first: Labels to put before `deps`. They must not depend on a runtime.
+      last: Labels to put after `deps`. Wrapped with `deps`, they would double the depth of a chain's depsets.
 
     Returns:
-      The attributes to give it.
+      The attributes to give the C++ rule.
     """
     choice = attributes.get("runtime")
     check_runtime(name, choice)
     changed = {"deps": attributes.get("deps", [])}
     if choice:
         for attribute, deps in pick(attributes, ["deps", "implementation_deps"]).items():
-            changed[attribute] = _behind_choice(name, "__" + attribute, deps, attributes, label_of)
-        last = _behind_choice(name, "__runtime", last, attributes, label_of)
-        changed.update(_direct_edges(attributes))
+            changed[attribute] = _wrap_deps(name, "__" + attribute, deps, attributes, label_of)
+        last = _wrap_deps(name, "__runtime", last, attributes, label_of)
+        changed.update(_repeat_deps_as_hints(attributes))
     changed["deps"] = first + changed["deps"] + last
     return dict(dict(omit(attributes, ["runtime"]), **changed), **_linkstatic_for(choice))
 
 def for_device_link(attributes, is_test):
-    """Returns the attributes that tell a cuda_objects how its C++ rule links.
+    """Returns the attributes that tell NAME__cuda how its C++ rule links.
 
     Args:
-      attributes: Those of the C++ rule, and `runtime`.
+      attributes: The attributes of the C++ rule, and `runtime`.
       is_test: Whether that rule is cc_test.
 
     Returns:
@@ -131,10 +88,10 @@ def for_device_link(attributes, is_test):
     return dict(linking, **_linkstatic_for(attributes.get("runtime")))
 
 def library_linkstatic(attributes):
-    """Relocatable device code cannot be linked across the shared libraries that cc_test would make.
+    """Makes a library with relocatable device code static, since a device link cannot span shared libraries.
 
     Args:
-      attributes: Those of a cuda_library.
+      attributes: The attributes of a cuda_library.
 
     Returns:
       The `linkstatic` of its cc_library.

@@ -1,10 +1,10 @@
-"""Reads the command lines of the cc_library that flags_library.bzl declares, and supplies that library's inputs."""
+"""The aspect that reads the command lines of NAME__flags (see macros/flags_library.bzl), and rules for its inputs."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/util:sources.bzl", "CC_HEADER", "CC_SOURCE", "CUDA_SOURCE", "kind_of", "sort_files")
 load(":handover.bzl", "placeholder")
 
-# Its command serves the files that a cc_library would not compile as C++, such as a header that is to be checked.
+# An empty source. Its command line is reused for files that a cc_library would not compile, such as headers to check.
 TEMPLATE = Label("//cuda/private:cuda_command_template.cu")
 
 TEMPLATE_ATTRS = {"_template": attr.label(allow_single_file = True, default = TEMPLATE)}
@@ -15,7 +15,7 @@ CcCommandsInfo = provider(
 )
 
 def _source_of(argv, object, sources):
-    """Bazel names an object after its source, and the command line tells sources of one name apart."""
+    """Returns the path of an action's source. The object has the source's name, and the command line has its path."""
     stem = object.basename.rpartition(".")[0]
     candidates = sources.get(stem, []) + sources.get(stem.removesuffix(".pic"), [])
     for word in reversed(argv):
@@ -54,7 +54,7 @@ def _sources_impl(ctx):
     return [DefaultInfo(files = depset(accepted or [placeholder(ctx)]))]
 
 accepted_sources = rule(
-    doc = "The files of some targets that a cc_library accepts as sources.",
+    doc = "Filters the files of some targets to those that a cc_library accepts in `srcs`.",
     implementation = _sources_impl,
     attrs = dict(
         TEMPLATE_ATTRS,

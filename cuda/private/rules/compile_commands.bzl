@@ -1,4 +1,4 @@
-"""The rule that writes compile_commands.json. go/internal/tools/editor translates the commands."""
+"""The rule behind cuda_compile_commands. An aspect gathers the commands, and go/internal/tools/editor converts them."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/actions:cudacc.bzl", "compile_arguments")
@@ -8,17 +8,17 @@ load("//cuda/private/util:sources.bzl", "CC_HEADER", "CUDA_HEADER", "PREBUILT", 
 load(":launcher.bzl", "launcher")
 
 _CommandsInfo = provider(
-    "The compiles of a target and of all below it.",
-    fields = {"actions": "A depset of structs, for the verb `editor`.", "files": "A depset of what those name."},
+    "The compile actions of a target and its transitive dependencies.",
+    fields = {"actions": "A depset of structs, for the verb `editor`.", "files": "A depset of their inputs."},
 )
 
-_BELOW = ["binary", "data", "deps", "implementation_deps", "library", "src", "srcs", "tests"]
+_DEPENDENCY_ATTRIBUTES = ["binary", "data", "deps", "implementation_deps", "library", "src", "srcs", "tests"]
 
 def _files_in(ctx, attributes):
     return [file for name in attributes for file in getattr(ctx.rule.files, name, [])]
 
 def _write_arguments(ctx, action, number):
-    """Returns the file, or None if the action is no compile."""
+    """Writes an action's command line to a file. Returns the file, or None if the action does not compile."""
     arguments = compile_arguments(action)
     if not arguments and action.mnemonic != "CppCompile":
         return None
@@ -26,8 +26,8 @@ def _write_arguments(ctx, action, number):
     ctx.actions.write(file, arguments or "\n".join(action.argv))
     return file
 
-def _infos_below(ctx):
-    values = [getattr(ctx.rule.attr, name, None) for name in _BELOW]
+def _infos_of_dependencies(ctx):
+    values = [getattr(ctx.rule.attr, name, None) for name in _DEPENDENCY_ATTRIBUTES]
     targets = [target for value in values for target in (value if type(value) == "list" else [value])]
     return [target[_CommandsInfo] for target in targets if type(target) == "Target" and _CommandsInfo in target]
 
@@ -46,18 +46,18 @@ def _commands_impl(target, ctx):
     if actions:
         internal = ctx.toolchains[CUDA_TOOLCHAIN_TYPE].cuda.internal
         files += own + ([internal.probed] if internal else [])
-    below = _infos_below(ctx)
+    of_deps = _infos_of_dependencies(ctx)
     libraries = [target, getattr(ctx.rule.attr, "flags_library", None)]
     included = [each[cc.Info].compilation_context.headers for each in libraries if each and cc.Info in each]
     return [_CommandsInfo(
-        actions = depset(actions, transitive = [info.actions for info in below], order = "preorder"),
-        files = depset(files, transitive = included + [info.files for info in below]),
+        actions = depset(actions, transitive = [info.actions for info in of_deps], order = "preorder"),
+        files = depset(files, transitive = included + [info.files for info in of_deps]),
     )]
 
 _commands = aspect(
     implementation = _commands_impl,
     apply_to_generating_rules = True,
-    attr_aspects = _BELOW,
+    attr_aspects = _DEPENDENCY_ATTRIBUTES,
     toolchains = [CUDA_TOOLCHAIN_TYPE],
 )
 
@@ -68,35 +68,16 @@ def _compile_commands_impl(ctx):
     listing = ctx.actions.declare_file(ctx.label.name + ".actions.json")
     ctx.actions.write(listing, json.encode(actions.to_list()))
 
-    # As runfiles, the generated headers and sources are built, and nothing is compiled.
+    # Listing generated headers and sources as runfiles makes Bazel build them, without compiling anything.
     files = depset(transitive = [info.files for info in infos]).to_list()
     generated = [listing] + [file for file in files if not file.is_source]
     verb = ["editor", "--actions=" + listing.path, internal.repository_flag, "--name=" + str(ctx.label)]
-    made = launcher(ctx, internal.cudacc, generated, verb = verb)
-    return [DefaultInfo(executable = made.program, runfiles = made.runfiles)]
+    launch = launcher(ctx, internal.cudacc, generated, verb = verb)
+    return [DefaultInfo(executable = launch.program, runfiles = launch.runfiles)]
 
-_compile_commands = rule(
+compile_commands = rule(
     implementation = _compile_commands_impl,
     attrs = {"targets": attr.label_list(aspects = [_commands], mandatory = True, allow_empty = False)},
     executable = True,
     toolchains = [CUDA_TOOLCHAIN_TYPE],
 )
-
-def _without_gpu(target):
-    """Bazel skips whatever depends on a test that it skips, so a GPU test of this package gives way to its program."""
-    declared = native.existing_rule(str(target).lstrip(":"))
-    return declared["binary"] if declared and declared["kind"] == "gpu_test" else target
-
-def cuda_compile_commands(name, targets, tags = [], **attributes):
-    """A target whose `bazel run` writes compile_commands.json at the root of the workspace.
-
-    Args:
-      name: The target.
-      targets: The CUDA and C++ of these, and of all that they depend on, is listed.
-      tags: As for any rule. Wildcards leave it out.
-      **attributes: Those that all rules have. It may name tests.
-    """
-    if type(targets) == "list":
-        targets = [_without_gpu(target) for target in targets]
-    attributes = dict({"testonly": True}, **attributes)
-    _compile_commands(name = name, targets = targets, tags = tags + ["manual"], **attributes)

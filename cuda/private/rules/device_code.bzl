@@ -1,34 +1,26 @@
-"""The rule that compiles one source to a file that the driver API loads."""
+"""The rule behind the macro cuda_device_code, which compiles one source to a file that the driver API loads."""
 
-load("//cuda/private/actions:compile.bzl", "action_of", "make_device_code")
-load("//cuda/private/actions:cudacc.bzl", "CXX_COMPILE")
+load("//cuda/private/actions:compile.bzl", "make_device_code")
+load("//cuda/private/actions:host_command.bzl", "CXX_COMPILE", "cc_action_name")
 load("//cuda/private/actions:tools.bzl", "RULE_TOOLCHAINS", "find_tools")
 load("//cuda/private/util:sources.bzl", "CC_SOURCE", "CUDA_HEADER", "CUDA_SOURCE", "PREBUILT", "sort_files")
-load(":compiling.bzl", "COMPILE_ATTRS", "command_for", "declared_headers")
+load(":compile_attributes.bzl", "COMPILE_ATTRS", "command_for", "settings_from_attributes")
 
 def _device_code_impl(ctx):
     tools = find_tools(ctx)
     files = sort_files(ctx.attr.srcs)
     sources = ctx.files.src + files[CUDA_SOURCE] + files[CC_SOURCE] + files[PREBUILT]
-    if len(sources) != 1 or action_of(sources[0]) != CXX_COMPILE:
+    if len(sources) != 1 or cc_action_name(sources[0]) != CXX_COMPILE:
         names = [file.short_path for file in sources]
         fail("cuda_device_code compiles one CUDA source, and this target has {}.\n".format(names) +
              "  Fix: Name one in src, and its headers in hdrs.")
     output = ctx.actions.declare_file(ctx.label.name + "." + ctx.attr.format)
-    make_device_code(
-        ctx,
-        tools,
-        command_for(ctx, tools.host, sources[0], output),
-        sources[0],
-        output,
-        ctx.attr.format,
-        declared_headers(ctx, tools.host, files[CUDA_HEADER]),
-        ctx.attr.archs,
-        ctx.files.additional_compiler_inputs,
-    )
+    settings = settings_from_attributes(ctx, tools, files[CUDA_HEADER])
+    command = command_for(ctx, tools.host, sources[0], output)
+    make_device_code(ctx, settings, command, sources[0], output, ctx.attr.format)
     return [
         DefaultInfo(files = depset([output]), runfiles = ctx.runfiles([output])),
-        coverage_common.instrumented_files_info(ctx),  # Or Bazel would build the library of flags for its .gcno files.
+        coverage_common.instrumented_files_info(ctx),  # Without this, a coverage build would compile NAME__flags.
     ]
 
 cuda_device_code = rule(

@@ -1,4 +1,4 @@
-"""Build flags, and the settings computed from them and from the old --define switches."""
+"""The rules of build flags, and of the settings that are computed from them and from TensorFlow's --define switches."""
 
 FlagInfo = provider("The value of a flag.", fields = ["value"])
 EnableCudaInfo = provider("Whether CUDA is switched on.", fields = ["value"])

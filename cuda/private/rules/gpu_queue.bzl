@@ -1,14 +1,14 @@
 """Makes Bazel hold a GPU test back until its share is free, so that the wait does not use up the test's timeout.
 
-Bazel fails a test that names a resource which no flag has declared, so GPUs cannot be such a resource. Bazel always
-counts memory. So a test reserves the same fraction of that memory as it needs of the machine's GPUs.
+A custom resource for GPUs would fail every test whose user has not declared it with a flag. But Bazel always counts host
+memory. So a test reserves the same fraction of the host's memory as it needs of the machine's GPUs.
 """
 
 GpuMachineInfo = provider(
     "The machine that Bazel runs on.",
     fields = {
         "gpu_mebibytes": "The size of each GPU that tests can use, or 0 where it is not known.",
-        "host_mebibytes": "Its RAM, or 0 if Bazel cannot queue tests by it.",
+        "host_mebibytes": "The size of the host's RAM, or 0 if this Bazel cannot queue tests by memory.",
     },
 )
 
@@ -23,8 +23,8 @@ gpu_machine = rule(
 _MEMORY = "resources:memory"
 
 # Bazel's defaults: the part of the RAM that it gives out, and what a test of each size reserves.
-_OF_HOST_RAM = 0.67
-_OF_SIZE = {"enormous": 800, "large": 300, "medium": 100, "small": 20}
+_USABLE_RAM = 0.67
+_MEBIBYTES_BY_SIZE = {"enormous": 800, "large": 300, "medium": 100, "small": 20}
 
 # Lets shares that add up to exactly all GPUs run together, however Bazel rounds.
 _MARGIN = 0.995
@@ -48,7 +48,7 @@ def queueing_requirements(ctx, memory):
 
     Args:
       ctx: The context of a gpu_test.
-      memory: What `parse_gpu_memory` returned.
+      memory: The result of `parse_gpu_memory`.
 
     Returns:
       A dictionary.
@@ -58,5 +58,5 @@ def queueing_requirements(ctx, memory):
         return {}
     machine = ctx.attr.machine[GpuMachineInfo]
     fraction = _fraction_of_machine(machine.gpu_mebibytes, ctx.attr.gpus, memory)
-    mebibytes = int(fraction * machine.host_mebibytes * _OF_HOST_RAM * _MARGIN)
-    return {"{}:{}".format(_MEMORY, mebibytes): ""} if mebibytes > _OF_SIZE[ctx.attr.size] else {}
+    mebibytes = int(fraction * machine.host_mebibytes * _USABLE_RAM * _MARGIN)
+    return {"{}:{}".format(_MEMORY, mebibytes): ""} if mebibytes > _MEBIBYTES_BY_SIZE[ctx.attr.size] else {}

@@ -1,24 +1,24 @@
-"""How a rule gives files to the C++ rule that has it in both `srcs` and `deps`."""
+"""The providers of a helper target that a C++ rule lists in both `srcs` and `deps`."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/util:sources.bzl", "SOURCE_EXTENSIONS")
 
 def placeholder(ctx):
-    """Returns an empty header. A C++ rule refuses a target in `srcs` that has no file for it."""
+    """Returns an empty header. A C++ rule refuses a target in `srcs` that gives no source or header."""
     header = ctx.actions.declare_file(ctx.label.name + ".empty.h")
     ctx.actions.write(header, "")
     return header
 
-def hand_over(ctx, files, headers, linking_context = None, coverage_notes = [], measured = SOURCE_EXTENSIONS):
-    """Returns the rule's providers.
+def hand_over(ctx, files, headers, linking_context = None, coverage_notes = [], covered_extensions = SOURCE_EXTENSIONS):
+    """Returns the helper's providers.
 
     Args:
       ctx: The context of a rule that has `srcs` and `hdrs`.
-      files: What the C++ rule takes as sources.
-      headers: Those that it cannot take so.
-      linking_context: What it adds to links, if anything.
-      coverage_notes: The .gcno files of the objects among the files.
-      measured: The endings of the files that it reports for coverage, if --instrumentation_filter matches it.
+      files: The files that the C++ rule gets through `srcs`.
+      headers: The headers that it gets through `deps`, since `srcs` would refuse them.
+      linking_context: The linker inputs that it gets through `deps`, if any.
+      coverage_notes: The .gcno files of the objects in `files`.
+      covered_extensions: Which sources the helper reports for coverage, if --instrumentation_filter matches it.
 
     Returns:
       A list.
@@ -36,7 +36,7 @@ def hand_over(ctx, files, headers, linking_context = None, coverage_notes = [], 
         coverage_common.instrumented_files_info(
             ctx,
             source_attributes = ["srcs", "hdrs"],
-            extensions = measured,
+            extensions = covered_extensions,
             **metadata
         ),
     ]

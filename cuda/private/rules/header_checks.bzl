@@ -3,33 +3,32 @@
 load("//cuda/private/actions:compile.bzl", "check_header")
 load("//cuda/private/util:sources.bzl", "CC_HEADER", "CUDA_HEADER", "kind_of")
 load(":cc_commands.bzl", "CcCommandsInfo")
-load(":compiling.bzl", "command_for", "wants_check")
+load(":compile_attributes.bzl", "command_for", "is_check_on")
 
-# Bazel takes these for parts of other files.
+# Files with these extensions are fragments of other files, and need not compile alone.
 _TEXTUAL = ["cuinl", "inc"]
 
-def check_headers(ctx, tools, own, headers):
-    """Registers the actions, if the build asks for them.
+def check_headers(ctx, settings, headers):
+    """Compiles each header, if the build has --process_headers_in_dependencies and the feature is on.
 
     Args:
       ctx: The context of a cuda_objects.
-      tools: What `find_tools` returned.
-      own: The files of the target's `hdrs`, and the headers of its `srcs`.
-      headers: What `declared_headers` returned.
+      settings: The result of `compile_settings`.
+      headers: The files of the target's `hdrs`, and the headers in its `srcs`.
 
     Returns:
       The actions' outputs.
     """
+
+    # The flags library lists the template only under that flag.
     processes_headers = ctx.file._template.path in ctx.attr.flags_library[CcCommandsInfo].by_source
-    if not processes_headers or not wants_check(ctx, tools.host, "parse_headers"):
+    if not processes_headers or not is_check_on(ctx, settings.tools.host, "parse_headers"):
         return []
     outputs = []
-    for number, header in enumerate(depset(own).to_list()):
+    for number, header in enumerate(depset(headers).to_list()):
         if kind_of(header.basename) not in [CC_HEADER, CUDA_HEADER] or header.extension in _TEXTUAL:
             continue
         output = ctx.actions.declare_file("_objs/{}/headers/{}/{}.o".format(ctx.attr.owner, number, header.basename))
-        command = command_for(ctx, tools.host, header, output)
-        inputs = ctx.files.additional_compiler_inputs
-        check_header(ctx, tools, command, header, output, headers, ctx.attr.archs, ctx.attr.rdc, inputs)
+        check_header(ctx, settings, command_for(ctx, settings.tools.host, header, output), header, output)
         outputs.append(output)
     return outputs

@@ -1,19 +1,22 @@
-"""Programs that are cudacc under another name. go/internal/tools/launch has the other side."""
+"""Rules whose executable is a launcher: a symlink to cudacc, with a NAME.launch.json that says what to start.
+
+go/internal/tools/launch reads that file.
+"""
 
 load("@cuda_configure_support//:bazel.bzl", "COVERAGE_MERGER", "run_environment")
 load("//cuda/private/actions:tools.bzl", "find_cuda")
+load("//cuda/private/util:gpu_memory.bzl", "parse_gpu_memory")
 load("//cuda/private/util:providers.bzl", "CUDA_TOOLCHAIN_TYPE")
-load(":gpu_memory.bzl", "parse_gpu_memory")
 load(":gpu_queue.bzl", "GpuMachineInfo", "queueing_requirements")
 
 def launcher(ctx, cudacc, files = [], **settings):
-    """Makes a rule's program.
+    """Declares a launcher.
 
     Args:
       ctx: The rule's context.
-      cudacc: The file.
-      files: Its further runfiles.
-      **settings: The fields of the launcher's file.
+      cudacc: The program to link to.
+      files: Further runfiles.
+      **settings: The fields of NAME.launch.json.
 
     Returns:
       A struct of `program` and `runfiles`.
@@ -33,24 +36,24 @@ def _run_under_impl(ctx):
         prefixes = ctx.attr.prefixes,
         download = ctx.file.download.short_path if ctx.file.download else "",
     )
-    made = launcher(ctx, ctx.file.cudacc, ctx.files.download, tool = tool)
-    return [DefaultInfo(executable = made.program, runfiles = made.runfiles)]
+    launch = launcher(ctx, ctx.file.cudacc, ctx.files.download, tool = tool)
+    return [DefaultInfo(executable = launch.program, runfiles = launch.runfiles)]
 
 run_under = rule(
-    doc = "A value of --run_under. Without a tool, it gives any test a share of the GPUs.",
+    doc = "A target for --run_under, which starts a debugger or profiler. With no `tool`, it reserves GPUs for the test.",
     implementation = _run_under_impl,
     attrs = {
         "cudacc": attr.label(allow_single_file = True),
-        "download": attr.label(allow_single_file = True),
-        "prefixes": attr.string_list(),
-        "problem": attr.string(),
+        "download": attr.label(allow_single_file = True, doc = "A file of the repository of a pinned tool."),
+        "prefixes": attr.string_list(doc = "The directories in which to look for an installed tool."),
+        "problem": attr.string(doc = "If set, analysis fails with this message."),
         "tool": attr.string(),
         "tool_args": attr.string_list(),
     },
     executable = True,
 )
 
-# These say which GPUs the user allows.
+# A test inherits these variables, since they say which GPUs the user allows.
 _INHERITED = ["CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES"]
 
 def _expand(ctx, text):
@@ -58,13 +61,13 @@ def _expand(ctx, text):
 
 _BAD_MEMORY = """
 
-error[bad-attribute]: cuda_test {}: gpu_memory is {}, which is no amount that a GPU can have.
-  Fix: Write one such as "30GB", "512MiB" or "40%".
+error[bad-attribute]: cuda_test {}: gpu_memory is {}, which is not an amount of memory that a GPU can have.
+  Fix: Write an amount such as "30GB", "512MiB" or "40%".
 """
 
 def _gpu_test_impl(ctx):
     memory = parse_gpu_memory(ctx.attr.gpu_memory) or fail(_BAD_MEMORY.format(ctx.label, repr(ctx.attr.gpu_memory)))
-    made = launcher(
+    launch = launcher(
         ctx,
         find_cuda(ctx).internal.cudacc,
         [ctx.executable.binary],
@@ -74,9 +77,9 @@ def _gpu_test_impl(ctx):
     )
     environment = {name: _expand(ctx, value) for name, value in ctx.attr.env.items()}
     inherited = [name for name in _INHERITED if name not in environment] + ctx.attr.env_inherit
-    runfiles = made.runfiles.merge(ctx.attr.binary[DefaultInfo].default_runfiles)
+    runfiles = launch.runfiles.merge(ctx.attr.binary[DefaultInfo].default_runfiles)
     return [
-        DefaultInfo(executable = made.program, runfiles = runfiles),
+        DefaultInfo(executable = launch.program, runfiles = runfiles),
         run_environment(environment = environment, inherited_environment = inherited),
         testing.ExecutionInfo(queueing_requirements(ctx, memory)),
         coverage_common.instrumented_files_info(ctx, dependency_attributes = ["binary"]),
@@ -93,7 +96,7 @@ gpu_test = rule(
         "gpu_memory": attr.string(),
         "gpus": attr.int(),
         "machine": attr.label(providers = [GpuMachineInfo]),
-        # Bazel collects coverage only for a test that has these.
+        # Bazel collects coverage only for a test rule that has these two attributes.
         "_collect_cc_coverage": attr.label(default = "@bazel_tools//tools/test:collect_cc_coverage", cfg = "exec"),
         "_lcov_merger": attr.label(default = COVERAGE_MERGER, cfg = "exec"),
     },

@@ -1,4 +1,8 @@
-"""The rule that does the CUDA part of a macro. Its files go in the `srcs` of a C++ rule, and it goes in the `deps`."""
+"""The rule of NAME__cuda, the helper target that compiles the sources of a cuda_library, cuda_binary or cuda_test.
+
+The target NAME, called the owner, is a real C++ rule. It lists NAME__cuda in `srcs` to get the objects, and in `deps`
+to get the headers and linker inputs that `srcs` does not accept.
+"""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/actions:compile.bzl", "declare_object", "make_object")
@@ -15,20 +19,19 @@ load(
     "extensions_of",
     "sort_files",
 )
-load(":compiling.bzl", "COMPILE_ATTRS", "bazel_compile", "command_for", "declared_headers")
+load(":compile_attributes.bzl", "COMPILE_ATTRS", "bazel_compile", "command_for", "settings_from_attributes")
 load(":device_link.bzl", "DEVICE_LINK_ATTRS", "link_device_code")
 load(":handover.bzl", "hand_over")
 load(":header_checks.bzl", "check_headers")
 
-# A macro names its cuda_objects after the C++ rule, with this.
 HELPER_SUFFIX = "__cuda"
 
 def object_stems(target, sources):
-    """Names objects as the C++ rules do, which number the sources that share a name.
+    """Names objects as the C++ rules do: sources that share a name get numbered directories.
 
     Args:
-      target: The name of their target.
-      sources: Its files.
+      target: The name of the target.
+      sources: The target's source files.
 
     Returns:
       For each, a path in the package without an extension.
@@ -46,58 +49,55 @@ def object_stems(target, sources):
         stems.append("_objs/{}/{}{}".format(target, subdirectory, name))
     return stems
 
-def _is_measured(ctx, source):
-    """A filter may match the C++ rule's name alone. That rule then lists the source, so the counters must be there."""
+def _has_coverage(ctx, source):
+    """This rule cannot tell whether --instrumentation_filter matches the C++ rule, so it instruments all that may."""
     if ctx.attr.coverage == "by_owner":
         return ctx.configuration.coverage_enabled
     return "gcno" in bazel_compile(ctx, source).output_extensions
 
-def _compile(ctx, tools, source, stem, headers):
-    files = declare_object(ctx, tools.host, stem, _is_measured(ctx, source))
-    command = command_for(ctx, tools.host, source, files.object, *files.coverage_notes)
-    inputs = ctx.files.additional_compiler_inputs
-    make_object(ctx, tools, command, source, files, headers, ctx.attr.archs, ctx.attr.rdc, inputs)
-    return files
+def _compile(ctx, settings, source, stem):
+    outputs = declare_object(ctx, settings.tools.host, stem, _has_coverage(ctx, source))
+    command = command_for(ctx, settings.tools.host, source, outputs.object, *outputs.coverage_notes)
+    make_object(ctx, settings, command, source, outputs)
+    return outputs
 
-_MEASURED = {
+# For each value of the `coverage` attribute, the extensions of the files that this rule lists in a coverage report.
+_COVERED_EXTENSIONS = {
     "by_helper": SOURCE_EXTENSIONS,
-    "by_owner": extensions_of([CUDA_HEADER]),  # The C++ rule does not know these endings.
+    "by_owner": extensions_of([CUDA_HEADER]),  # The C++ rule lists the rest, but does not know these extensions.
     "none": [],
 }
 
 def _objects_impl(ctx):
     files = sort_files(ctx.attr.srcs)
-    own = sort_files(ctx.attr.kept_srcs)
-    for source in own[CUDA_SOURCE] + own[CC_SOURCE]:
+    kept = sort_files(ctx.attr.kept_srcs)
+    for source in kept[CUDA_SOURCE] + kept[CC_SOURCE]:
         fail("error[bad-attribute]: srcs has a target that is named like a header or a library, " +
              "and gives the source {}.\n".format(source.short_path) +
              "  Fix: Rename that target, or list the source itself.")
     for_cc_rule = files[CC_HEADER] + files[PREBUILT]
     headers = files[CUDA_HEADER] + ([] if ctx.attr.purpose == "library" else ctx.files.hdrs)
     sources = files[CUDA_SOURCE] + files[CC_SOURCE]
-    measured = _MEASURED[ctx.attr.coverage]
+    covered = _COVERED_EXTENSIONS[ctx.attr.coverage]
     if ctx.toolchains[CUDA_TOOLCHAIN_TYPE].cuda.problem and not files[CUDA_SOURCE]:
-        return hand_over(ctx, sources + for_cc_rule, headers, measured = measured)
+        return hand_over(ctx, sources + for_cc_rule, headers, covered_extensions = covered)
     tools = find_tools(ctx)
-    declared = declared_headers(ctx, tools.host, files[CUDA_HEADER])
-    compiled = [
-        _compile(ctx, tools, source, stem, declared)
-        for source, stem in zip(sources, object_stems(ctx.attr.owner, sources))
-    ]
-    own_headers = ctx.files.hdrs + own[CC_HEADER] + files[CC_HEADER] + files[CUDA_HEADER]
+    settings = settings_from_attributes(ctx, tools, files[CUDA_HEADER])
+    compiled = [_compile(ctx, settings, *each) for each in zip(sources, object_stems(ctx.attr.owner, sources))]
+    own_headers = ctx.files.hdrs + kept[CC_HEADER] + files[CC_HEADER] + files[CUDA_HEADER]
     groups = OutputGroupInfo(
-        _validation = check_headers(ctx, tools, own_headers, declared),
-        measured_sources = sources if ctx.configuration.coverage_enabled else [],
+        _validation = check_headers(ctx, settings, own_headers),
+        covered_sources = sources if ctx.configuration.coverage_enabled else [],
     )
     objects = [each.object for each in compiled]
-    linked = link_device_code(ctx, tools, objects, files[PREBUILT] + own[PREBUILT])
+    linked = link_device_code(ctx, tools, objects, files[PREBUILT] + kept[PREBUILT])
     return [groups] + hand_over(
         ctx,
         linked.objects + objects + for_cc_rule,
         headers,
         linking_context = linked.linking_context,
         coverage_notes = [file for each in compiled for file in each.coverage_notes],
-        measured = measured,
+        covered_extensions = covered,
     )
 
 cuda_objects = rule(
@@ -105,8 +105,8 @@ cuda_objects = rule(
     implementation = _objects_impl,
     attrs = dict(
         dict(COMPILE_ATTRS, **DEVICE_LINK_ATTRS),
-        coverage = attr.string(values = _MEASURED.keys(), doc = "Which target lists the sources for coverage."),
-        kept_srcs = attr.label_list(allow_files = True, doc = "What the C++ rule lists in its `srcs` itself."),
+        coverage = attr.string(values = _COVERED_EXTENSIONS.keys(), doc = "Which target lists the sources for coverage."),
+        kept_srcs = attr.label_list(allow_files = True, doc = "Headers and libraries that the owner lists itself."),
         owner = attr.string(mandatory = True, doc = "The name of the C++ rule."),
         purpose = attr.string(mandatory = True, values = ["library", "program", "device_link"]),
         rdc = attr.bool(),

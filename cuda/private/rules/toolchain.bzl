@@ -1,4 +1,4 @@
-"""The rule of the CUDA toolchain, which each CUDA repository has one of."""
+"""The rule of the CUDA toolchain, //device:toolchain in each CUDA repository."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/actions:probe.bzl", "probe")
@@ -36,7 +36,7 @@ def _toolchain_impl(ctx):
     return [platform_common.ToolchainInfo(cuda = cuda), cuda]
 
 cuda_toolchain = rule(
-    doc = "It analyses with CUDA off too, since targets that have no CUDA source then build as C++.",
+    doc = "Provides CudaToolchainInfo. Analysis passes with CUDA off, so that targets with no .cu source build as C++.",
     implementation = _toolchain_impl,
     attrs = dict(
         TOOLCHAIN_ATTRS,

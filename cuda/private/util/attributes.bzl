@@ -1,8 +1,8 @@
-"""Shares out the attributes that a macro is given among the targets that it declares."""
+"""Helps a macro divide its attributes between its main target and its helper targets."""
 
 load(":selects.bzl", "as_list")
 
-# These say for which configurations and machines a target is, so its helpers need them too.
+# These attributes say where and how a target can be built, so its helper targets need them too.
 _COMMON = [
     "compatible_with",
     "exec_compatible_with",
@@ -13,7 +13,7 @@ _COMMON = [
     "toolchains",
 ]
 
-# The macros add to these.
+# The macros append to these attributes, which must therefore be lists or select()s.
 _LISTS = [
     "additional_compiler_inputs",
     "additional_linker_inputs",
@@ -29,22 +29,22 @@ _LISTS = [
 ]
 
 def given(attributes):
-    """Leaves out those that are None, which to a rule means unset, and gives lists one form."""
+    """Drops the attributes that are None, which means unset, and turns tuples and depsets into lists."""
     return {name: as_list(value) if name in _LISTS else value for name, value in attributes.items() if value != None}
 
 def pick(attributes, names):
-    """Returns those of some attributes that are set."""
+    """Returns only the named attributes."""
     return {name: attributes[name] for name in names if name in attributes}
 
 def omit(attributes, names):
-    """Returns all but some attributes."""
+    """Returns all but the named attributes."""
     return {name: value for name, value in attributes.items() if name not in names}
 
 def for_helper(attributes):
-    """Returns the attributes of a private target that does part of the work of another.
+    """Returns the attributes of a helper target: a private target that does part of the work of a macro's main target.
 
     Args:
-      attributes: Those of the other.
+      attributes: The attributes of the main target.
 
     Returns:
       A dictionary.
@@ -55,6 +55,6 @@ def for_helper(attributes):
     helper["visibility"] = ["//visibility:private"]
     properties = attributes.get("exec_properties")
     if type(properties) == "dict":
-        # A key such as "test.gpu" is for a group of actions that only the other target has.
+        # A key such as "test.gpu" is for an execution group that only the main target has.
         helper["exec_properties"] = {key: value for key, value in properties.items() if "." not in key}
     return helper

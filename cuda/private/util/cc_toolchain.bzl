@@ -4,7 +4,7 @@ load("@cuda_configure_support//:cc.bzl", "cc")
 
 CC_TOOLCHAIN_TYPE = "@bazel_tools//tools/cpp:toolchain_type"
 
-# Our own C++ toolchains have these features. With the first the compiler is cudacc, which SYCL's toolchain shares.
+# Features that mark our own C++ toolchains. CUDA's has both, and SYCL's has only the first.
 COMPILER_IS_CUDACC = "compiler_is_cudacc"
 COMPILES_KERNELS = "compiles_cuda_kernels"
 
@@ -35,7 +35,7 @@ def find_toolchain(ctx):
     return getattr(resolved, "cc", resolved)
 
 def configure_features(ctx, toolchain, requested = [], unsupported = []):
-    """Returns the features of a rule's own actions."""
+    """Returns the feature configuration for a rule's own actions."""
     return cc.common.configure_features(
         ctx = ctx,
         cc_toolchain = toolchain,
@@ -44,5 +44,5 @@ def configure_features(ctx, toolchain, requested = [], unsupported = []):
     )
 
 def has_feature(features, name):
-    """Says whether a feature is on in what `configure_features` returned."""
+    """Says whether a feature is on in the result of `configure_features`."""
     return cc.common.is_enabled(feature_configuration = features, feature_name = name)

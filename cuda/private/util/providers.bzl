@@ -1,9 +1,9 @@
-"""What the CUDA toolchain gives to rules."""
+"""The CUDA toolchain's type and provider."""
 
 CUDA_TOOLCHAIN_TYPE = str(Label("//cuda:toolchain_type"))
 
 CudaToolchainInfo = provider(
-    doc = """The CUDA toolkit, fitted to the C++ toolchain of the same configuration.
+    doc = """The CUDA toolkit, checked against the C++ toolchain of the same configuration.
 
     A rule that lists "@cuda_configure//cuda:toolchain_type" in `toolchains` gets it like this:
 

@@ -1,6 +1,6 @@
 """Edits a list attribute in a macro, whether or not it has a select()."""
 
-# In this order, they turn what stands between the strings of a select()'s repr into JSON.
+# Applied in this order outside of strings, these replacements turn the repr of a select() into JSON.
 _TO_JSON = [("select({", "{"), ("})", "}"), ("(", "["), (",)", "]"), (")", "]"), (" + ", ","), ("None", "[]")]
 
 def _terms(value):
@@ -43,7 +43,7 @@ def keep_labels(labels, is_kept, *arguments):
     Args:
       labels: A list, or a sum of lists and select()s.
       is_kept: A function that takes the text of a label.
-      *arguments: Its further arguments. Bazel 4 loads this file, and has no closures.
+      *arguments: Further arguments of that function. Bazel 4 must load this file, and has no closures.
 
     Returns:
       A value of the same shape, or an empty list if no configuration has a label left.

@@ -1,9 +1,9 @@
-"""Tells apart the kinds of file in `srcs`, by their endings as Bazel's C++ rules do."""
+"""Tells apart the kinds of file in `srcs`, by their extensions as Bazel's C++ rules do."""
 
 CUDA_SOURCE = "CUDA source"
 CC_SOURCE = "C, C++ or assembly source"
 CC_HEADER = "header that the C++ rules know"
-CUDA_HEADER = "header that they do not know"
+CUDA_HEADER = "header that the C++ rules do not know"
 PREBUILT = "object or library"
 
 _EXTENSIONS = {
@@ -17,16 +17,16 @@ _EXTENSIONS = {
 _KINDS = {extension: kind for kind, extensions in _EXTENSIONS.items() for extension in extensions}
 
 def extensions_of(kinds):
-    """Returns the endings of some kinds of file, without their dots."""
+    """Returns the extensions of some kinds of file, without their dots."""
     return [extension for kind in kinds for extension in _EXTENSIONS[kind]]
 
 SOURCE_EXTENSIONS = extensions_of([CC_HEADER, CC_SOURCE, CUDA_HEADER, CUDA_SOURCE])
 
 def kind_of(name):
-    """Says what a file is.
+    """Says which kind a file is.
 
     Args:
-      name: That of the file, or of its target.
+      name: The name of the file, or of its target.
 
     Returns:
       One of the kinds, or None.
@@ -37,26 +37,15 @@ def kind_of(name):
     _, has_extension, extension = name.rpartition(".")
     return _KINDS.get(extension) if has_extension else None
 
-def split_by_name(srcs, kinds):
-    """Splits a macro's `srcs`, of which it knows only the names.
-
-    Args:
-      srcs: A list or a select(), which cannot be split.
-      kinds: The kinds to take out.
-
-    Returns:
-      The labels of those kinds, and the rest.
-    """
-    if type(srcs) == "select":
-        return [], srcs
-    taken = [src for src in srcs if kind_of(str(src)) in kinds]
-    return taken, [src for src in srcs if kind_of(str(src)) not in kinds]
+def has_kind(name, kinds):
+    """Says whether a file is of one of some kinds. None stands for a name with no known extension."""
+    return kind_of(name) in kinds
 
 def sort_files(targets):
-    """Sorts a rule's `srcs`. Like the C++ rules, it ignores other files that a target has beside known ones.
+    """Sorts a rule's `srcs` by kind. Like the C++ rules, it ignores unknown files of a target that has known ones.
 
     Args:
-      targets: The attribute.
+      targets: The value of the attribute.
 
     Returns:
       A list of files for each kind.

@@ -53,6 +53,7 @@ func checkSkipping(w *Workspace) {
 	}
 	w.Bazel("test", "//gpu_tests:all", "//cublas:all").Has("1 test passes and 5 were skipped")
 	w.RunDirectly("cublas/cublas_binary").Has("Loaded cuBLAS")
+	w.Bazel("build", "//gpu_tests:most.stripped").Has("most_binary.stripped")
 
 	build := `load("@cuda_configure//cuda:defs.bzl", "cuda_test")` + "\n"
 	var wanted []string

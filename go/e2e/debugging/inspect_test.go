@@ -55,5 +55,5 @@ func TestEmbeddedFilesOfOneSymbolStayApart(t *testing.T) {
 		w.RunDirectly("embedding/" + program).Has("first\nsecond\n")
 	}
 	w.BazelFails("build", "-k", "//embedding:default", "//embedding:in_keyword", "//embedding:with-dash").
-		Has("error[bad-attribute]", `"default" is a keyword`, `"new" is a keyword`, `"with-dash" is no identifier`)
+		Has("error[bad-attribute]", `"default" is a keyword`, `"new" is a keyword`, `"with-dash" is not an identifier`)
 }

@@ -1,7 +1,8 @@
 """Keeps the targets of two CUDA repositories out of one compile or link. A workspace with one repository pays nothing.
 
-Each component brings its repository's identity, in two forms. An include directory, which does not exist, shows it to
-our rules and to cudacc. An object shows it to a linker that none of our rules is above.
+Each component depends on its repository's //identity target, which marks a build in two ways. Our rules and cudacc look
+for a made-up include directory that has the repository's name. For a link by any other rule, an object defines a symbol
+that clashes with the symbol of another repository.
 """
 
 load("@cuda_configure_default//:labels.bzl", "cuda_label")
@@ -11,10 +12,10 @@ load("//cuda/private/util:cc_toolchain.bzl", "CC_TOOLCHAIN_TYPE", "TOOLCHAIN_ATT
 
 _SEVERAL = Label("//cuda/private/rules/linking:several_repositories")
 
-# It stands between a repository's root and its name. cudacc knows it.
+# The include directory is the repository's root, this text, and the repository's name. cudacc looks for it too.
 _MARK = "/identity/of_repository/"
 
-# A linker keeps one group of each name, so only two repositories define the symbol twice.
+# A linker keeps one COMDAT group of each name, so the symbol is defined twice only if two repositories are linked.
 _OBJECT = """.section .rodata.cuda_repository,"aG",%progbits,cuda_repository_{number},comdat
 .globl {symbol}
 .hidden {symbol}
@@ -22,12 +23,12 @@ _OBJECT = """.section .rodata.cuda_repository,"aG",%progbits,cuda_repository_{nu
 .section .note.GNU-stack,"",%progbits
 """
 
-# A linker can show no message but a symbol's name.
+# The symbol's name is the error message, since a linker prints nothing else of ours.
 _SYMBOL = "mixed_toolkits__this_link_has_targets_of_two_cuda_repositories"
 
 IdentityInfo = provider(
     "Tells a component where its repository's libraries go.",
-    fields = {"solib_prefix": "What precedes its directories in _solib, so that two repositories never share a file."},
+    fields = {"solib_prefix": "A prefix of directories in _solib, so that two repositories never share a file."},
 )
 
 def _name_of(label):
@@ -70,11 +71,11 @@ def _identity_impl(ctx):
     )]
 
 repository_identity = rule(
-    doc = "What each component of a CUDA repository depends on.",
+    doc = "Marks all that depends on a component with the name of the component's repository.",
     implementation = _identity_impl,
     attrs = dict(
         TOOLCHAIN_ATTRS,
-        copy_of = attr.string(doc = "The place of the saved configuration that the repository was made from."),
+        copy_of = attr.string(doc = "The label or path of the saved configuration that the repository was made from."),
         is_configured = attr.bool(doc = "Whether the repository has a toolkit."),
         is_elf = attr.bool(doc = "Whether the build is for Linux."),
     ),
@@ -96,9 +97,9 @@ def refuse_other_repositories(target, cuda, cc_infos):
     """Fails if a target's dependencies are of another CUDA repository than its compiler.
 
     Args:
-      target: What the message calls it.
-      cuda: Its CudaToolchainInfo.
-      cc_infos: Those of its dependencies.
+      target: The target's name, for the message.
+      cuda: The target's CudaToolchainInfo.
+      cc_infos: The CcInfo of each of its dependencies.
     """
     own = _name_of(cuda.internal.cudacc.owner)
     for info in cc_infos:

@@ -7,8 +7,8 @@ GUARD = "libneeds_cuda_device_link.a"
 
 _CUDA_MARK = ".cu"
 
-def unlike_bazels(ctx, stem):
-    """Returns the stem of a CUDA object, marked if it would pass for an object that Bazel compiled."""
+def mark_as_cuda(ctx, stem):
+    """Adds .cu to the stem of a CUDA object that could be mistaken for an object of plain C++."""
     return stem + _CUDA_MARK if stem.startswith("_objs/{}/".format(ctx.label.name)) else stem
 
 def _is_compiled_by_bazel(file, is_pic):
@@ -25,11 +25,11 @@ def _objects_of(library, owner, cc_rules_compile_kernels):
     return [file for file in objects if file.owner != owner]
 
 def device_link_inputs(cc_infos, cc_rules_compile_kernels):
-    """Sorts the objects and archives of some dependencies by whether a host link can avoid them.
+    """Lists the objects and archives of some dependencies, and sets apart those that also exist as shared libraries.
 
     Args:
-      cc_infos: Those of the dependencies.
-      cc_rules_compile_kernels: Whether the C++ toolchain is ours. Under any other, what Bazel compiles has no kernels.
+      cc_infos: The CcInfo of each dependency.
+      cc_rules_compile_kernels: Whether a plain cc_library can have kernels, as it can under our C++ toolchain.
 
     Returns:
       A struct of lists of files: `static_only`, and the `objects` and `archives` of libraries that also come as a

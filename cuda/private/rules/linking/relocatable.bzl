@@ -1,4 +1,4 @@
-"""Foresees whether flags make device code relocatable. cudacc decides; a wrong yes here costs only a small action."""
+"""Predicts whether flags make device code relocatable. cudacc makes the real decision; a wrong yes costs one action."""
 
 LTO_FEATURE = "cuda_device_lto"
 
@@ -27,7 +27,7 @@ def may_be_relocatable(flags):
     """Says whether flags ask for relocatable device code.
 
     Args:
-      flags: A list of words, or a macro's attribute. Of a select(), every branch counts.
+      flags: A list of words, or a macro's attribute. Every branch of a select() counts.
 
     Returns:
       True or False.

@@ -1,4 +1,4 @@
-"""Facts about the build that decide how it links, and that a rule or a select() cannot read directly."""
+"""Rules that expose the build's link settings, which other rules and select() cannot read directly."""
 
 load("//cuda/private/rules:flags.bzl", "FlagInfo")
 load(":relocatable.bzl", "LTO_FEATURE", "may_be_relocatable")
@@ -26,6 +26,6 @@ def _empty_toolchain_impl(_ctx):
     return [platform_common.ToolchainInfo()]
 
 empty_toolchain = rule(
-    doc = "A toolchain that only says that it was registered.",
+    doc = "A toolchain with no content. Rules check only whether it is registered.",
     implementation = _empty_toolchain_impl,
 )

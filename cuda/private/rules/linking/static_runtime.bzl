@@ -1,18 +1,19 @@
-"""The form of the static runtime for a program that Bazel links dynamically, as it does a test.
+"""Turns the static CUDA runtime into a shared library, for programs that Bazel links dynamically, such as tests.
 
-Each library of such a program is a shared library. NVIDIA's archive hides its functions, so none of them could call a
-runtime that is in the program.
+Each library of such a program is a shared library. NVIDIA's archive hides its functions, so those libraries could not
+call a runtime that is linked into the program.
 """
 
 load("@cuda_configure_support//:cc.bzl", "cc")
+load("//cuda/private/actions:link.bzl", "unhide")
 load("//cuda/private/util:cc_toolchain.bzl", "configure_features", "find_toolchain", "has_feature")
 
 STATIC_RUNTIME = "libcudart_static.a"
 
-# cudacc knows the name.
+# cudacc recognises the library by this name.
 _NAME = "static_cuda_runtime"
 
-# With a version of their own, the functions never replace those of a shared runtime in the same process.
+# A symbol version of their own keeps these functions from replacing those of a libcudart.so in the same process.
 _EXPORTS = "STATIC_CUDA_RUNTIME { global: cuda*; __cuda*; local: *; };\n"
 
 def as_shared_library(ctx, archive):
@@ -20,7 +21,7 @@ def as_shared_library(ctx, archive):
 
     Args:
       ctx: The context of a cuda_component.
-      archive: NVIDIA's.
+      archive: The toolkit's libcudart_static.a.
 
     Returns:
       The library's file, or None if the C++ toolchain makes no shared libraries.
@@ -30,14 +31,7 @@ def as_shared_library(ctx, archive):
     if not has_feature(features, "supports_dynamic_linker"):
         return None
     visible = ctx.actions.declare_file(ctx.label.name + ".visible.a")
-    ctx.actions.run(
-        executable = ctx.file.explainer,
-        arguments = ["unhide", ctx.actions.args().add("--input", archive).add("--output", visible)],
-        inputs = [archive],
-        outputs = [visible],
-        mnemonic = "CudaUnhide",
-        progress_message = "Exporting the functions of " + archive.basename,
-    )
+    unhide(ctx, ctx.file.explainer, archive, visible)
     exports = ctx.actions.declare_file(ctx.label.name + ".lds")
     ctx.actions.write(exports, _EXPORTS)
     flags = ["-Wl,--whole-archive", visible.path, "-Wl,--no-whole-archive", "-Wl,-Bsymbolic"]

@@ -22,7 +22,7 @@ type Need struct {
 	bytes, parts int64
 }
 
-// cuda/private/rules/gpu_memory.bzl reads the same amounts.
+// cuda/private/util/gpu_memory.bzl reads the same amounts.
 var amount = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) *(%|[kmgt]i?b?)$`)
 
 // ParseNeed reads memory such as "30GB", "512 MiB" or "40%". Without any, a test has its GPUs to itself.

@@ -1,18 +1,18 @@
-"""What a component adds to a link, so that programs load it and all that it opens."""
+"""Builds the linker inputs of a CUDA library, so that programs find it, and what it opens with dlopen, at run time."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
-load("//cuda/private/rules/linking:identity.bzl", "IdentityInfo")
-load("//cuda/private/rules/linking:static_runtime.bzl", "STATIC_RUNTIME", "as_shared_library")
 load("//cuda/private/util:cc_toolchain.bzl", "configure_features", "find_toolchain")
+load(":identity.bzl", "IdentityInfo")
+load(":static_runtime.bzl", "STATIC_RUNTIME", "as_shared_library")
 
 # All shared libraries go in this one directory of Bazel's _solib, where one search path finds them all.
-# cudacc knows the name.
+# cudacc recognises the directory by this name.
 _SOLIB_DIR = "cuda_libraries"
 
-# Among the others, a driver would be found by programs that did not ask for it.
+# The forward-compatibility driver has its own directory, so that only the programs that depend on it load it.
 _DRIVER_SOLIB_DIR = "cuda_driver"
 
-# A shared library is loaded from a directory beside CUDA's, and Bazel's own search paths are for where it was built.
+# A user's shared library is loaded from a sibling directory in _solib. Bazel's own search paths assume bazel-bin.
 _FROM_SOLIB = "-Wl,-rpath,$ORIGIN/../"
 
 # The search path is then a DT_RPATH, which also serves the libraries that a program loads.
@@ -36,7 +36,7 @@ def archive_to_link(ctx, archive, **other_forms):
     """Returns the LibraryToLink of an archive that serves programs and shared libraries alike."""
     return _library(ctx, static_library = archive, pic_static_library = archive, **other_forms)
 
-def _carrier_of_flags(ctx, name):
+def _empty_library(ctx, name):
     """Returns an empty static library. cc_shared_library drops the flags of a linker input that has none."""
     return _library(ctx, static_library = _empty_archive(ctx, name))
 
@@ -44,32 +44,32 @@ def _solib_dir(ctx):
     prefix = ctx.attr.identity[IdentityInfo].solib_prefix if ctx.attr.identity else ""
     return prefix + (_DRIVER_SOLIB_DIR if ctx.attr.is_driver else _SOLIB_DIR)
 
-def _interface(ctx, file, purpose):
+def _interface_library(ctx, file, purpose):
     """Returns a library that is linked and not shipped. Bazel gives programs a search path to its directory."""
     place = "{}/lib{}_{}.ifso".format(_solib_dir(ctx), ctx.label.name, purpose)
     return _library(ctx, interface_library = file, interface_library_symlink_path = place)
 
-def _on_windows(ctx):
-    # Bazel copies each DLL beside the program. Plugins are listed for that, with nothing of their own to link.
+def _windows_libraries(ctx):
+    # Bazel copies each DLL beside the program. Plugins are listed only to be copied, so they share an import library.
     dlls = (ctx.files.shared or [None]) + ctx.files.plugins
     own, further = ctx.files.import_library[0], ctx.files.import_library[1:]
     return ([_library(ctx, interface_library = own, dynamic_library = dll) for dll in dlls] +
             [_library(ctx, interface_library = file) for file in further])
 
-def _staged(ctx, file, name):
+def _solib_symlink(ctx, file, name):
     return dict(dynamic_library = file, dynamic_library_symlink_path = _solib_dir(ctx) + "/" + name)
 
-def _loaded(ctx, files):
-    return [_library(ctx, **_staged(ctx, file, file.basename)) for file in files]
+def _shared_libraries(ctx, files):
+    return [_library(ctx, **_solib_symlink(ctx, file, file.basename)) for file in files]
 
-def _static(ctx, archive, is_elf):
+def _static_library(ctx, archive, is_elf):
     shared = as_shared_library(ctx, archive) if is_elf and archive.basename == STATIC_RUNTIME else None
-    return archive_to_link(ctx, archive, **(_staged(ctx, shared, shared.basename) if shared else {}))
+    return archive_to_link(ctx, archive, **(_solib_symlink(ctx, shared, shared.basename) if shared else {}))
 
-def _bare_names(ctx):
+def _unversioned_symlinks(ctx):
     """Returns a libcudnn.so beside libcudnn.so.9. A -lcudnn in linkopts would otherwise find another install's."""
     names = {file.basename.partition(".so.")[0] + ".so": file for file in ctx.files.shared if ".so." in file.basename}
-    return [_library(ctx, **_staged(ctx, file, name)).dynamic_library for name, file in names.items()]
+    return [_library(ctx, **_solib_symlink(ctx, file, name)).dynamic_library for name, file in names.items()]
 
 def _cxx_runtime_flags(ctx):
     if not ctx.attr.cxx_runtime_dirs:
@@ -77,42 +77,42 @@ def _cxx_runtime_flags(ctx):
     directory = ctx.attr.cxx_runtime_dirs.get(find_toolchain(ctx).compiler_executable)
     return ["-Wl,-rpath," + directory] if directory else []
 
-def linking_of(ctx, inputs, lacks_origin):
+def component_linking(ctx, inputs, lacks_origin):
     """Works out a component's own part of a link.
 
     Args:
       ctx: The context of a cuda_component.
       inputs: Further files that links depend on.
-      lacks_origin: Whether it, or something that it opens, does not look for libraries in its own directory.
+      lacks_origin: Whether this library, or one that it opens, lacks $ORIGIN in its search path.
 
     Returns:
       A struct of `context`, a LinkingContext, and `loaded`, the files for runfiles.
     """
     flags, loaded = ctx.attr.linkopts + _cxx_runtime_flags(ctx), []
 
-    # --cpu chooses a toolchain for macOS, and leaves the platform as it was.
+    # --cpu can choose a toolchain for macOS without changing the target platform.
     is_elf = ctx.attr.is_elf and find_toolchain(ctx).libc != "macosx"
     only_opens = ctx.attr.opens and not ctx.files.shared and is_elf
     if ctx.files.import_library:
-        libraries = _on_windows(ctx)
+        libraries = _windows_libraries(ctx)
     else:
-        shared = _loaded(ctx, ctx.files.shared + ctx.files.bundled)
-        loaded = [library.dynamic_library for library in shared + _loaded(ctx, ctx.files.plugins)]
-        libraries = shared + [_static(ctx, file, is_elf) for file in ctx.files.static]
+        shared = _shared_libraries(ctx, ctx.files.shared + ctx.files.bundled)
+        loaded = [library.dynamic_library for library in shared + _shared_libraries(ctx, ctx.files.plugins)]
+        libraries = shared + [_static_library(ctx, file, is_elf) for file in ctx.files.static]
 
-        # No file there has a stub's soname, so it can never shadow the driver.
-        libraries += [_interface(ctx, file, "stub") for file in ctx.files.stub]
+        # The stub's symlink does not have its soname, so the loader never takes the stub for the driver.
+        libraries += [_interface_library(ctx, file, "stub") for file in ctx.files.stub]
     if is_elf:
         if only_opens:
-            libraries.append(_interface(ctx, _empty_archive(ctx, ctx.label.name + ".loader.ifso"), "loader"))
+            libraries.append(_interface_library(ctx, _empty_archive(ctx, ctx.label.name + ".loader.ifso"), "loader"))
         if loaded or only_opens:
             flags.append(_FROM_SOLIB + _solib_dir(ctx))
         if not ctx.attr.is_driver:
-            inputs = inputs + _bare_names(ctx)
+            inputs = inputs + _unversioned_symlinks(ctx)
         if lacks_origin:
             flags.append(_INHERITED_SEARCH_PATH)
         if (flags or inputs) and not ctx.files.static:
-            libraries.append(_carrier_of_flags(ctx, "lib{}.empty.a".format(ctx.label.name)))
+            libraries.append(_empty_library(ctx, "lib{}.empty.a".format(ctx.label.name)))
     linker_input = cc.common.create_linker_input(
         owner = ctx.label,
         libraries = depset(libraries),

@@ -12,21 +12,21 @@ try typedef typeid typename typeof union unsigned using virtual void volatile wc
 # Compilers define these, by themselves or in <cstddef>.
 _MACROS = ["NULL", "linux", "unix"]
 
-def why_no_identifier(name):
-    """Says what keeps a text from being declared in C++.
+def identifier_problem(name):
+    """Says why a name cannot be declared in C++.
 
     Args:
-      name: The text.
+      name: The name, without namespaces.
 
     Returns:
-      A clause, or "" if it can be declared.
+      The reason, or "" if the name is valid.
     """
     if not name.replace("_", "a").isalnum() or name[0].isdigit():
-        return "{} is no identifier".format(repr(name))
+        return "{} is not an identifier".format(repr(name))
     if name in _KEYWORDS:
         return "{} is a keyword".format(repr(name))
     return "{} is a macro".format(repr(name)) if name in _MACROS else ""
 
 def identifier_for(prefix, text):
-    """Returns an identifier that no other text gets. The hash of a character is its code."""
+    """Encodes any text as a unique identifier. Starlark's hash of one character is the character's code."""
     return prefix + "".join([each if each.isalnum() else "_%xx" % hash(each) for each in text.elems()])
