@@ -8,8 +8,8 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// isCross reports whether a compiler is for another processor. Bazel configures a toolchain only for this one, so
-// neither its variables nor its choice of linker are about such a compiler.
+// isCross reports whether a compiler is for another processor. Bazel configures only a native toolchain, so
+// Bazel's variables and its choice of linker do not apply to a cross compiler.
 func isCross(c *Compiler) bool {
 	return strings.HasPrefix(c.Triple, "aarch64-") && host.CPU() != "aarch64"
 }

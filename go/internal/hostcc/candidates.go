@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
@@ -41,8 +40,8 @@ func (p *Prober) Named(value settings.Value, usualName string) (Candidate, *diag
 
 const newestVersionedName = 30
 
-// Installed yields the compilers of one name: the plain one, then name-N from new to old.
-// PATH is searched first, then the given directories and the places of distributions' packages.
+// Installed yields the installed compilers of one name, such as gcc, then gcc-30 down to gcc-4.
+// PATH is searched first, then the given directories and the directories of distributions' toolsets.
 func (p *Prober) Installed(name string, alsoIn ...string) iter.Seq[Candidate] {
 	names := []string{name, host.CPU() + "-conda-linux-gnu-" + name}
 	var packaged []string
@@ -75,14 +74,14 @@ func (p *Prober) Installed(name string, alsoIn ...string) iter.Seq[Candidate] {
 	}
 }
 
-// programs looks once, since a search for all of a compiler's names takes a thousand system calls.
+// programs caches its result, because a search for all of a compiler's names takes a thousand system calls.
 func (p *Prober) programs(name string, dirs []string) []string {
-	look := sync.OnceValue(func() []string { return p.host.Programs(name, dirs) })
-	once, _ := p.searches.LoadOrStore(strings.Join(append([]string{name}, dirs...), "\x00"), look)
-	return once.(func() []string)()
+	key := strings.Join(append([]string{name}, dirs...), "\x00")
+	found, _ := once(&p.searches, key, func() ([]string, error) { return p.host.Programs(name, dirs), nil })
+	return found
 }
 
-// Defaults yields what nvcc's host compiler may be when the user names none, the usual one first.
+// Defaults yields the candidates for nvcc's host compiler when the user names none: CC, each gcc, then each clang.
 func (p *Prober) Defaults(alsoIn ...string) iter.Seq[Candidate] {
 	return func(yield func(Candidate) bool) {
 		text := p.settings.Raw("CC")
@@ -106,8 +105,8 @@ func (p *Prober) Defaults(alsoIn ...string) iter.Seq[Candidate] {
 	}
 }
 
-// WarmUp returns the probes that nearly every run needs, to be run while the toolkit is being found.
-func (p *Prober) WarmUp() []func() {
+// LikelyProbes returns functions that probe the likely gcc and clang. They run while the toolkit is searched for.
+func (p *Prober) LikelyProbes() []func() {
 	if p.host.OS == host.Windows {
 		return nil
 	}

@@ -13,9 +13,9 @@ const (
 	MSVC  = compilers.KindMSVC
 )
 
-// Compiler is a C++ compiler that answered.
+// Compiler is a C++ compiler that was found and described.
 type Compiler struct {
-	// Path is the name it was found by, and Executable the one to run it by.
+	// Path is where the compiler was found. Executable is the path to run, which may differ for a link.
 	Path       string         `json:"path"`
 	Executable string         `json:"executable"`
 	ChosenBy   string         `json:"chosen_by"`
@@ -23,23 +23,23 @@ type Compiler struct {
 	Version    version.V      `json:"version"`
 	Triple     string         `json:"triple"`
 	Sysroot    string         `json:"sysroot,omitempty"`
-	// IncludeDirs are the built-in ones, each as the compiler prints it and with links resolved.
+	// IncludeDirs are the built-in include directories, both as printed and with links resolved.
 	IncludeDirs []string `json:"include_dirs"`
 	// Tools maps ar, ld and the like to their paths.
 	Tools map[string]string `json:"tools"`
-	// BinutilsDir is set when the user named one.
+	// BinutilsDir is the value of GCC_HOST_COMPILER_PREFIX.
 	BinutilsDir string `json:"binutils_dir,omitempty"`
-	// Linker is set if it has one that Bazel prefers to its default.
+	// Linker is set if lld or gold works, which Bazel prefers to the default linker.
 	Linker Linker `json:"linker,omitzero"`
-	// RuntimeDir has its own C++ library, if that is newer than the system's.
+	// RuntimeDir holds the compiler's own libstdc++, if that is newer than the system's.
 	RuntimeDir string `json:"runtime_dir,omitempty"`
 	// ModuleDirs are clang's built-in include directories, each in one spelling.
 	ModuleDirs []string `json:"module_dirs,omitempty"`
-	// Options holds the flags of BAZEL_CXXOPTS and its kin, by the variable's name. An empty list replaces the default.
+	// Options holds the flags of BAZEL_CXXOPTS and similar variables, by name. An empty list replaces the default too.
 	Options map[string][]string `json:"options,omitempty"`
 	// LLVMCoverage is set if coverage is to be in LLVM's format.
 	LLVMCoverage bool `json:"llvm_coverage,omitempty"`
-	// Env holds variables that it needs in order to run.
+	// Env holds the environment variables that the compiler needs in order to run.
 	Env map[string]string `json:"env,omitempty"`
 	// Identity changes when the compiler does, even at the same path.
 	Identity string `json:"identity"`

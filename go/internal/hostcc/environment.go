@@ -5,32 +5,20 @@ import (
 	"slices"
 	"sort"
 	"strings"
-
-	"cuda_configure/go/internal/base/host"
 )
 
-// mostVariables is how many a compiler may need, beyond those that every action has.
-const mostVariables = 8
+// maxVariables limits how many variables a compiler may need besides PATH and TMPDIR.
+const maxVariables = 8
 
 func isInEveryAction(entry string) bool {
 	return strings.HasPrefix(entry, "PATH=") || strings.HasPrefix(entry, "TMPDIR=")
 }
 
-// runAsAnAction runs a compiler with only the variables that a build gives it, and some more.
-// The directory is the root, so that no answer names the workspace.
-func (p *Prober) runAsAnAction(program string, more []string, args ...string) (string, error) {
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return !isInEveryAction(entry) })
-	return p.host.Run(host.Command{
-		Program: program, Args: args, Dir: "/", Env: append(env, more...), ReplaceEnv: true,
-		Cacheable: len(more) == 0, // The user's variables may hold secrets.
-	})
-}
-
 // neededVariables returns the fewest of the user's variables with which a compiler runs, as NAME=value.
-// It returns none if no choice of them helps.
+// It returns nil if the compiler fails even with all of the user's variables.
 func (p *Prober) neededVariables(program string) []string {
 	runsWith := func(entries ...[]string) bool {
-		_, err := p.runAsAnAction(program, slices.Concat(entries...), "-E", "-x", "c++", os.DevNull)
+		_, err := p.runWith(slices.Concat(entries...), program, "-E", "-x", "c++", os.DevNull)
 		return err == nil
 	}
 	candidates := slices.DeleteFunc(os.Environ(), isInEveryAction)
@@ -39,8 +27,8 @@ func (p *Prober) neededVariables(program string) []string {
 		return nil
 	}
 	var needed []string
-	for len(needed) <= mostVariables {
-		// The last of the shortest list that is enough must be needed.
+	for len(needed) <= maxVariables {
+		// Find the shortest prefix of the candidates that is enough. Its last variable must be needed.
 		enough := sort.Search(len(candidates), func(count int) bool { return runsWith(needed, candidates[:count]) })
 		if enough == 0 {
 			return needed
@@ -50,7 +38,7 @@ func (p *Prober) neededVariables(program string) []string {
 	return nil
 }
 
-// variablesOf returns what neededVariables found for a compiler that did not run without them.
+// variablesOf returns what neededVariables found for a compiler, or nil if the compiler needs none.
 func (p *Prober) variablesOf(program string) []string {
 	stored, _ := p.variables.Load(program)
 	entries, _ := stored.([]string)

@@ -12,33 +12,33 @@ import (
 	"cuda_configure/go/internal/cuda/compilers"
 )
 
-// identify digests, and so watches, every program that a compiler said it runs and the binutils that go with it.
-func (p *Prober) identify(c *Compiler, said compilers.Info) string {
+// identify returns a digest of a compiler, the programs that it runs and its binutils. It also watches those files.
+func (p *Prober) identify(c *Compiler, info compilers.Info) string {
 	programs := []string{c.Executable, c.Tools["ld"], c.Tools["as"], c.Tools["ar"], c.Linker.Path}
-	for _, name := range said.Programs {
+	for _, name := range info.Programs {
 		programs = append(programs, p.programNamed(name))
 	}
 	for _, name := range []string{"cc1", "collect2"} { // gcc runs these for C and for links.
-		programs = append(programs, p.host.Programs(name, said.ProgramDirs)...)
+		programs = append(programs, p.host.Programs(name, info.ProgramDirs)...)
 	}
 	sum := sha256.New()
-	fmt.Fprintln(sum, said.Identity)
+	fmt.Fprintln(sum, info.Identity)
 	for _, program := range slices.DeleteFunc(programs, func(program string) bool { return program == "" }) {
 		for _, file := range append(p.ownLibraries(program), program) {
 			p.host.Fingerprint(sum, file)
 		}
 	}
-	for _, header := range p.headersForCuda(said) {
+	for _, header := range p.headersForCuda(info) {
 		p.host.Fingerprint(sum, header)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// headersForCuda returns those in which clang has its device functions. It includes them in every CUDA source.
-func (p *Prober) headersForCuda(said compilers.Info) []string {
+// headersForCuda returns clang's headers of device functions, which clang includes in every CUDA source.
+func (p *Prober) headersForCuda(info compilers.Info) []string {
 	var headers []string
-	for _, dir := range said.IncludeDirs {
-		if said.Kind != Clang || !p.host.IsDir(path.Join(dir, "cuda_wrappers")) {
+	for _, dir := range info.IncludeDirs {
+		if info.Kind != Clang || !p.host.IsDir(path.Join(dir, "cuda_wrappers")) {
 			continue
 		}
 		for _, name := range p.host.Find(dir, []string{"__clang_cuda_*", "cuda_wrappers"}, nil) {
@@ -60,7 +60,7 @@ func (p *Prober) programNamed(name string) string {
 	return ""
 }
 
-// codeGenerators begin the names of the shared libraries in which clang and binutils keep most of themselves.
+// codeGenerators are the name prefixes of the shared libraries that hold most of the code of clang and binutils.
 // The system's other libraries are left out, or no two machines would share a cache.
 var codeGenerators = []string{"libLLVM", "libclang", "liblld", "libbfd", "libopcodes"}
 

@@ -1,20 +1,18 @@
 package hostcc
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
 // setIncludeDirs records each directory that a compile may read headers from without declaring them.
-// It is given those that the compiler searches by default.
-func (p *Prober) setIncludeDirs(c *Compiler, usual []string) {
-	dirs := slices.Concat(usual, p.dirsOfOptions(c))
-	for _, dir := range usual {
+// defaults are the directories that the compiler searches without flags.
+func (p *Prober) setIncludeDirs(c *Compiler, defaults []string) {
+	dirs := slices.Concat(defaults, p.dirsOfOptions(c))
+	for _, dir := range defaults {
 		// clang's sanitizers read lists from beside its own headers, and report them as dependencies.
 		share := path.Dir(dir) + "/share"
 		if c.Kind == Clang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
@@ -30,7 +28,7 @@ func (p *Prober) setIncludeDirs(c *Compiler, usual []string) {
 	}
 }
 
-// dirsOfOptions returns the directories that are searched under Bazel's variables, or under -stdlib=libc++.
+// dirsOfOptions returns the directories that are searched with BAZEL_CXXOPTS, BAZEL_CONLYOPTS or -stdlib=libc++.
 func (p *Prober) dirsOfOptions(c *Compiler) []string {
 	var dirs []string
 	for _, language := range [][2]string{{"c++", settings.CxxOptions}, {"c", settings.COptions}} {
@@ -46,14 +44,13 @@ func (p *Prober) dirsOfOptions(c *Compiler) []string {
 	return dirs
 }
 
-// searchedWith returns nothing for flags that the compiler refuses. The first compile reports those.
+// searchedWith returns the include search path under some flags. Bad flags give none, and fail the first compile.
 func (p *Prober) searchedWith(c *Compiler, language string, flags ...string) []string {
-	args := slices.Concat(flags, []string{"-E", "-v", "-x", language, os.DevNull})
 	if c.Kind == GCC {
-		args = append(args, "-fno-canonical-system-headers")
+		flags = append(slices.Clone(flags), gccOnlyFlag)
 	}
-	output, _ := p.ask(c.Executable, p.withSysroot(args...)...)
-	return slices.DeleteFunc(compilers.ParseInfo(output).IncludeDirs, func(dir string) bool { return !path.IsAbs(dir) })
+	dirs, _, _ := p.runner(c.Executable, flags...).IncludeDirs(language)
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !path.IsAbs(dir) })
 }
 
 func appendNew(list []string, item string) []string {

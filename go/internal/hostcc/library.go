@@ -9,7 +9,6 @@ import (
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -17,20 +16,20 @@ const cxxRuntime = "libstdc++.so.6"
 
 // privateRuntimeDir returns the directory of a compiler's own libstdc++ if that is newer than the system's, or "".
 func (p *Prober) privateRuntimeDir(c *Compiler, includeDirs []string) string {
-	usesSystems := slices.ContainsFunc(includeDirs, func(dir string) bool {
+	usesSystemLibrary := slices.ContainsFunc(includeDirs, func(dir string) bool {
 		return strings.HasPrefix(p.host.Resolve(dir), "/usr/include/c++/")
 	})
-	if usesSystems || c.Sysroot != "" || p.host.OS != host.Linux {
+	if usesSystemLibrary || c.Sysroot != "" || p.host.OS != host.Linux {
 		return ""
 	}
-	output, _ := p.ask(c.Executable, "-print-file-name=libstdc++.so")
+	output, _ := p.runner(c.Executable).Run("-print-file-name=libstdc++.so")
 	named, _, _ := strings.Cut(output, "\n")
 	if !path.IsAbs(named) {
 		return ""
 	}
 	own := p.host.Resolve(named)
 	dir := path.Dir(own)
-	// A C library from there would not go with the system's loader.
+	// A directory that also has a libc is unsafe on the search path: that libc may not suit the system's loader.
 	if !p.host.IsFile(dir+"/"+cxxRuntime) || p.host.Exists(dir+"/libc.so.6") {
 		return ""
 	}
@@ -63,12 +62,10 @@ func (p *Prober) definedVersions(library string) []string {
 	return binfile.ReadSymbolVersions(file).Defined
 }
 
-// LibraryProblem returns why a clang cannot compile CUDA with the C++ library that it takes by default, or nil.
+// LibraryProblem returns why a clang cannot compile CUDA with its default C++ library, or nil.
 func (p *Prober) LibraryProblem(c *Compiler) *diag.Diagnostic {
-	output, _ := p.describe(c.Executable)
-	said := compilers.ParseInfo(output)
-	clang := compilers.LibraryClang{Title: c.Title(), Version: c.Version, Run: func(args ...string) (string, error) {
-		return p.ask(c.Executable, p.withSysroot(slices.Concat(c.Options[settings.CxxOptions], args)...)...)
-	}}
-	return cmp.Or(clang.CheckHeaders(said), clang.CheckRelease(compilers.ReleaseOf(said)))
+	info, _, _ := p.describe(c.Executable)
+	runner := p.runner(c.Executable, c.Options[settings.CxxOptions]...)
+	return cmp.Or(
+		runner.CheckCxxHeaders(c.Title(), info), runner.CheckLibstdcxx(c.Title(), c.Version, info.GCCRelease()))
 }

@@ -2,7 +2,7 @@ package hostcc
 
 import "os"
 
-// Linker is one that takes a group of objects as if they were an archive, which saves Bazel from making archives.
+// Linker is a linker that supports --start-lib and --end-lib, which save Bazel from making archives.
 type Linker struct {
 	// Name is the value of -fuse-ld.
 	Name string `json:"name"`
@@ -20,7 +20,7 @@ func (p *Prober) preferredLinker(c *Compiler, programDirs []string) Linker {
 		if c.BinutilsDir != "" {
 			args = append(args, "-B"+c.BinutilsDir)
 		}
-		if _, err := p.ask(c.Executable, p.withSysroot(args...)...); err == nil {
+		if _, err := p.runner(c.Executable).Run(args...); err == nil {
 			return Linker{Name: name, Path: found}
 		}
 	}

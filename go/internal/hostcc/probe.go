@@ -10,52 +10,41 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
-	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
-// Prober runs each compiler once, however often and from however many goroutines it is asked.
+// Prober finds and describes compilers. It runs each command at most once, and is safe for concurrent use.
 type Prober struct {
 	host     *host.Machine
 	settings *settings.Settings
-	answers  sync.Map
-	searches sync.Map
-	probes   sync.Map
-	// variables holds, for each compiler that needs some, those of the user's variables.
+	// These cache the results of runWith, programs and Probe.
+	outputs          *sync.Map
+	searches, probes sync.Map
+	// variables holds the result of neededVariables for each compiler that failed without any.
 	variables sync.Map
 }
 
-// NewProber returns a prober for the running system.
-func NewProber(h *host.Machine, s *settings.Settings) *Prober { return &Prober{host: h, settings: s} }
-
-type answer struct {
-	output string
-	err    error
+// NewProber returns a prober for a machine.
+func NewProber(h *host.Machine, s *settings.Settings) *Prober {
+	return &Prober{host: h, settings: s, outputs: &sync.Map{}}
 }
 
-func (p *Prober) ask(program string, args ...string) (string, error) {
-	variables := p.variablesOf(program)
-	question := strings.Join(slices.Concat(variables, []string{program}, args), "\x00")
-	once, _ := p.answers.LoadOrStore(question, sync.OnceValue(func() answer {
-		output, err := p.runAsAnAction(program, variables, args...)
-		return answer{output, err}
-	}))
-	got := once.(func() answer)()
-	return got.output, got.err
+// WithSettings returns a prober for other settings that repeats none of this prober's commands.
+func (p *Prober) WithSettings(s *settings.Settings) *Prober {
+	return &Prober{host: p.host, settings: s, outputs: p.outputs}
 }
 
-// Probe describes the gcc or clang at a path. The source says what chose it.
+// Probe describes the gcc or clang at a path. The source names the setting or the search that chose the compiler.
 func (p *Prober) Probe(found, source string) (*Compiler, *diag.Diagnostic) {
-	probe := sync.OnceValues(func() (*Compiler, *diag.Diagnostic) { return p.probe(found, source) })
-	once, _ := p.probes.LoadOrStore(Candidate{found, source}, probe)
-	c, problem := once.(func() (*Compiler, *diag.Diagnostic))()
-	// Callers add to what they get.
+	probe := func() (*Compiler, *diag.Diagnostic) { return p.probe(found, source) }
+	c, problem := once(&p.probes, Candidate{found, source}, probe)
+	// Callers modify the result, so each gets a copy.
 	if problem != nil {
-		own := *problem
-		return nil, &own
+		copied := *problem
+		return nil, &copied
 	}
-	own := *c
-	return &own, nil
+	copied := *c
+	return &copied, nil
 }
 
 func (p *Prober) probe(found, source string) (*Compiler, *diag.Diagnostic) {
@@ -64,14 +53,13 @@ func (p *Prober) probe(found, source string) (*Compiler, *diag.Diagnostic) {
 	if sysroot.IsSet() {
 		c.Sysroot = sysroot.Paths[0]
 	}
-	output, err := p.describe(c.Executable)
+	info, output, err := p.describe(c.Executable)
 	if err != nil && !errors.Is(err, host.ErrTimeout) {
 		p.variables.Store(c.Executable, p.neededVariables(c.Executable))
-		output, err = p.describe(c.Executable)
+		info, output, err = p.describe(c.Executable)
 	}
 	c.Env = byName(p.variablesOf(c.Executable))
-	said := compilers.ParseInfo(output)
-	if err == nil && said.Version == nil {
+	if err == nil && info.Version == nil {
 		err = errors.New("it is neither gcc nor clang")
 	}
 	if err != nil {
@@ -83,20 +71,20 @@ func (p *Prober) probe(found, source string) (*Compiler, *diag.Diagnostic) {
 		return nil, diag.New(diag.ProgramFailed, format, found, source, err).
 			Because(host.Excerpt(output)...).WithFix("%s", fix)
 	}
-	c.Kind, c.Version, c.Triple = said.Kind, said.Version, said.Triple
-	p.findTools(c, said.ProgramDirs)
+	c.Kind, c.Version, c.Triple = info.Kind, info.Version, info.Triple
+	p.findTools(c, info.ProgramDirs)
 	if !isCross(c) {
 		p.readBazelVariables(c)
-		c.Linker = p.preferredLinker(c, said.ProgramDirs)
-		c.RuntimeDir = p.privateRuntimeDir(c, said.IncludeDirs)
+		c.Linker = p.preferredLinker(c, info.ProgramDirs)
+		c.RuntimeDir = p.privateRuntimeDir(c, info.IncludeDirs)
 	}
-	p.setIncludeDirs(c, said.IncludeDirs)
-	c.Identity = p.identify(c, said)
+	p.setIncludeDirs(c, info.IncludeDirs)
+	c.Identity = p.identify(c, info)
 	p.host.Watch(found)
 	return c, nil
 }
 
-// AppleClang describes the system's clang in a macOS tree that is only inspected, or returns nil.
+// AppleClang describes the system's clang in a macOS tree under --root, where nothing can run, or returns nil.
 func (p *Prober) AppleClang() *Compiler {
 	const clang = "/usr/bin/clang"
 	if !p.host.IsFile(clang) {
@@ -110,15 +98,16 @@ func (p *Prober) AppleClang() *Compiler {
 	return c
 }
 
-var launchers = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
+var compilerCaches = []string{"ccache", "sccache", "distcc", "icecc", "buildcache"}
 
-// executable returns the name to run a compiler by. It sees through a link to ccache, whose cache a sandbox cannot
-// write to, and follows one to a compiler. A link to anything else stays, since a wrapper may go by its name.
+// executable returns the path by which to run a compiler. A link to ccache or a similar tool is bypassed, because a
+// sandbox cannot write its cache. A link to the compiler itself is followed. Any other link is kept, because a wrapper
+// may depend on the name by which it is run.
 func (p *Prober) executable(found string) string {
 	for _, candidate := range append([]string{found}, p.host.Programs(path.Base(found), p.SearchDirs())...) {
 		resolved := p.host.Resolve(candidate)
 		switch {
-		case slices.Contains(launchers, path.Base(resolved)):
+		case slices.Contains(compilerCaches, path.Base(resolved)):
 		case resolved == candidate || p.isCompilerItself(resolved) && !namesTarget(candidate):
 			return resolved
 		default:
@@ -129,8 +118,8 @@ func (p *Prober) executable(found string) string {
 }
 
 func (p *Prober) isCompilerItself(program string) bool {
-	output, _ := p.describe(program)
-	return slices.Contains(compilers.ParseInfo(output).Programs, program)
+	info, _, _ := p.describe(program)
+	return slices.Contains(info.Programs, program)
 }
 
 // namesTarget reports whether clang takes a target from its name, as from aarch64-linux-gnu-clang.
@@ -164,7 +153,7 @@ func (p *Prober) findTools(c *Compiler, programDirs []string) {
 	}
 }
 
-// findTool looks where the compiler itself would: its own program directories, beside it, then PATH.
+// findTool looks in the user's binutils directory, then in the compiler's program directories, beside it, and on PATH.
 func (p *Prober) findTool(c *Compiler, tool string, programDirs []string) string {
 	beside := []string{path.Dir(p.host.Resolve(c.Executable)), path.Dir(c.Path)}
 	named := p.settings.Get(settings.BinutilsPath).Paths

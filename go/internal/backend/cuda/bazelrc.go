@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/cuda/capability"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -92,7 +92,7 @@ func (e *examination) capabilitiesToPin() []string {
 	if e.settings.Get(settings.ComputeCapabilities).IsSet() && !e.Failed() {
 		return capability.Names(e.Capabilities)
 	}
-	supported := e.Compilers[check.Nvcc].Support.Known()
+	supported := e.Compilers[compilers.Nvcc].Support.Known()
 	unsupported := func(arch capability.Arch) bool { return !slices.Contains(supported, arch) }
 	return capability.Names(slices.DeleteFunc(e.hardware.Archs(), unsupported))
 }

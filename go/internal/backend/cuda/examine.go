@@ -104,7 +104,7 @@ func (e *examination) problemsWorthReading() diag.List {
 	var problems diag.List
 	families := map[*catalog.Component]bool{}
 	for _, d := range e.Diagnostics {
-		if d.Scope == check.Clang && e.OS == host.Windows && e.usedCompiler() != check.Clang {
+		if d.Scope == compilers.Clang && e.OS == host.Windows && e.usedCompiler() != compilers.Clang {
 			continue // Nothing that the user could repair.
 		}
 		row := catalog.Named(d.Scope)

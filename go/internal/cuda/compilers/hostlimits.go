@@ -6,19 +6,20 @@ import (
 	"strconv"
 	"strings"
 
+	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
 )
 
-// The device compilers. Each name is also the scope of the errors that break only that one.
+// The device compilers. Each name is also the diag scope of errors that stop only builds with that compiler.
 const (
 	Nvcc  = "nvcc"
 	Clang = "clang"
 )
 
-// DeviceCompilers lists them all.
+// DeviceCompilers lists both.
 var DeviceCompilers = []string{Nvcc, Clang}
 
-// Range holds the releases of one kind of compiler: majors, or _MSC_VER for MSVC. Zero leaves that end open.
+// Range holds the accepted major versions of one kind of compiler, or _MSC_VER values for MSVC. Zero means no limit.
 type Range struct {
 	Oldest int `json:"oldest,omitempty"`
 	Newest int `json:"newest,omitempty"`
@@ -27,11 +28,11 @@ type Range struct {
 // HostLimits are the host compilers that nvcc accepts.
 type HostLimits struct {
 	Compilers map[Kind]Range `json:"compilers,omitempty"`
-	// RefusesLibcxx is set if the toolkit's headers stop at LLVM's C++ library on x86.
+	// RefusesLibcxx is set if the toolkit's headers have an #error for libc++ on x86.
 	RefusesLibcxx bool `json:"refuses_libcxx,omitempty"`
 }
 
-// AllowLibcxx is the macro that lifts that refusal.
+// AllowLibcxx is the macro that disables the #error for libc++.
 const AllowLibcxx = "_ALLOW_UNSUPPORTED_LIBCPP"
 
 // ParseHostLimits reads the toolkit's host_config.h and host_defines.h.
@@ -56,7 +57,7 @@ func ParseHostLimits(hostConfig, hostDefines string) HostLimits {
 	return limits
 }
 
-// exclude takes out the compilers that meet the condition of an #error.
+// exclude narrows the ranges to leave out the compilers that meet the #if condition of an #error.
 func (l HostLimits) exclude(condition string) {
 	kinds := map[string]Kind{"__GNUC__": KindGCC, "__clang_major__": KindClang, "_MSC_VER": KindMSVC}
 	// Compiled here, so that plain C++ actions do not pay for it when cudacc starts.
@@ -77,8 +78,25 @@ func (l HostLimits) exclude(condition string) {
 	}
 }
 
-// Objection says why the toolkit rejects a host compiler, as in "accepts gcc up to 14". It is empty if it does not.
-func (l HostLimits) Objection(kind Kind, release version.V) string {
+// Check returns why nvcc rejects a host compiler's version, or nil. The subject ends the message, as in "the host
+// compiler is gcc 15". The caller adds the fix.
+func (l HostLimits) Check(cuda version.V, kind Kind, release version.V, subject string) *diag.Diagnostic {
+	limit := l.ViolatedLimit(kind, release)
+	if limit == "" {
+		return nil
+	}
+	return diag.New(diag.HostCompilerRejected, "nvcc of CUDA %s %s, but %s.", cuda, limit, subject)
+}
+
+// RejectsLibcxx reports whether a compiler uses libc++ where the toolkit refuses it.
+// The Info must come from preprocessing a header of the C++ library.
+func (l HostLimits) RejectsLibcxx(info Info) bool {
+	usesLibcxx := info.Macros["_LIBCPP_VERSION"] != "" && info.Macros[AllowLibcxx] == ""
+	return usesLibcxx && l.RefusesLibcxx && CPU(info.Triple) == "x86_64"
+}
+
+// ViolatedLimit describes the limit that a compiler is outside of, as in "accepts gcc up to 14", or returns "".
+func (l HostLimits) ViolatedLimit(kind Kind, release version.V) string {
 	number, name := release.Major(), string(kind)
 	if kind == KindMSVC {
 		number, name = release.Major()*100+release.Part(1), "_MSC_VER"

@@ -1,16 +1,13 @@
 package compilers
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cuda_configure/go/internal/base/version"
-	"cuda_configure/go/internal/cuda/capability"
 )
 
-// Kind is a family of compilers, as its predefined macros tell it.
+// Kind is a family of compilers.
 type Kind string
 
 // The kinds, named as Bazel's toolchains name them.
@@ -20,24 +17,24 @@ const (
 	KindMSVC  Kind = "msvc-cl"
 )
 
-// Info is what a compiler prints under -v, and under -dM if it was given that too.
+// Info holds what a compiler prints under -v, and the macros that it prints under -dM.
 type Info struct {
 	Kind Kind
-	// Version is nil if the text is neither gcc's nor clang's.
+	// Version is nil if the compiler is neither gcc nor clang.
 	Version version.V
 	Triple  string
-	// Identity holds the lines that say how the compiler was built and set up.
+	// Identity holds the lines that say how the compiler was built and configured, for cache keys.
 	Identity    string
 	Macros      map[string]string
 	IncludeDirs []string
 	ProgramDirs []string
-	// GCCInstallation is the gcc whose C++ library a clang takes.
+	// GCCInstallation is the directory of the gcc whose C++ library a clang uses.
 	GCCInstallation string
-	// Programs are its driver and the compiler proper, which differ from a wrapper that was run in their place.
+	// Programs are the real compiler driver and its cc1 or cc1plus, even if a wrapper script was run.
 	Programs []string
 }
 
-// ParseInfo reads both of a compiler's streams.
+// ParseInfo reads a compiler's standard output and standard error.
 func ParseInfo(output string) Info {
 	r := Info{Kind: KindGCC, Macros: map[string]string{}}
 	var identity strings.Builder
@@ -65,7 +62,7 @@ func ParseInfo(output string) Info {
 			number := strings.TrimRight(words[3], "abcdefghijklmnopqrstuvwxyz") // As in 22.0.0git.
 			r.Kind, r.Version = KindClang, version.OrUnknown(number)
 			identity.WriteString(line)
-		case describesSetUp(line, words):
+		case describesConfiguration(line, words):
 			identity.WriteString(line)
 		default:
 			inSearchList = false
@@ -87,7 +84,7 @@ func (r *Info) noteProgram(line string) {
 	}
 }
 
-func describesSetUp(line string, words []string) bool {
+func describesConfiguration(line string, words []string) bool {
 	namesVersion := len(words) > 2 && slices.Contains(words[:3], "version")
 	return namesVersion || strings.HasPrefix(line, "Selected KindGCC") || strings.Contains(line, " -cc1 ")
 }
@@ -104,58 +101,8 @@ func (r *Info) readVersionMacros() {
 	}
 }
 
-// NVPTX is what a clang's GPU back end can do. It is empty if there is none.
-type NVPTX struct {
-	Archs []capability.Arch
-	// PTX holds the levels it can emit, ascending: 85 is PTX 8.5.
-	PTX []int
-}
-
-// ListFeatures returns the flags that make clang's back end list its processors and features.
-func ListFeatures(devNull string) []string {
-	return []string{"-Xclang", "-target-feature", "-Xclang", "+help", "-S", "-o", devNull}
-}
-
-// AskNVPTX returns the command line whose output ParseNVPTX reads.
-func AskNVPTX(devNull string) []string {
-	return append(ListFeatures(devNull), "--target=nvptx64-nvidia-cuda", "-x", "c", devNull)
-}
-
-// KeepDriverArchs leaves out the architectures that clang's back end has and its driver does not yet, as with the "f"
-// ones of release 21. accepts runs clang with some arguments, and reports whether it succeeded.
-func (n *NVPTX) KeepDriverArchs(devNull string, accepts func(args ...string) bool) {
-	const newestInEveryDriver = 90
-	isNewer := func(arch capability.Arch) bool { return arch.Number > newestInEveryDriver }
-	i := slices.IndexFunc(n.Archs, isNewer)
-	if i >= 0 {
-		n.Archs = slices.Concat(n.Archs[:i], acceptedOf(n.Archs[i:], devNull, accepts))
-	}
-}
-
-// acceptedOf asks for all at once, and then for each half.
-func acceptedOf(archs []capability.Arch, devNull string, accepts func(args ...string) bool) []capability.Arch {
-	args := []string{"-###", "-c", "-x", "cuda", "-nocudainc", "-nocudalib", devNull}
-	for _, arch := range archs {
-		args = append(args, "--cuda-gpu-arch="+arch.String())
-	}
-	switch half := len(archs) / 2; {
-	case accepts(args...):
-		return archs
-	case half == 0:
-		return nil
-	default:
-		return slices.Concat(acceptedOf(archs[:half], devNull, accepts), acceptedOf(archs[half:], devNull, accepts))
-	}
-}
-
-// ParseNVPTX reads the list of the GPU back end.
-func ParseNVPTX(output string) NVPTX {
-	abilities := NVPTX{Archs: capability.Mentioned(output)}
-	// Compiled here, so that plain C++ actions do not pay for it when cudacc starts.
-	for _, match := range regexp.MustCompile(`\bptx([0-9]{2,3})\b`).FindAllStringSubmatch(output, -1) {
-		level, _ := strconv.Atoi(match[1])
-		abilities.PTX = append(abilities.PTX, level)
-	}
-	slices.Sort(abilities.PTX)
-	return abilities
+// CPU returns the processor of a target triple, as toolkits name it. It is empty for cl.exe, which has no triple.
+func CPU(triple string) string {
+	cpu, _, _ := strings.Cut(triple, "-")
+	return strings.NewReplacer("powerpc64le", "ppc64le", "arm64", "aarch64", "amd64", "x86_64").Replace(cpu)
 }

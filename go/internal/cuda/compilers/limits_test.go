@@ -8,7 +8,7 @@ import (
 	"cuda_configure/go/internal/base/version"
 )
 
-const guards = `
+const hostConfig = `
 #if (__GRCO_CLANG_COMPILER__ == 1) && ((__clang_major__ < 16) || (__clang_major__ > 18))
 #error another clang
 #endif
@@ -29,15 +29,15 @@ const guards = `
 #endif
 `
 
-func TestOnlyGuardsOfErrorsAreLimits(t *testing.T) {
+func TestOnlyConditionsOfErrorDirectivesAreLimits(t *testing.T) {
 	want := map[Kind]Range{KindGCC: {0, 14}, KindClang: {3, 19}, KindMSVC: {1910, 1949}}
-	diff := cmp.Diff(want, ParseHostLimits(guards, "").Compilers)
+	diff := cmp.Diff(want, ParseHostLimits(hostConfig, "").Compilers)
 	if diff != "" {
 		t.Error(diff)
 	}
 }
 
-func TestThePTXLevelIsOneThatBothSidesHave(t *testing.T) {
+func TestThePTXVersionSuitsBothClangAndTheToolkit(t *testing.T) {
 	clang := []int{50, 65, 78, 83, 85, 87, 88, 90}
 	for cuda, want := range map[string]int{
 		"8.0": 50, "10.2": 65, "11.8": 78, "12.4": 83, "12.6": 85, "12.9": 88, "13.2": 90, "15.0": 90,
@@ -50,7 +50,7 @@ func TestThePTXLevelIsOneThatBothSidesHave(t *testing.T) {
 }
 
 func FuzzLimits(f *testing.F) {
-	f.Add(guards)
+	f.Add(hostConfig)
 	f.Fuzz(func(t *testing.T, header string) {
 		_, unknown := ParseHostLimits(header, "").Compilers[""]
 		if unknown {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/compile"
 	"cuda_configure/go/internal/driver/config"
-	"cuda_configure/go/internal/driver/probe"
 	"cuda_configure/go/internal/driver/request"
 	"cuda_configure/go/internal/driver/run"
 )
@@ -63,7 +63,7 @@ func addDeviceRuntime(tools *config.Toolchain, r *request.Request) {
 
 // CheckTargetCPU fails if the toolkit has no libraries for the processor that the C++ toolchain compiles for.
 func CheckTargetCPU(tools *config.Toolchain) error {
-	cpu := probe.CPU(tools.HostCompiler.Triple)
+	cpu := compilers.CPU(tools.HostCompiler.Triple)
 	if cpu == tools.Toolkit.CPU || tools.LibraryRoot != "" {
 		return nil
 	}

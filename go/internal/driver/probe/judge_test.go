@@ -11,9 +11,9 @@ import (
 )
 
 // toolsWith joins a compiler to a toolkit that accepts gcc 6 to 14, clang up to 19 and no libc++.
-func toolsWith(cuda, program string, said compilers.Info) *config.Toolchain {
+func toolsWith(cuda, program string, info compilers.Info) *config.Toolchain {
 	tools := &config.Toolchain{}
-	tools.HostCompiler = config.Compiler{Path: program, Kind: said.Kind, Version: said.Version, Triple: said.Triple}
+	tools.HostCompiler = config.Compiler{Path: program, Kind: info.Kind, Version: info.Version, Triple: info.Triple}
 	tools.Toolkit.Support.CUDA = version.OrUnknown(cuda)
 	tools.Toolkit.HostLimits = compilers.HostLimits{
 		Compilers: map[compilers.Kind]compilers.Range{
@@ -26,18 +26,18 @@ func toolsWith(cuda, program string, said compilers.Info) *config.Toolchain {
 	return tools
 }
 
-// expectVerdict takes an empty objection for acceptance.
-func expectVerdict(t *testing.T, what string, err error, objection string) {
+// expectVerdict expects an error that contains want, or no error if want is empty.
+func expectVerdict(t *testing.T, what string, err error, want string) {
 	t.Helper()
-	if objection != "" {
-		fixture.Fails(t, what, err, objection, "Fix: ")
+	if want != "" {
+		fixture.Fails(t, what, err, want, "Fix: ")
 	} else if err != nil {
 		t.Errorf("%s is refused: %v", what, err)
 	}
 }
 
-func TestNvccsLimitsBindTheToolchainsCompiler(t *testing.T) {
-	for _, c := range []struct{ compiler, objection string }{
+func TestNvccsLimitsApplyToTheToolchainsCompiler(t *testing.T) {
+	for _, c := range []struct{ compiler, want string }{
 		{"gcc 6.1", ""},
 		{"gcc 14.3", ""},
 		{"gcc 15.1", "nvcc of CUDA 12.9 accepts gcc up to 14, but the compiler of the C++ toolchain is gcc 15.1.0"},
@@ -46,25 +46,25 @@ func TestNvccsLimitsBindTheToolchainsCompiler(t *testing.T) {
 		{"clang 20.1", "accepts clang up to 19"},
 	} {
 		program := fixture.Build(t, "bin/cc: "+c.compiler).Root + "/bin/cc"
-		said := describe(t, program)
-		tools := toolsWith("12.9", program, said)
-		expectVerdict(t, c.compiler, JudgeForNvcc(tools, said), c.objection)
+		info := describe(t, program)
+		tools := toolsWith("12.9", program, info)
+		expectVerdict(t, c.compiler, JudgeForNvcc(tools, info), c.want)
 		tools.Toolkit.AllowUnsupported = true
-		expectVerdict(t, c.compiler+", allowed", JudgeForNvcc(tools, said), "")
+		expectVerdict(t, c.compiler+", allowed", JudgeForNvcc(tools, info), "")
 	}
-	for release, objection := range map[string]string{"19.49": "", "19.50": "accepts _MSC_VER up to 1949"} {
-		said := compilers.Info{Kind: compilers.KindMSVC, Version: version.OrUnknown(release)}
-		expectVerdict(t, "cl "+release, JudgeForNvcc(toolsWith("12.9", "cl.exe", said), said), objection)
+	for release, want := range map[string]string{"19.49": "", "19.50": "accepts _MSC_VER up to 1949"} {
+		info := compilers.Info{Kind: compilers.KindMSVC, Version: version.OrUnknown(release)}
+		expectVerdict(t, "cl "+release, JudgeForNvcc(toolsWith("12.9", "cl.exe", info), info), want)
 	}
 }
 
 func TestLibcxxIsRefusedOnlyWhereTheToolkitRefusesIt(t *testing.T) {
 	const libcxx, x86, arm = "-D_LIBCPP_VERSION=190000", "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
 	for name, c := range map[string]struct {
-		flags     []string
-		triple    string
-		refuses   bool
-		objection string
+		flags   []string
+		triple  string
+		refuses bool
+		want    string
 	}{
 		"libc++":                {[]string{libcxx}, x86, true, "refuses libc++ on x86"},
 		"libstdc++":             {nil, x86, true, ""},
@@ -72,21 +72,21 @@ func TestLibcxxIsRefusedOnlyWhereTheToolkitRefusesIt(t *testing.T) {
 		"with NVIDIA's macro":   {[]string{libcxx, "-D" + compilers.AllowLibcxx}, x86, true, ""},
 		"with a lenient header": {[]string{libcxx}, x86, false, ""},
 	} {
-		said := describe(t, fixture.Gxx(t), c.flags...)
-		said.Triple = c.triple
-		tools := toolsWith("12.9", "cc", said)
+		info := describe(t, fixture.Gxx(t), c.flags...)
+		info.Triple = c.triple
+		tools := toolsWith("12.9", "cc", info)
 		tools.Toolkit.HostLimits = compilers.HostLimits{RefusesLibcxx: c.refuses}
-		expectVerdict(t, name, JudgeForNvcc(tools, said), c.objection)
+		expectVerdict(t, name, JudgeForNvcc(tools, info), c.want)
 	}
 }
 
 // chooseClang starts from a C++ toolchain's compiler, as a fixture describes it, and the clang that cudaconf found.
 func chooseClang(t *testing.T, cuda, compiler string, found config.Clang) (*config.Toolchain, error) {
 	program := fixture.Build(t, "bin/cc: "+compiler).Root + "/bin/cc"
-	said := describe(t, program)
-	tools := toolsWith(cuda, program, said)
+	info := describe(t, program)
+	tools := toolsWith(cuda, program, info)
 	tools.Clang = found
-	return tools, ChooseClang(tools, said)
+	return tools, ChooseClang(tools, info)
 }
 
 func TestTheToolchainsClangCompilesDeviceCode(t *testing.T) {
@@ -104,7 +104,7 @@ func TestTheToolchainsClangCompilesDeviceCode(t *testing.T) {
 	})
 }
 
-func TestAnotherClangIsBorrowed(t *testing.T) {
+func TestASeparateClangServesGccOrWhenNamed(t *testing.T) {
 	found := config.Clang{Compiler: config.Compiler{Path: "/machine/clang"}}
 	named := config.Clang{Compiler: config.Compiler{Path: "/named/clang"}, Named: true}
 	for compiler, want := range map[string]config.Clang{"gcc 12.2": found, "clang 19.1 sm_80": named} {
@@ -118,26 +118,13 @@ func TestAnotherClangIsBorrowed(t *testing.T) {
 }
 
 func TestAToolchainsClangThatDoesNotFitIsExplained(t *testing.T) {
-	for _, c := range []struct{ cuda, compiler, objection string }{
+	for _, c := range []struct{ cuda, compiler, want string }{
 		{"12.4", "clang 19.1", "without the NVPTX back end"},
 		{"12.4", "clang 15.0 sm_80", "clang 16 and later"},
 		{"13.0", "clang 19.1 sm_80", "clang 22 and later"},
 		{"13.0", "clang 22.1 sm_80", ""},
 	} {
 		_, err := chooseClang(t, c.cuda, c.compiler, config.Clang{})
-		expectVerdict(t, c.compiler+" with CUDA "+c.cuda, err, c.objection)
-	}
-}
-
-func TestProcessorsAreNamedAsToolkitsNameThem(t *testing.T) {
-	for triple, want := range map[string]string{
-		"x86_64-conda-linux-gnu": "x86_64",
-		"amd64-unknown-freebsd":  "x86_64",
-		"arm64-apple-darwin":     "aarch64",
-		"aarch64-linux-gnu":      "aarch64",
-		"powerpc64le-linux-gnu":  "ppc64le",
-		"":                       "",
-	} {
-		fixture.Equal(t, "the processor of "+triple, CPU(triple), want)
+		expectVerdict(t, c.compiler+" with CUDA "+c.cuda, err, c.want)
 	}
 }

@@ -1,5 +1,5 @@
-// Package probe asks the compiler of a C++ toolchain about itself, with that toolchain's flags and inside an action,
-// and says whether it suits the toolkit.
+// Package probe runs the compiler of the C++ toolchain inside a build action, with that toolchain's flags.
+// It applies the checks of package compilers, and answers the driver's questions about search paths.
 package probe
 
 import (
@@ -22,40 +22,35 @@ type Compiler struct {
 	Flags []argv.Option
 }
 
-// ask returns both streams. Flags come from a toolchain, so there are too few to need a response file.
-func (c Compiler) ask(input string, args ...string) (string, error) {
-	command := &exec.Cmd{Path: c.Path, Args: append(append([]string{c.Path}, argv.Flatten(c.Flags)...), args...)}
-	var stdout, stderr strings.Builder
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &stdout, &stderr
-	command.Env = append(os.Environ(), "LC_ALL=C")
-	err := command.Run()
-	return stderr.String() + "\n" + stdout.String(), err
+// runner gives the compiler some text as its standard input. A toolchain has too few flags to need a response file.
+func (c Compiler) runner(input string) compilers.Runner {
+	return compilers.Runner{Source: "-", Run: func(args ...string) (string, error) {
+		command := &exec.Cmd{Path: c.Path, Args: slices.Concat([]string{c.Path}, argv.Flatten(c.Flags), args)}
+		var stdout, stderr strings.Builder
+		command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &stdout, &stderr
+		command.Env = append(os.Environ(), "LC_ALL=C")
+		err := command.Run()
+		return stderr.String() + "\n" + stdout.String(), err
+	}}
 }
 
-// Describe returns what a gcc or clang says when it preprocesses a header of the C++ library.
+// Describe asks a gcc or clang what it is. The source includes a C++ header, so the macros show the C++ library too.
 func (c Compiler) Describe() (compilers.Info, error) {
-	const source = "#include <cstddef>\n"
-	output, err := c.ask(source, "-w", "-E", "-dM", "-v", "-x", "c++", "-")
-	said := compilers.ParseInfo(output)
-	if err == nil && said.Version != nil {
-		return said, nil
+	runner := c.runner("#include <cstddef>\n")
+	info, _, err := runner.Describe()
+	if err == nil && info.Version != nil {
+		return info, nil
 	}
 	if err == nil {
-		return said, diag.New(diag.HostCompilerRejected, "The C++ toolchain's compiler %s is neither gcc nor clang.",
-			c.Path).
+		const format = "The C++ toolchain's compiler %s is neither gcc nor clang."
+		return info, diag.New(diag.HostCompilerRejected, format, c.Path).
 			WithFix("Build CUDA code with a C++ toolchain that has one of them.")
 	}
-	problem := c.asClang(c.Path, said.Version).CheckHeaders(said)
-	if problem != nil {
-		return said, problem
+	if problem := c.runner("").CheckCxxHeaders(c.Path, info); problem != nil {
+		return info, problem
 	}
-	messages, _ := c.ask(source, "-w", "-E", "-x", "c++", "-", "-o", os.DevNull)
-	return said, c.failure(err, messages)
-}
-
-func (c Compiler) asClang(title string, release version.V) compilers.LibraryClang {
-	ask := func(args ...string) (string, error) { return c.ask("", args...) }
-	return compilers.LibraryClang{Title: title, Version: release, Run: ask}
+	messages, _ := runner.Run("-w", "-E", "-x", "c++", "-", "-o", os.DevNull) // Without the noise of -v and -dM.
+	return info, c.failure(err, messages)
 }
 
 func (c Compiler) failure(err error, messages string) error {
@@ -68,12 +63,12 @@ func (c Compiler) failure(err error, messages string) error {
 		WithFix("Repair the toolchain, --copt or --cxxopt, so that a cc_library that includes <cstddef> builds.")
 }
 
-// DescribeCl does the same for cl.exe.
+// DescribeCl asks cl.exe for its version. It overwrites the scratch file.
 func (c Compiler) DescribeCl(scratchFile string) (compilers.Info, error) {
 	if err := os.WriteFile(scratchFile, []byte("release _MSC_VER\n"), 0o666); err != nil {
 		return compilers.Info{}, err
 	}
-	output, err := Compiler{Path: c.Path}.ask("", "/nologo", "/EP", "/Tp"+scratchFile)
+	output, err := Compiler{Path: c.Path}.runner("").Run("/nologo", "/EP", "/Tp"+scratchFile)
 	if err != nil {
 		return compilers.Info{}, c.failure(err, output)
 	}
@@ -85,7 +80,7 @@ func (c Compiler) DescribeCl(scratchFile string) (compilers.Info, error) {
 	return compilers.Info{Kind: compilers.KindMSVC, Version: version.V{number / 100, number % 100}}, nil
 }
 
-// FlagsToFollow give another clang this compiler's target and C++ library.
+// FlagsToFollow returns the flags that give a separate clang this compiler's target and C++ library.
 func (c Compiler) FlagsToFollow(triple string) ([]string, error) {
 	ofTarget := Compiler{Path: c.Path}
 	for _, option := range c.Flags {
@@ -103,7 +98,7 @@ func (c Compiler) FlagsToFollow(triple string) ([]string, error) {
 
 // ResourceDir returns the directory of a clang's own headers and libraries.
 func (c Compiler) ResourceDir() (string, error) {
-	output, err := c.ask("", "-w", "-print-resource-dir")
+	output, err := c.runner("").Run("-w", "-print-resource-dir")
 	if err != nil {
 		return "", c.failure(err, output)
 	}
@@ -114,17 +109,17 @@ func (c Compiler) ResourceDir() (string, error) {
 func (c Compiler) CxxLibraryDirs() ([]string, error) {
 	dirsOf := map[string][]string{}
 	for _, language := range []string{"c", "c++"} {
-		output, err := c.ask("", "-w", "-E", "-v", "-x", language, "-")
+		dirs, output, err := c.runner("").IncludeDirs(language)
 		if err != nil {
 			return nil, c.failure(err, output)
 		}
-		dirsOf[language] = compilers.ParseInfo(output).IncludeDirs
+		dirsOf[language] = dirs
 	}
 	return slices.DeleteFunc(dirsOf["c++"], func(dir string) bool { return slices.Contains(dirsOf["c"], dir) }), nil
 }
 
-// IncludeDirs returns the directories that the compiler searches by itself, or none if it does not say.
+// IncludeDirs returns the directories of the compiler's include search path, or none if the compiler fails.
 func (c Compiler) IncludeDirs() []string {
-	output, _ := c.ask("", "-w", "-E", "-v", "-x", "c++", "-")
-	return compilers.ParseInfo(output).IncludeDirs
+	dirs, _, _ := c.runner("").IncludeDirs("c++")
+	return dirs
 }

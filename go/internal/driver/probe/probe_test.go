@@ -15,24 +15,24 @@ import (
 
 func describe(t *testing.T, program string, flags ...string) compilers.Info {
 	t.Helper()
-	said, err := Compiler{Path: program, Flags: argv.Split(flags...)}.Describe()
+	info, err := Compiler{Path: program, Flags: argv.Split(flags...)}.Describe()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return said
+	return info
 }
 
 func TestTheRealGccIsDescribedWithTheToolchainsFlags(t *testing.T) {
 	dir := t.TempDir()
-	said := describe(t, fixture.Gxx(t), "-std=c++17", "-DOF_TOOLCHAIN=7", "-isystem", dir, "-Werror", "-Wall")
+	info := describe(t, fixture.Gxx(t), "-std=c++17", "-DOF_TOOLCHAIN=7", "-isystem", dir, "-Werror", "-Wall")
 	answer := func(flag string) string { return strings.TrimSpace(fixture.Run(t, "g++ "+flag)) }
-	fixture.Equal(t, "the kind", said.Kind, compilers.KindGCC)
-	fixture.Equal(t, "the version", said.Version.String(), answer("-dumpfullversion"))
-	fixture.Equal(t, "the triple", said.Triple, answer("-dumpmachine"))
-	fixture.Equal(t, "the define", said.Macros["OF_TOOLCHAIN"], "7")
-	fixture.Equal(t, "the standard", said.Macros["__cplusplus"], "201703L")
-	fixture.Equal(t, "the first include directory", said.IncludeDirs[0], dir)
-	if said.Macros["__GLIBCXX__"] == "" {
+	fixture.Equal(t, "the kind", info.Kind, compilers.KindGCC)
+	fixture.Equal(t, "the version", info.Version.String(), answer("-dumpfullversion"))
+	fixture.Equal(t, "the triple", info.Triple, answer("-dumpmachine"))
+	fixture.Equal(t, "the define", info.Macros["OF_TOOLCHAIN"], "7")
+	fixture.Equal(t, "the standard", info.Macros["__cplusplus"], "201703L")
+	fixture.Equal(t, "the first include directory", info.IncludeDirs[0], dir)
+	if info.Macros["__GLIBCXX__"] == "" {
 		t.Error("the macros do not tell which C++ library it has")
 	}
 }
@@ -63,11 +63,11 @@ func TestClIsAskedForItsRelease(t *testing.T) {
 	root := fixture.Build(t, `
 cl: script echo probe >&2; sed 's/_MSC_VER/1938/' "${3#/Tp}"
 other: script cat "${3#/Tp}"`).Root
-	said, err := Compiler{Path: root + "/cl"}.DescribeCl(root + "/scratch")
+	info, err := Compiler{Path: root + "/cl"}.DescribeCl(root + "/scratch")
 	if err != nil {
 		t.Fatal(err)
 	}
-	fixture.Equal(t, "the report", said, compilers.Info{Kind: compilers.KindMSVC, Version: version.V{19, 38}})
+	fixture.Equal(t, "the report", info, compilers.Info{Kind: compilers.KindMSVC, Version: version.V{19, 38}})
 	_, err = Compiler{Path: root + "/other"}.DescribeCl(root + "/scratch")
 	fixture.Fails(t, "a program without _MSC_VER", err, "release _MSC_VER")
 }

@@ -44,7 +44,7 @@ func (p Probe) Run(flags []string, output string) error {
 	}
 	host := &tools.HostCompiler
 	host.Kind, host.Version, host.Triple = said.Kind, said.Version, said.Triple
-	if tools.Toolkit.HasCross && probe.CPU(host.Triple) == config.CrossRoot {
+	if tools.Toolkit.HasCross && compilers.CPU(host.Triple) == config.CrossRoot {
 		tools.LibraryRoot = config.CrossRoot
 	}
 	judge := probe.JudgeForNvcc

@@ -28,7 +28,7 @@ func (k Checker) newerThanTables() bool {
 	return version.Compare(k.Toolkit.Version, capability.NewestKnownCUDA) > 0
 }
 
-// RequestedCapabilities returns those asked for, with `native` resolved, or else nvcc's default.
+// RequestedCapabilities returns the user's capabilities with `native` resolved, or else nvcc's default.
 // The source names the setting for messages. The host compiler may be nil.
 func (k Checker) RequestedCapabilities(
 	hostCompiler *hostcc.Compiler,

@@ -15,13 +15,7 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// The scopes of errors that break one device compiler only.
-const (
-	Nvcc  = compilers.Nvcc
-	Clang = compilers.Clang
-)
-
-// Checker holds what every check needs.
+// Checker holds the inputs of all checks.
 type Checker struct {
 	Machine  *host.Machine
 	Settings *settings.Settings
@@ -31,7 +25,7 @@ type Checker struct {
 
 func (k Checker) toolkitBin() string { return k.Machine.OS.Join(k.Toolkit.Path, "bin") }
 
-// HostCompiler chooses nvcc's host compiler. It may return one together with an error:
+// HostCompiler chooses nvcc's host compiler. It may return a compiler together with an error:
 // a compiler that nvcc rejects still compiles plain C++.
 func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 	accepted := k.readLimits()
@@ -62,22 +56,22 @@ func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 type hostChoice struct {
 	Checker
 	accepted limits
-	// variable is the setting that may name it. Otherwise it is one of the candidates.
+	// variable is the setting that names the compiler. If it is unset, the first candidate that fits is chosen.
 	variable   *settings.Variable
 	usualName  string
 	candidates iter.Seq[hostcc.Candidate]
 }
 
-func (h hostChoice) fits(c *hostcc.Compiler) bool { return h.accepted.objection(c) == "" }
+func (h hostChoice) fits(c *hostcc.Compiler) bool { return h.accepted.violatedBy(c) == "" }
 
 func (h hostChoice) reject(c *hostcc.Compiler) *diag.Diagnostic {
 	const fix = "Install one that fits and name it in %s, or set %s=1 to try this one anyway."
 	return h.rejected(h.accepted, c).WithFix(fix, h.variable.Name, settings.AllowUnsupported.Name)
 }
 
-// named never replaces the user's choice. It only suggests another.
+// named checks the compiler that the user named. If that one does not fit, another is only suggested.
 func (h hostChoice) named() (*hostcc.Compiler, diag.List) {
-	chosen, problem := h.probeNamed(h.Settings.Get(h.variable), h.usualName, Nvcc)
+	chosen, problem := h.probeNamed(h.Settings.Get(h.variable), h.usualName, compilers.Nvcc)
 	if problem != nil {
 		return nil, diag.List{problem}
 	}
@@ -108,25 +102,25 @@ func (h hostChoice) installed() (*hostcc.Compiler, diag.List) {
 	case found.unfit != nil:
 		return found.unfit, diag.List{h.reject(found.unfit)}
 	case found.failure != nil:
-		return nil, diag.List{found.failure.OnlyFor(Nvcc)}
+		return nil, diag.List{found.failure.OnlyFor(compilers.Nvcc)}
 	}
-	return nil, diag.List{h.noneInstalled(h.usualName, h.variable).OnlyFor(Nvcc)}
+	return nil, diag.List{h.noneInstalled(h.usualName, h.variable).OnlyFor(compilers.Nvcc)}
 }
 
 func (k Checker) rejected(accepted limits, c *hostcc.Compiler) *diag.Diagnostic {
-	const format = "CUDA %s %s, but the host compiler is %s, chosen by %s."
-	return diag.New(diag.HostCompilerRejected, format, k.Toolkit.Version, accepted.objection(c), c.Title(), c.ChosenBy).
+	subject := "the host compiler is " + c.Title() + ", chosen by " + c.ChosenBy
+	return accepted.Check(k.Toolkit.Version, c.Kind, c.Version, subject).
 		Because("The limit is in " + accepted.header + ".").
-		OnlyFor(Nvcc)
+		OnlyFor(compilers.Nvcc)
 }
 
 func (k Checker) replaced(accepted limits, usual, chosen *hostcc.Compiler) *diag.Diagnostic {
 	return diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.",
-		k.Toolkit.Version, accepted.objection(usual), chosen.Title(), usual.Title())
+		k.Toolkit.Version, accepted.violatedBy(usual), chosen.Title(), usual.Title())
 }
 
-// Variables names those that a gcc or clang does not run without. The compiler may be nil.
-func (k Checker) Variables(c *hostcc.Compiler) diag.List {
+// NeededVariables reports the environment variables without which a gcc or clang fails. The compiler may be nil.
+func (k Checker) NeededVariables(c *hostcc.Compiler) diag.List {
 	if c == nil || c.Kind == hostcc.MSVC || len(c.Env) == 0 {
 		return nil
 	}
@@ -145,8 +139,8 @@ func (k Checker) probeNamed(value settings.Value, usualName, scope string) (*hos
 	return chosen, problem
 }
 
-// searchResult holds the first candidate that fits, and of those before it the first that does not fit and the first
-// that does not run. Each may be nil.
+// searchResult holds the first candidate that fits. From the candidates before that one, it also holds the first that
+// does not fit and the first failure to run. Each field may be nil.
 type searchResult struct {
 	fitting, unfit *hostcc.Compiler
 	failure        *diag.Diagnostic

@@ -1,4 +1,4 @@
-// Package check decides whether what was found fits together, and chooses the compilers that do.
+// Package check chooses compilers and GPU architectures that suit the toolkit, and checks the machine around it.
 package check
 
 import (
@@ -7,13 +7,13 @@ import (
 	"cuda_configure/go/internal/hostcc"
 )
 
-// limits are the toolkit's, with the header that states them.
+// limits are the toolkit's limits on host compilers, with the path of the header that states them.
 type limits struct {
 	compilers.HostLimits
 	header string
 }
 
-func (l limits) objection(c *hostcc.Compiler) string { return l.Objection(c.Kind, c.Version) }
+func (l limits) violatedBy(c *hostcc.Compiler) string { return l.ViolatedLimit(c.Kind, c.Version) }
 
 // HostLimits returns the host compilers that the toolkit accepts.
 func (k Checker) HostLimits() compilers.HostLimits { return k.readLimits().HostLimits }
@@ -24,7 +24,7 @@ func (k Checker) readLimits() limits {
 	return limits{compilers.ParseHostLimits(hostConfig, hostDefines), header}
 }
 
-// readRuntimeHeader looks in crt, and then outside it, where these headers are before CUDA 9.
+// readRuntimeHeader looks in include/crt, and then in include, where the header is before CUDA 9.
 func (k Checker) readRuntimeHeader(name string) (file, text string) {
 	for _, entryName := range []string{"crt", name} {
 		for _, entry := range k.Toolkit.Headers[catalog.Runtime] {

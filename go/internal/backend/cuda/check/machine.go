@@ -15,8 +15,8 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Surroundings checks the paths and variables around the toolkit.
-func (k Checker) Surroundings() diag.List {
+// Environment checks LD_LIBRARY_PATH, that the sandbox can see the toolkit, and the directories that settings name.
+func (k Checker) Environment() diag.List {
 	var problems diag.List
 	for _, dir := range k.Settings.Hint("LD_LIBRARY_PATH").Paths {
 		if path.Base(dir) == "stubs" {
@@ -38,7 +38,7 @@ func (k Checker) Surroundings() diag.List {
 	return problems
 }
 
-// Directory checks that a setting, if it is set, names one.
+// Directory checks that a setting, if it is set, names a directory.
 func (k Checker) Directory(variable *settings.Variable) *diag.Diagnostic {
 	value := k.Settings.Get(variable)
 	if value.IsSet() && !k.Machine.IsDir(value.Paths[0]) {
@@ -72,17 +72,17 @@ func DriverAndGPUs(hardware gpu.Machine, cuda version.V, capabilities []capabili
 	}
 	builtFor := strings.Join(capability.Names(capabilities), ",")
 	for _, device := range hardware.GPUs {
-		runsOnIt := func(c capability.Capability) bool { return c.RunsOn(device.Arch) }
-		hasItsCode := func(c capability.Capability) bool { return runsOnIt(capability.Capability{Arch: c.Arch}) }
+		runsOnDevice := func(c capability.Capability) bool { return c.RunsOn(device.Arch) }
+		hasMachineCode := func(c capability.Capability) bool { return runsOnDevice(capability.Capability{Arch: c.Arch}) }
 		isDriverOlder := hardware.NewestCuda != nil && slices.Compare(hardware.NewestCuda, cuda.First(2)) < 0
 		switch {
-		case len(capabilities) == 0 || slices.ContainsFunc(capabilities, hasItsCode):
-		case slices.ContainsFunc(capabilities, runsOnIt) && isDriverOlder:
+		case len(capabilities) == 0 || slices.ContainsFunc(capabilities, hasMachineCode):
+		case slices.ContainsFunc(capabilities, runsOnDevice) && isDriverOlder:
 			const format = "%s (%s) can run only the PTX of %s, and driver %s compiles PTX up to CUDA %s, not %s."
 			problems.Add(diag.New(diag.PTXTooNew, format,
 				device.Name, device.Arch, builtFor, hardware.Driver, hardware.NewestCuda, cuda.First(2)).
 				WithFix("Add %s to %s, or upgrade the driver.", device.Arch, settings.ComputeCapabilities.Name))
-		case !slices.ContainsFunc(capabilities, runsOnIt):
+		case !slices.ContainsFunc(capabilities, runsOnDevice):
 			const format = "%s (%s) cannot run code built for %s."
 			problems.Add(diag.New(diag.GPUNotCovered, format, device.Name, device.Arch, builtFor).
 				WithFix("Add %s to %s.", device.Arch, settings.ComputeCapabilities.Name))

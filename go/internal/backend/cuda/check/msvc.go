@@ -2,6 +2,7 @@ package check
 
 import (
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
@@ -14,13 +15,13 @@ func (k Checker) visualC(accepted limits) (*hostcc.Compiler, diag.List) {
 	case problem.Name == diag.PathNotFound:
 		return nil, diag.List{problem}
 	case !k.Machine.IsThisMachine():
-		return nil, nil // A tree that is only inspected needs no compiler.
+		return nil, nil // A tree under --root needs no compiler.
 	default:
-		return nil, diag.List{problem.OnlyFor(Nvcc)}
+		return nil, diag.List{problem.OnlyFor(compilers.Nvcc)}
 	}
 	usual := toolsets[0]
 	for _, c := range toolsets {
-		if accepted.objection(c) != "" {
+		if accepted.violatedBy(c) != "" {
 			continue
 		}
 		if c == usual {

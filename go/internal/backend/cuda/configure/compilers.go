@@ -4,6 +4,7 @@ import (
 	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -12,12 +13,12 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 	nvcc := &DeviceCompiler{Support: checker.ToolkitSupport()}
 	clang := &DeviceCompiler{Support: checker.ToolkitSupport()}
 	clang.Named = checker.Settings.Get(settings.ClangCompiler).IsSet()
-	c.Compilers = map[string]*DeviceCompiler{check.Nvcc: nvcc, check.Clang: clang}
+	c.Compilers = map[string]*DeviceCompiler{compilers.Nvcc: nvcc, compilers.Clang: clang}
 	c.HostLimits = checker.HostLimits()
 
 	hostCompiler, problems := checker.HostCompiler()
 	nvcc.HostCompiler = hostCompiler
-	c.reportCompiler(check.Nvcc, problems)
+	c.reportCompiler(compilers.Nvcc, problems)
 
 	if checker.Machine.IsThisMachine() {
 		found, problems := checker.Clang()
@@ -27,20 +28,20 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 		if len(problems) == 0 {
 			clang.Support = found.Support
 		}
-		c.reportCompiler(check.Clang, problems)
-		c.reportCompiler(check.Nvcc, checker.Variables(nvcc.HostCompiler))
-		c.reportCompiler(check.Clang, checker.Variables(clang.HostCompiler))
+		c.reportCompiler(compilers.Clang, problems)
+		c.reportCompiler(compilers.Nvcc, checker.NeededVariables(nvcc.HostCompiler))
+		c.reportCompiler(compilers.Clang, checker.NeededVariables(clang.HostCompiler))
 	}
-	if len(c.Blocking(check.Nvcc)) > 0 || len(c.Blocking(check.Clang)) > 0 {
+	if len(c.Blocking(compilers.Nvcc)) > 0 || len(c.Blocking(compilers.Clang)) > 0 {
 		checker.Machine.List("/usr/bin") // Watched, so that installing a compiler is noticed.
 	}
 }
 
 // toolchainMayReplace reports whether builds may use another compiler than the one that was found on this machine.
 func (c *Configuration) toolchainMayReplace(deviceCompiler string) bool {
-	if deviceCompiler == check.Clang {
+	if deviceCompiler == compilers.Clang {
 		// A named clang beats the toolchain's, and on Windows no clang will do.
-		return c.KeepCcToolchain && !c.Compilers[check.Clang].Named && c.OS != host.Windows
+		return c.KeepCcToolchain && !c.Compilers[compilers.Clang].Named && c.OS != host.Windows
 	}
 	return c.KeepCcToolchain
 }
@@ -55,7 +56,7 @@ func (c *Configuration) reportCompiler(deviceCompiler string, problems diag.List
 		if problem.Severity != diag.Error {
 			continue
 		}
-		if deviceCompiler == check.Clang {
+		if deviceCompiler == compilers.Clang {
 			// A build shows it only in that case.
 			problem.Because("This machine's clang is needed because the compiler of the C++ toolchain is not clang.")
 		}
@@ -65,8 +66,8 @@ func (c *Configuration) reportCompiler(deviceCompiler string, problems diag.List
 
 // chooseCapabilities resolves the request for each device compiler.
 func (c *Configuration) chooseCapabilities(checker check.Checker) {
-	nvcc := c.Compilers[check.Nvcc]
-	clang := c.Compilers[check.Clang]
+	nvcc := c.Compilers[compilers.Nvcc]
+	clang := c.Compilers[compilers.Clang]
 	request, source, problem := checker.RequestedCapabilities(nvcc.HostCompiler)
 	c.Diagnostics.Add(problem)
 	c.CapabilityRequest = request
@@ -86,7 +87,7 @@ func (c *Configuration) chooseCapabilities(checker check.Checker) {
 	}
 	beyondClang := clang.Support.Check(clang.Capabilities, source)
 	for _, problem := range beyondClang {
-		problem.OnlyFor(check.Clang)
+		problem.OnlyFor(compilers.Clang)
 	}
-	c.reportCompiler(check.Clang, beyondClang)
+	c.reportCompiler(compilers.Clang, beyondClang)
 }

@@ -106,7 +106,7 @@ func (c *Configuration) IdentifyAlso(file string) {
 
 // Failure returns the configuration of a run that could not start.
 func Failure(machine *host.Machine, problem *diag.Diagnostic) *Configuration {
-	return &Configuration{OS: machine.OS, DefaultCompiler: check.Nvcc, Diagnostics: diag.List{problem}}
+	return &Configuration{OS: machine.OS, DefaultCompiler: compilers.Nvcc, Diagnostics: diag.List{problem}}
 }
 
 // Run configures. It always returns a result; what went wrong is in its diagnostics.
@@ -117,7 +117,7 @@ func Run(machine *host.Machine, input settings.Input, options Options) *Configur
 	prober := hostcc.NewProber(machine, s)
 	var background sync.WaitGroup
 	if machine.IsThisMachine() {
-		inBackground(&background, prober.WarmUp()...)
+		inBackground(&background, prober.LikelyProbes()...)
 	}
 	finder := newFinder(machine, s, options.Pinned)
 	c.Toolkit = finder.FindToolkit()
@@ -130,7 +130,7 @@ func Run(machine *host.Machine, input settings.Input, options Options) *Configur
 			inBackground(&background, func() { c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(machine) })
 		}
 		checker := check.Checker{Machine: machine, Settings: s, Prober: prober, Toolkit: c.Toolkit}
-		c.Diagnostics.Add(checker.Surroundings()...)
+		c.Diagnostics.Add(checker.Environment()...)
 		c.chooseCompilers(checker)
 		c.chooseCapabilities(checker)
 		c.configureCross(checker, options.Pinned)
@@ -159,9 +159,9 @@ func (c *Configuration) applySettings(s *settings.Settings, isPinned bool) {
 	c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
 	declare := s.Get(settings.DeclareToolkit)
 	c.DeclareToolkit = declare.On || isPinned && !declare.IsSet()
-	c.DefaultCompiler = check.Nvcc
+	c.DefaultCompiler = compilers.Nvcc
 	if s.Get(settings.CudaClang).On && !s.Get(settings.NvccClang).On {
-		c.DefaultCompiler = check.Clang
+		c.DefaultCompiler = compilers.Clang
 	}
 	c.IsPinned = isPinned
 	if !isPinned {

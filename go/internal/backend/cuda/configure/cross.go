@@ -8,11 +8,12 @@ import (
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
 
-// Cross is what builds for Arm have of their own. They share the toolkit's programs and headers.
+// Cross holds the compiler and libraries of cross builds for Arm. The toolkit's programs and headers are shared.
 type Cross struct {
 	HostCompiler *hostcc.Compiler             `json:"host,omitempty"`
 	Components   map[string]*detect.Component `json:"components"`
@@ -20,7 +21,7 @@ type Cross struct {
 	Diagnostics diag.List `json:"diagnostics"`
 }
 
-// CrossPlatform names the target of cross builds as the manifests do. It is empty if there is none.
+// CrossPlatform returns the name in NVIDIA's manifests of the cross builds' target, or "" if none is configured.
 func CrossPlatform(s *settings.Settings) (string, *diag.Diagnostic) {
 	value := s.Get(settings.CrossTarget)
 	switch strings.ToLower(value.Text) {
@@ -54,7 +55,7 @@ func (c *Configuration) configureCross(checker check.Checker, pinned *Pinned) {
 	components := finder.FindCrossLibraries(c.Toolkit, c.crossPrefixes(h, s, pinned))
 	c.Cross = &Cross{Components: components, Diagnostics: finder.Problems}
 	if h.IsThisMachine() {
-		c.chooseCrossCompiler(h, s.ForCross())
+		c.chooseCrossCompiler(checker.Prober, s.ForCross())
 	}
 }
 
@@ -70,31 +71,30 @@ func (c *Configuration) crossPrefixes(h *host.Machine, s *settings.Settings, pin
 	return prefixes
 }
 
-// chooseCrossCompiler holds the cross compiler to the toolkit's limits, as a native one is held. No other compiler of
-// the machine can take its place. The settings are those of ForCross.
-func (c *Configuration) chooseCrossCompiler(h *host.Machine, s *settings.Settings) {
+// chooseCrossCompiler probes the cross compiler and checks it against the toolkit's limits. No other compiler is tried
+// in its place. The settings must come from ForCross.
+func (c *Configuration) chooseCrossCompiler(prober *hostcc.Prober, s *settings.Settings) {
 	named := s.Get(settings.HostCompiler)
-	compiler, problem := hostcc.NewProber(h, s).NamedOrDefault(named, "gcc")
+	compiler, problem := prober.WithSettings(s).NamedOrDefault(named, "gcc")
 	if problem == nil {
-		problem = c.judgeCrossCompiler(compiler, named)
+		problem = c.checkCrossCompiler(compiler, named)
 	}
 	c.Cross.HostCompiler = compiler
 	if problem != nil {
-		c.Cross.Diagnostics.Add(problem.OnlyFor(check.Nvcc))
+		c.Cross.Diagnostics.Add(problem.OnlyFor(compilers.Nvcc))
 	}
 }
 
-func (c *Configuration) judgeCrossCompiler(compiler *hostcc.Compiler, named settings.Value) *diag.Diagnostic {
+func (c *Configuration) checkCrossCompiler(compiler *hostcc.Compiler, named settings.Value) *diag.Diagnostic {
 	if !strings.HasPrefix(compiler.Triple, "aarch64") {
 		return diag.New(diag.HostCompilerRejected, "%s compiles for %s, not for aarch64.", named, compiler.Triple).
 			WithFix("Name a cross compiler such as %s.", settings.DefaultCrossCompiler)
 	}
-	objection := c.HostLimits.Objection(compiler.Kind, compiler.Version)
-	if objection == "" || c.AllowUnsupported {
+	subject := "the compiler for Arm is " + compiler.Title()
+	problem := c.HostLimits.Check(c.Version, compiler.Kind, compiler.Version, subject)
+	if problem == nil || c.AllowUnsupported {
 		return nil
 	}
-	const format = "CUDA %s %s, but the compiler for Arm is %s."
-	return diag.New(diag.HostCompilerRejected, format, c.Version, objection, compiler.Title()).
-		WithFix("Install one that fits and name it in %s, or set %s=1 to try this one anyway.",
-			settings.CrossCompiler.Name, settings.AllowUnsupported.Name)
+	return problem.WithFix("Install one that fits and name it in %s, or set %s=1 to try this one anyway.",
+		settings.CrossCompiler.Name, settings.AllowUnsupported.Name)
 }

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -70,7 +70,7 @@ func RunLibrary(h *host.Machine, pinned *Pinned, name, platform string) *Configu
 	}
 	finder := detect.NewPinnedFinder(h, none, targetOf(platform), pin)
 	toolkit := finder.FindPinnedLibrary(pinned.Lock.Cuda.First(2), row, stated)
-	return &Configuration{Toolkit: toolkit, OS: h.OS, DefaultCompiler: check.Nvcc, Diagnostics: finder.Problems}
+	return &Configuration{Toolkit: toolkit, OS: h.OS, DefaultCompiler: compilers.Nvcc, Diagnostics: finder.Problems}
 }
 
 func targetOf(platform string) detect.Target {

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/jsonfile"
 	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/cuda/compilers"
 )
 
 // SavedFile is the name under which TF_CUDA_CONFIG_REPO holds a configuration.
@@ -72,7 +72,7 @@ func (c *Configuration) isWhole() bool {
 	if !slices.Contains([]host.OS{host.Linux, host.Darwin, host.Windows}, c.OS) {
 		return false
 	}
-	for _, name := range []string{check.Nvcc, check.Clang, c.DefaultCompiler} {
+	for _, name := range []string{compilers.Nvcc, compilers.Clang, c.DefaultCompiler} {
 		if c.Compilers[name] == nil || slices.Contains(c.Compilers[name].MachineProblems, nil) {
 			return false
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"cuda_configure/go/internal/backend/cuda/check"
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/cudaplan"
 	"cuda_configure/go/internal/base/bazelrc"
@@ -63,10 +62,10 @@ func Run(machine *host.Machine, c *configure.Configuration, deviceCompiler strin
 // IfUntried compiles with a clang and a toolkit that no rule covers, and records a failure.
 // With a kept C++ toolchain, or a C++ library that the build's flags must replace, a failure would prove nothing.
 func IfUntried(machine *host.Machine, c *configure.Configuration) {
-	if c.KeepCcToolchain || !Possible(machine, c, check.Clang) || c.Compilers[check.Clang].LibraryProblem != nil {
+	if c.KeepCcToolchain || !Possible(machine, c, compilers.Clang) || c.Compilers[compilers.Clang].LibraryProblem != nil {
 		return
 	}
-	t := &trial{Configuration: c, machine: machine, deviceCompiler: check.Clang}
+	t := &trial{Configuration: c, machine: machine, deviceCompiler: compilers.Clang}
 	defer t.cleanUp()
 	if compilers.NeedsTrialCompile(t.compiler().Version, c.Version) {
 		c.Diagnostics.Add(t.compileOrExplain())
@@ -87,7 +86,7 @@ func (t *trial) compileOrExplain() *diag.Diagnostic {
 		return cause
 	}
 	fix := "Name another host compiler in GCC_HOST_COMPILER_PATH, or repair the toolkit."
-	if t.deviceCompiler == check.Clang {
+	if t.deviceCompiler == compilers.Clang {
 		fix = "Build with " + bazelrc.WithNvcc + ", or name another clang in CLANG_CUDA_COMPILER_PATH."
 	}
 	problem := t.failure("A small kernel does not compile", output, err, fix)
