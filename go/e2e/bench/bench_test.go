@@ -27,14 +27,14 @@ var (
 	only   = flag.String("only", "", "a pattern for the measures to run")
 )
 
-// bench has a workspace that uses us, and one that does not.
+// bench has a workspace that uses TensorFlow's macros, one without cuda_configure, and one with the CUDA rules.
 type bench struct {
-	ours, plain *Workspace
+	tensorflow, plain *Workspace
 	// rules has the rules of cuda:defs.bzl, and keeps Bazel's C++ toolchain.
-	rules   *Workspace
-	memory  string
-	toolkit string
-	edits   int
+	rules          *Workspace
+	detectionCache string
+	toolkit        string
+	edits          int
 }
 
 type timer func() time.Duration
@@ -86,22 +86,23 @@ func BenchmarkEverything(b *testing.B) {
 	compare("`cudaconf generate`", "0.10", 2**rounds, m.generate, m.cmake)
 	compare("The repository rule, refetched", "0.30", 2**rounds, m.refetch, m.cmake)
 	empty := m.clean(m.plain, "//bench:empty")
-	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.ours, "//bench:one"), sum(empty, m.nvcc(1)))
-	compare("The same with cuBLAS and cuDNN", "1.25", *rounds, m.clean(m.ours, "//bench:libraries"),
+	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.tensorflow, "//bench:one"), sum(empty, m.nvcc(1)))
+	compare("The same with cuBLAS and cuDNN", "1.25", *rounds, m.clean(m.tensorflow, "//bench:libraries"),
 		sum(empty, m.nvcc(1)))
-	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.ours),
-		sum(m.build(m.ours, "//bench:one"), m.nvcc(1), m.link))
-	compare("500 plain C++ files", "1.03", long, m.clean(m.ours, "//bench:plain"), m.clean(m.plain, "//bench:plain"))
+	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.tensorflow),
+		sum(m.build(m.tensorflow, "//bench:one"), m.nvcc(1), m.link))
+	compare("500 plain C++ files", "1.03", long, m.clean(m.tensorflow, "//bench:plain"),
+		m.clean(m.plain, "//bench:plain"))
 	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10))
 	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
 	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"),
 		m.bare("heavy.cu", fourArchitectures...))
 	m.compareSplitCompiles()
-	// By now one server has run far more, and its JVM is the faster for it.
-	m.ours.Bazel("shutdown")
+	// Restart the servers: the one that has run the most has a faster JVM by now.
+	m.tensorflow.Bazel("shutdown")
 	m.plain.Bazel("shutdown")
 	m.rules.Bazel("shutdown")
-	off := *m.ours
+	off := *m.tensorflow
 	off.Flags = nil
 	compare("CUDA off, clean build", "1.02", 8**rounds, m.clean(&off, "//bench:empty"), empty)
 	if name := "Detection among 100,000 files"; wanted(name) {
@@ -139,13 +140,13 @@ func kernelSource(name, value int) string {
 }
 
 func newBench(b *testing.B) *bench {
-	m := &bench{ours: NewWorkspace(b, "7.7.1").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
+	m := &bench{tensorflow: NewWorkspace(b, "7.7.1").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
 		WithConfig("cuda"), plain: NewWorkspace(b, "7.7.1"), toolkit: Installed(b, "cuda-12.9")}
-	m.ours.Write("WORKSPACE", fmt.Sprintf(PinCheckout,
+	m.tensorflow.Write("WORKSPACE", fmt.Sprintf(PinCheckout,
 		Checkout)+"\n"+`load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")`+
 		"\n"+`cuda_configure(name = "local_config_cuda")`)
 	m.plain.Write("WORKSPACE", "")
-	for w, build := range map[*Workspace]string{m.ours: benchBuild + benchKernels, m.plain: benchBuild} {
+	for w, build := range map[*Workspace]string{m.tensorflow: benchBuild + benchKernels, m.plain: benchBuild} {
 		w.Write("bench/BUILD", build)
 		w.Write("bench/empty.cc", "int main() {}\n")
 		for i := range 500 {
@@ -154,49 +155,53 @@ func newBench(b *testing.B) *bench {
 		}
 	}
 	for i := range 100 {
-		m.ours.Write(fmt.Sprintf("bench/k%d.cu", i), kernelSource(i, 2))
+		m.tensorflow.Write(fmt.Sprintf("bench/k%d.cu", i), kernelSource(i, 2))
 	}
-	m.ours.Write("bench/edit.h", "")
-	m.ours.Write("bench/heavy.cu", strings.Replace(m.ours.Read("runtime/slow.cu"), "Grow<15>", "Grow<6>", 1))
-	m.ours.Write("bench/CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(bench "+
+	m.tensorflow.Write("bench/edit.h", "")
+	m.tensorflow.Write("bench/heavy.cu", strings.Replace(m.tensorflow.Read("runtime/slow.cu"), "Grow<15>", "Grow<6>",
+		1))
+	m.tensorflow.Write("bench/CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(bench "+
 		"CXX)\nfind_package(CUDAToolkit REQUIRED)\n")
-	m.memory = TempDir(b)
+	m.detectionCache = TempDir(b)
 	m.prepareRules(b)
 	return m
 }
 
-func (m *bench) run(cmd *exec.Cmd) time.Duration { return timed(func() { Succeeds(m.ours.TB, cmd) }) }
+func (m *bench) run(cmd *exec.Cmd) time.Duration {
+	return timed(func() { Succeeds(m.tensorflow.TB, cmd) })
+}
 
 func (m *bench) generateCommand() *exec.Cmd {
-	return Cudaconf("CUDA_TOOLKIT_PATH="+m.toolkit, "generate", "--out", TempDir(m.ours.TB), "--remember", m.memory)
+	return Cudaconf("CUDA_TOOLKIT_PATH="+m.toolkit, "generate", "--out", TempDir(m.tensorflow.TB), "--remember",
+		m.detectionCache)
 }
 
 func (m *bench) generate() time.Duration { return m.run(m.generateCommand()) }
 
 func (m *bench) cmake() time.Duration {
-	return m.run(exec.Command(Installed(m.ours.TB, "cmake")+"/bin/cmake", "-S", m.ours.Path("bench"), "-B",
-		TempDir(m.ours.TB), "-DCUDAToolkit_ROOT="+m.toolkit+"/targets/x86_64-linux"))
+	return m.run(exec.Command(Installed(m.tensorflow.TB, "cmake")+"/bin/cmake", "-S", m.tensorflow.Path("bench"), "-B",
+		TempDir(m.tensorflow.TB), "-DCUDAToolkit_ROOT="+m.toolkit+"/targets/x86_64-linux"))
 }
 
 // refetch changes a variable, and reads the rule's time from Bazel's profile.
 func (m *bench) refetch() (total time.Duration) {
 	m.edits++
-	m.ours.WithEnv("CUDA_ROOT=/"+strconv.Itoa(m.edits)).
-		Bazel("build", "--nobuild", "--profile="+m.ours.Path("../profile.json"), "//bench:one")
+	m.tensorflow.WithEnv("CUDA_ROOT=/"+strconv.Itoa(m.edits)).
+		Bazel("build", "--nobuild", "--profile="+m.tensorflow.Path("../profile.json"), "//bench:one")
 	var profile struct {
 		TraceEvents []struct {
 			Cat, Name string
 			Dur       float64
 		}
 	}
-	m.ours.Check(json.Unmarshal([]byte(m.ours.Read("../profile.json")), &profile))
+	m.tensorflow.Check(json.Unmarshal([]byte(m.tensorflow.Read("../profile.json")), &profile))
 	for _, event := range profile.TraceEvents {
 		if event.Cat == "Fetching repository" && strings.HasSuffix(event.Name, "local_config_cuda") {
 			total += time.Duration(event.Dur) * time.Microsecond
 		}
 	}
 	if total == 0 {
-		m.ours.Fatal("the profile has no fetch")
+		m.tensorflow.Fatal("the profile has no fetch")
 	}
 	return total
 }
@@ -224,16 +229,16 @@ func (m *bench) rebuild(w *Workspace) timer {
 func (m *bench) recompile(target string) timer {
 	return func() time.Duration {
 		m.edits++
-		m.ours.Write("bench/edit.h", "// "+strconv.Itoa(m.edits)+"\n")
-		return m.build(m.ours, target)()
+		m.tensorflow.Write("bench/edit.h", "// "+strconv.Itoa(m.edits)+"\n")
+		return m.build(m.tensorflow, target)()
 	}
 }
 
 func (m *bench) bare(source string, flags ...string) timer {
 	return func() time.Duration {
 		return m.run(exec.Command(m.toolkit+"/bin/nvcc",
-			slices.Concat(flags, []string{"-c", m.ours.Path("bench/" + source), "-o",
-				m.ours.Path("../" + source + ".o")})...))
+			slices.Concat(flags, []string{"-c", m.tensorflow.Path("bench/" + source), "-o",
+				m.tensorflow.Path("../" + source + ".o")})...))
 	}
 }
 
@@ -258,9 +263,9 @@ func (m *bench) nvcc(count int) timer {
 
 // link archives the first kernel, and links a program with it.
 func (m *bench) link() time.Duration {
-	file := func(name string) string { return m.ours.Path("../" + name) }
+	file := func(name string) string { return m.tensorflow.Path("../" + name) }
 	if _, err := os.Stat(file("empty.o")); err != nil {
-		m.run(exec.Command("g++", "-c", m.ours.Path("bench/empty.cc"), "-o", file("empty.o")))
+		m.run(exec.Command("g++", "-c", m.tensorflow.Path("bench/empty.cc"), "-o", file("empty.o")))
 	}
 	return m.run(exec.Command("ar", "rcs", file("kernel.a"), file("k0.cu.o"))) +
 		m.run(exec.Command("g++", "-fuse-ld=gold", file("empty.o"), file("k0.cu.o"), "-L"+m.toolkit+"/lib", "-lcudart",
@@ -292,7 +297,7 @@ func peakMemory(w *Workspace, cmd *exec.Cmd) (megabytes float64) {
 }
 
 func (m *bench) footprint() {
-	w := m.ours
+	w := m.tensorflow
 	w.Bazel("clean")
 	actions := regexp.MustCompile(`(\d+) total actions`).FindStringSubmatch(w.Bazel("build", "//bench:one").Text)[1]
 	var bytes int64
@@ -307,9 +312,8 @@ func (m *bench) footprint() {
 	compile := exec.Command("local_config_cuda/crosstool/nvcc/cudacc", "-c", w.Path("bench/k0.cu"), "-o",
 		w.Path("../k.o"))
 	compile.Dir = w.OutputBase + "/external"
-	fromSource := exec.Command("go", "build", "-trimpath", "-o", TempDir(w.TB), "cuda_configure/go/cmd/cudacc",
-		"cuda_configure/go/cmd/cudaconf")
-	fromSource.Env = append(os.Environ(), "CGO_ENABLED=0", "GOCACHE="+TempDir(w.TB))
+	fromSource := exec.Command("go", "build", "-trimpath", "-o", TempDir(w), AllPrograms)
+	fromSource.Env = append(os.Environ(), "CGO_ENABLED=0", "GOCACHE="+TempDir(w))
 	fmt.Printf("\n| Measure | Value | Target |\n|---|---|---|\n| Bytes written by the one-kernel build | %.1f MB | "+
 		"10 MB |\n| Its actions | %s | 25 |\n", float64(bytes)/1e6, actions)
 	fmt.Printf("| Peak memory of `cudaconf` | %.0f MB | 30 MB |\n| Peak memory of `cudacc` | %.0f MB | 10 MB |\n",

@@ -4,7 +4,6 @@ package bench
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -76,7 +75,7 @@ func (m *bench) compareSplitCompiles() {
 	onDevice := 0
 	edit := func(name, source string) {
 		m.rules.Write("bench/"+name, source)
-		m.ours.Write("bench/"+name, source) // There bare nvcc reads it.
+		m.tensorflow.Write("bench/"+name, source) // Bare nvcc reads this copy.
 	}
 	editUnrolled := func(kernelToo bool) {
 		m.edits++
@@ -158,7 +157,7 @@ func (m *bench) compareAnalysis() {
 // inProcessorTime counts the work of the whole machine, since Bazel's server is no child of the benchmark.
 func inProcessorTime(measure timer) timer {
 	worked := func() (ticks int) {
-		fields := strings.Fields(string(Must(os.ReadFile("/proc/stat"))))
+		fields := strings.Fields(ReadFile("/proc/stat"))
 		for _, userNiceOrSystem := range fields[1:4] {
 			ticks += Must(strconv.Atoi(userNiceOrSystem))
 		}

@@ -16,7 +16,7 @@ import (
 	"cuda_configure/go/internal/driver/argv"
 )
 
-// sameMeaning is one way to tell bare nvcc something, what meaning.cu then prints, and other ways to tell us.
+// sameMeaning has flags for bare nvcc, what meaning.cu then prints, and spellings that must mean the same to cudacc.
 type sameMeaning struct {
 	toBareNvcc, prints string
 	spellings          []string
@@ -56,14 +56,6 @@ var meanings = []sameMeaning{
 
 func inPackage(flags string) string { return strings.ReplaceAll(flags, "M/", "meaning/") }
 
-// withConsumers adds the sources that Bazel builds too.
-func withConsumers(r CudaccRunner) CudaccRunner {
-	for _, name := range []string{"meaning", "defaults"} {
-		r.Check(os.CopyFS(r.Path(name), os.DirFS(Checkout+"/testdata/consumer/"+name)))
-	}
-	return r
-}
-
 // deviceCode returns the PTX and the machine code of the one kernel of a file.
 func deviceCode(r CudaccRunner, file string) string {
 	r.Helper()
@@ -76,7 +68,8 @@ func deviceCode(r CudaccRunner, file string) string {
 
 // checkMeanings compares with bare nvcc what cudacc compiles whole, and what Bazel compiles in split actions.
 func checkMeanings(t *testing.T, toolkit string, w *Workspace) {
-	r := withConsumers(NewCudaccRunner(t, toolkit))
+	r := NewCudaccRunner(t, toolkit)
+	r.CopyPackage("meaning", "consumer/meaning")
 	const files = " -arch=sm_80 -c meaning/meaning.cu -o meaning.o"
 	buildFile := `load("@cuda_configure//cuda:defs.bzl", "cuda_binary")` + "\n"
 	const target = `cuda_binary(name = %q, srcs = ["meaning.cu"] + glob(["**/*.h"]),
@@ -86,12 +79,8 @@ func checkMeanings(t *testing.T, toolkit string, w *Workspace) {
 		Succeeds(t, r.BareNvcc(inPackage(meaning.toBareNvcc)+files))
 		want := deviceCode(r, "meaning.o")
 		compare := func(how, program string) {
-			if got := deviceCode(r, program); got != want {
-				t.Errorf("%s: the device code is\n%s\nand bare nvcc's is\n%s", how, got, want)
-			}
-			if got := r.Run(program, "").Text; got != meaning.prints {
-				t.Errorf("%s: the host code prints %q, want %q", how, got, meaning.prints)
-			}
+			r.Equal("the device code, compiled "+how, deviceCode(r, program), want)
+			r.Equal("the host code's output, compiled "+how, r.Run(program, "").Text, meaning.prints)
 		}
 		for j, spelling := range meaning.spellings {
 			r.Cudacc(inPackage(spelling) + files)
@@ -112,9 +101,10 @@ func checkMeanings(t *testing.T, toolkit string, w *Workspace) {
 	}
 }
 
-// checkRefusals has bare nvcc and cudacc judge sources that need a flag, without it and with it.
+// checkRefusals checks that cudacc rejects the sources that bare nvcc rejects, and flags that device code would miss.
 func checkRefusals(t *testing.T, toolkit string) {
-	r := withConsumers(NewCudaccRunner(t, toolkit))
+	r := NewCudaccRunner(t, toolkit)
+	r.CopyPackage("defaults", "consumer/defaults")
 	r.Write("implicit.cu", "std::function<void()> callback;\n")
 	for _, c := range []struct{ source, flag, refusal string }{
 		{"defaults/host_constexpr.cu", "--expt-relaxed-constexpr", RefusesConstexpr},
@@ -146,13 +136,13 @@ func withoutXcompiler(flags string) string {
 	return strings.ReplaceAll(list[1:], ",", " ")
 }
 
-func TestDeviceCodeIsThatOfBareNvcc(t *testing.T) {
+func TestDeviceCodeMatchesBareNvcc(t *testing.T) {
 	checkMeanings(t, "cuda-12.9", SharedWorkspace(t).WithConfig("cuda"))
 }
 
-func TestWeRefuseWhatBareNvccRefuses(t *testing.T) { checkRefusals(t, "cuda-12.9") }
+func TestCudaccRefusesWhatBareNvccRefuses(t *testing.T) { checkRefusals(t, "cuda-12.9") }
 
-func TestTheTypeOfAUtf8LiteralIsTheHosts(t *testing.T) {
+func TestUtf8LiteralsHaveTheSameTypeInDeviceAndHostCode(t *testing.T) {
 	r := NewCudaccRunner(t, "cuda-12.9")
 	r.Write("literal.cu", "__global__ void Kernel(int* out) { const TYPE* text = u8\"text\"; *out = *text; }\n")
 	r.Cudacc("-std=c++20 -fno-char8_t -DTYPE=char -c literal.cu -o k.o")
@@ -169,7 +159,7 @@ func TestLongOptionsAreReadAsGccReadsThem(t *testing.T) {
 		return argv.Flatten(argv.InUsualSpelling(argv.SplitGcc("-xc++", word, "c++", "/dev/null")))
 	}
 	respelt := map[string]bool{}
-	for option := range strings.FieldsSeq(Succeeds(t, exec.Command("gcc", "--completion=--")).Text) {
+	for option := range strings.FieldsSeq(Run(t, "gcc", "--completion=--").Text) {
 		if !strings.Contains(option, "=") && !strings.HasPrefix(option, "--warn-") && read(option)[1] != option {
 			respelt[option] = true
 		}
@@ -177,7 +167,7 @@ func TestLongOptionsAreReadAsGccReadsThem(t *testing.T) {
 	if len(respelt) < 50 {
 		t.Fatalf("only %d of gcc's long options have a usual spelling", len(respelt))
 	}
-	// gcc passes these on as they are, and the test of meanings has them.
+	// gcc passes these on unchanged, so its plans differ. checkMeanings covers them.
 	isSynonym := regexp.MustCompile(`^--(ansi|no-(un)?signed-)`).MatchString
 	for _, option := range slices.Sorted(maps.Keys(respelt)) {
 		for word := option; len(word) > 2 && !strings.HasPrefix(option, "--machine"); word = word[:len(word)-1] {
@@ -189,7 +179,7 @@ func TestLongOptionsAreReadAsGccReadsThem(t *testing.T) {
 				t.Errorf("gcc does not read %s as %s", word, read(word))
 			}
 			if whole, _ := planOfGcc(read(option)...); whole == theirs && !slices.Equal(read(word), read(option)) {
-				t.Errorf("gcc reads %s as %s, and we do not", word, option)
+				t.Errorf("gcc reads %s as %s, and cudacc does not", word, option)
 			}
 		}
 	}

@@ -3,7 +3,6 @@
 package compiling
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,7 +17,7 @@ func inDefaults(names string) (labels []string) {
 	return labels
 }
 
-// checkDefaults builds the targets of //defaults, of which nvcc must refuse exactly those that are named so.
+// checkDefaults builds the targets of //defaults. Exactly those with "refused" in their names must fail.
 func checkDefaults(w *Workspace, more string) {
 	w.Helper()
 	labels := inDefaults("refused_constexpr refused_lambda constexpr_by_flag constexpr_by_feature lambda_by_flag " +
@@ -39,8 +38,8 @@ func TestOnlyTensorFlowsMacrosHaveDefaultsForNvcc(t *testing.T) {
 		Has(RefusesConstexpr)
 }
 
-func TestTheGuideCarriesAForksFlagsOver(t *testing.T) {
-	guide := string(Must(os.ReadFile(Checkout + "/docs/migrating.md")))
+func TestTheMigrationGuidesFlagReachesDeviceCode(t *testing.T) {
+	guide := ReadFile(Checkout + "/docs/migrating.md")
 	flag := regexp.MustCompile(`(?m)^build:cuda (--copt=\S*ftz\S*)$`).FindStringSubmatch(guide)[1]
 	w := SharedWorkspace(t).WithConfig("cuda")
 	w.Bazel("build", "//defaults:tensorflow_product")

@@ -4,7 +4,6 @@ package compiling
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -41,7 +40,7 @@ int Version() { return static_cast<int>(Kind::VERSION); }
 const strictWarnings = "--extended-lambda -Werror -Wall -Wextra -Wpedantic -Wold-style-cast -Wcast-qual " +
 	"-Wredundant-decls -Wmissing-declarations -Wzero-as-null-pointer-constant -Wconversion -Wshadow -Wundef "
 
-func TestWarningsJudgeOnlyTheUsersCode(t *testing.T) {
+func TestWarningsApplyOnlyToTheUsersCode(t *testing.T) {
 	r := NewCudaccRunner(t, "cuda-12.9")
 	r.Cudacc(strictWarnings + "-Wuseless-cast -MD -MF clean.d -c clean.cu -o clean.o").Lacks("warning")
 	r.Text("clean.d").Has("clean.cu", "string")
@@ -112,7 +111,7 @@ func TestPlainCxxKeepsClangsFlags(t *testing.T) {
 	r.WithCompiler("nvcc").Cudacc("-Xarch_host -DFROM_HOST=1 -c plain.cc -o plain.o")
 	r.Cudacc("--cuda_log --offload-arch=gfx90a -DFROM_HOST -c plain.cc -o plain.o").Has("--offload-arch=gfx90a")
 
-	resources := strings.TrimSpace(r.Run("clang-19", "-print-resource-dir").Text)
+	resources := r.Run("clang-19", "-print-resource-dir").Line()
 	r.Cudacc("-MJ entry.json -cxx-isystem . -resource-dir " + resources + SmallKernel)
 	r.Text("entry.json").Has("module.cu")
 }

@@ -3,7 +3,6 @@
 package compiling
 
 import (
-	"os"
 	"regexp"
 	"testing"
 
@@ -20,7 +19,7 @@ func TestHostFlagsUnderClangWorkOrNameTheFix(t *testing.T) {
 
 func TestPureVirtualFunctionsCompileWithoutRdc(t *testing.T) {
 	r := NewCudaccRunner(t, "cuda-12.9")
-	r.Write("virtual.cu", string(Must(os.ReadFile(Checkout+"/testdata/consumer/host_flags/virtual.cu"))))
+	r.Write("virtual.cu", ReadFile(Checkout+"/testdata/consumer/host_flags/virtual.cu"))
 	r.Write("own.cu", r.Read("virtual.cu")+`extern "C" __device__ void __cxa_pure_virtual() {}`+"\n")
 	r.EachCompiler(func(r CudaccRunner) { r.Cudacc("-c virtual.cu -o k.o") })
 	r.WithCompiler("clang").Cudacc("-c own.cu -o k.o")

@@ -3,6 +3,7 @@
 package compiling
 
 import (
+	"fmt"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -50,11 +51,11 @@ var arithmeticFlags = []string{
 }
 
 func TestMatrixClangRoundsAsBareNvccDoes(t *testing.T) {
-	rigs := map[string]CudaccRunner{
+	runners := map[string]CudaccRunner{
 		"clang 19": NewCudaccRunner(t, "cuda-12.9"),
 		"clang 22": NewCudaccRunner(t, "cuda-13.2", "CLANG_CUDA_COMPILER_PATH="+Installed(t, "clang-22")+"/bin/clang"),
 	}
-	for name, r := range rigs {
+	for name, r := range runners {
 		for _, flags := range arithmeticFlags {
 			Succeeds(t, r.BareNvcc(flags+" -arch=sm_80 -ptx arithmetic.cu -o bare.ptx"))
 			r.WithCompiler("clang").Cudacc(flags + " --cudacc-emit=ptx -c arithmetic.cu -o ours.ptx")
@@ -64,15 +65,13 @@ func TestMatrixClangRoundsAsBareNvccDoes(t *testing.T) {
 				t.Fatalf("only %d kernels were read", len(bare))
 			}
 			for kernel, want := range bare {
-				if ours[kernel] != want {
-					t.Errorf("%s, %q, %s: we have %q, and bare nvcc %q", name, flags, kernel, ours[kernel], want)
-				}
+				r.Equal(fmt.Sprintf("%s under %s with %q", kernel, name, flags), ours[kernel], want)
 			}
 		}
 	}
 }
 
-// effects are the other flags that are translated, each with a sign of its effect that its absence lacks.
+// effects are the other flags that are translated for clang. Each has a sign: a text that appears only with the flag.
 var effects = []struct {
 	flags, source string
 	// inspector is run on the object. Without one, the sign is in the compiler's messages.
@@ -123,7 +122,7 @@ func TestMatrixATranslatedFlagHasItsEffectUnderClang(t *testing.T) {
 	}
 }
 
-func TestMatrixAFlagThatClangDropsChangesNoCodeOfNvccs(t *testing.T) {
+func TestMatrixFlagsThatAreDroppedForClangChangeNoDeviceCode(t *testing.T) {
 	r := NewCudaccRunner(t, "cuda-12.9")
 	const dropped = "--expt-relaxed-constexpr --extended-lambda --expt-extended-lambda --allow-unsupported-compiler " +
 		"--forward-unknown-to-host-compiler --forward-unknown-to-host-linker --forward-unknown-opts " +
@@ -133,8 +132,6 @@ func TestMatrixAFlagThatClangDropsChangesNoCodeOfNvccs(t *testing.T) {
 		Succeeds(t, compile("-arch=sm_80 "+files))
 		want := r.Cuobjdump("-ptx k.o").Text
 		Succeeds(t, compile("-arch=sm_80 "+dropped+files))
-		if got := r.Cuobjdump("-ptx k.o").Has("kernel_a").Text; got != want {
-			t.Errorf("the PTX changed from\n%s\nto\n%s", want, got)
-		}
+		r.Equal("the PTX", r.Cuobjdump("-ptx k.o").Has("kernel_a").Text, want)
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"cuda_configure/go/internal/driver/argv"
 )
 
-// sampleValues are for the options whose help lists none, or whose last would not do.
+// sampleValues has a value for each option whose help lists no usable one.
 var sampleValues = map[string]string{
 	"--archive-options": "D", "--compiler-options": "-fno-strict-aliasing", "--compress-mode": "size",
 	"--define-macro": "SAMPLE=2", "--diag-error": "177", "--diag-suppress": "177", "--diag-warn": "177",
@@ -30,8 +30,8 @@ var sampleValues = map[string]string{
 	"--keep-dir": "bare.cudacc.tmp",
 }
 
-// contexts are the flags that an option needs beside it, in place of the usual architecture.
-var contexts = map[string]string{
+// companionFlags are the flags that an option needs beside it, in place of the usual architecture.
+var companionFlags = map[string]string{
 	"--dlink-time-opt": "-arch=sm_80 -rdc=true", "--lto": "-arch=sm_80 -rdc=true",
 	"--gen-opt-lto": "-arch=sm_80 -rdc=true -dlto", "--split-compile-extended": "-arch=sm_80 -rdc=true -dlto",
 	"--gpu-architecture": "-w", "--gpu-code": "-arch=compute_80", "--source-in-ptx": "-arch=sm_80 -lineinfo",
@@ -103,8 +103,8 @@ func (p plan) without(others ...plan) plan {
 	return rest
 }
 
-// ofNoMatter are the differences that do not change an object, by the option that brings them.
-var ofNoMatter = map[string]*regexp.Regexp{
+// harmlessDifferences are the differences that do not change an object, by the option that brings them.
+var harmlessDifferences = map[string]*regexp.Regexp{
 	// The host compiler lists the headers, in place of nvcc.
 	"--generate-dependencies-with-compile":           regexp.MustCompile(`^host -MD$`),
 	"--generate-nonsystem-dependencies-with-compile": regexp.MustCompile(`^host -MMD$`),
@@ -119,9 +119,9 @@ var ofNoMatter = map[string]*regexp.Regexp{
 	"--Werror": regexp.MustCompile(`^host (-D__CUDA_(FTZ|PREC_\w+)=.|-Wno-psabi|-c|-ok\.o)$`),
 }
 
-func matters(option string, differing plan) []string {
+func harmfulDifferences(option string, differing plan) []string {
 	steps := slices.Sorted(maps.Keys(differing))
-	if pattern := ofNoMatter[option]; pattern != nil {
+	if pattern := harmlessDifferences[option]; pattern != nil {
 		return slices.DeleteFunc(steps, pattern.MatchString)
 	}
 	return steps
@@ -135,8 +135,8 @@ func dryRun(cmd *exec.Cmd) string {
 
 type difference struct{ added, lacked plan }
 
-// judgeDryRun returns what is wrong with our dry run, or "".
-func judgeDryRun(option, ourRun, bareRun string, usual difference, documented string) string {
+// compareDryRuns returns what is wrong with the dry run of cudacc, or "".
+func compareDryRuns(option, ourRun, bareRun string, usual difference, documented string) string {
 	ours, bare := readPlan(ourRun), readPlan(bareRun)
 	if strings.Contains(ourRun, "error[flag-refused]") {
 		if !strings.Contains(ourRun, "Fix: ") || !strings.Contains(documented, "`"+option+" ") {
@@ -150,8 +150,8 @@ func judgeDryRun(option, ourRun, bareRun string, usual difference, documented st
 		}
 		return ""
 	}
-	added := matters(option, ours.without(bare, usual.added))
-	lacked := matters(option, bare.without(ours, usual.lacked))
+	added := harmfulDifferences(option, ours.without(bare, usual.added))
+	lacked := harmfulDifferences(option, bare.without(ours, usual.lacked))
 	if len(added)+len(lacked) > 0 {
 		return fmt.Sprintf("we add %q and lack %q", added, lacked)
 	}
@@ -159,7 +159,7 @@ func judgeDryRun(option, ourRun, bareRun string, usual difference, documented st
 }
 
 func TestMatrixEveryOptionOfNvccIsHonouredOrRefused(t *testing.T) {
-	documented := string(Must(os.ReadFile(Checkout + "/docs/refusals.md")))
+	documented := ReadFile(Checkout + "/docs/refusals.md")
 	for _, toolkit := range []string{"cuda-12.9", "cuda-13.2"} {
 		t.Run(toolkit, func(t *testing.T) {
 			r := NewCudaccRunner(t, toolkit)
@@ -178,12 +178,12 @@ func TestMatrixEveryOptionOfNvccIsHonouredOrRefused(t *testing.T) {
 			bare := readPlan(dryRun(r.BareNvcc(defaults + "-arch=sm_80" + files)))
 			usual := difference{added: ours.without(bare), lacked: bare.without(ours)}
 			for _, option := range options {
-				context := cmp.Or(contexts[option.Long], "-arch=sm_80") + " "
+				context := cmp.Or(companionFlags[option.Long], "-arch=sm_80") + " "
 				for _, all := range spellings(option, help) {
 					bare := dryRun(r.BareNvcc(defaults + context + all[0] + files))
 					for _, spelling := range all {
 						ours := dryRun(r.CudaccCommand(context + spelling + files))
-						if problem := judgeDryRun(option.Long, ours, bare, usual, documented); problem != "" {
+						if problem := compareDryRuns(option.Long, ours, bare, usual, documented); problem != "" {
 							t.Errorf("%s: %s", spelling, problem)
 						}
 					}

@@ -3,6 +3,7 @@
 package compiling
 
 import (
+	"fmt"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -24,4 +25,43 @@ func TestMatrixCompilationModesAndDeviceFeatures(t *testing.T) {
 		_, device = build("-c", "dbg", "--features=cuda_device_debug")
 		device.Has(", debug")
 	})
+}
+
+func TestMatrixCuda13MatchesBareNvcc(t *testing.T) {
+	w := NewWorkspace(t, "7.7.1").WithEnv(ToolkitEnv(t, "cuda-13.2")).WithConfig("cuda")
+	checkMeanings(t, "cuda-13.2", w)
+	checkRefusals(t, "cuda-13.2")
+	for _, w := range []*Workspace{w, w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1")} {
+		checkDefaults(w, "")
+		w.Bazel(append([]string{"build"}, inDefaults("linkage tensorflow_linkage tensorflow_linkage_off")...)...)
+		w.RunDirectly("defaults/linkage").Has("apart")
+		w.RunDirectly("defaults/tensorflow_linkage").Has("shared")
+		w.RunDirectly("defaults/tensorflow_linkage_off").Has("apart")
+	}
+}
+
+func TestMatrixClangFlagsThatGccCannotLinkAreRefused(t *testing.T) {
+	w := SharedWorkspace(t).WithConfig("cuda_clang").WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1")
+	w.BazelFails("build", "--keep_going", "//host_flags:parallel", "//host_flags:cfi").
+		Has("-fopenmp was refused", "-fopenmp=libomp", "-fsanitize=cfi was refused")
+	w.Bazel("build", "--copt=-fopenmp", "//host_flags:virtual")
+	w.BazelFails("build", "--copt=--coverage", "//host_flags:virtual").Has("--coverage was refused")
+}
+
+// cachingWrapper writes to a directory when its arguments match a pattern.
+const cachingWrapper = `#!/bin/sh
+case " $* " in %s) echo >>%s/log || exit 1 ;; esac
+exec /usr/bin/gcc "$@"
+`
+
+func TestMatrixAWrapperThatWritesOutsideTheSandboxIsToldWhy(t *testing.T) {
+	cache := TempDir(t)
+	// The first fails the probe, and the second only the last step of a compile.
+	for _, pattern := range []string{"*", `*" -c "*`} {
+		wrapper := TempDir(t) + "/gcc"
+		w := SharedWorkspace(t).WithConfig("cuda").WithEnv("GCC_HOST_COMPILER_PATH=" + wrapper)
+		w.Write(wrapper, fmt.Sprintf(cachingWrapper, pattern, cache))
+		w.BazelFails("build", "//split:small").Has("error[program-failed]", "--sandbox_writable_path")
+		w.Bazel("build", "--sandbox_writable_path="+cache, "//split:small")
+	}
 }

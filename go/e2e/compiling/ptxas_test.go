@@ -3,7 +3,6 @@
 package compiling
 
 import (
-	"os"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -22,8 +21,8 @@ func TestAnErrorOfPtxasNamesItsKernelAndArchitecture(t *testing.T) {
 
 func TestAnErrorOfPtxasIsAsReadableInASplitCompile(t *testing.T) {
 	w := SharedWorkspace(t)
-	w.Write("assembler/k.cu", string(Must(os.ReadFile(Checkout+"/testdata/driver/too_much_shared.cu"))))
-	w.Write("assembler/BUILD", `load("@cuda_configure//cuda:defs.bzl", "cuda_library")
+	w.Write("assembler/k.cu", ReadFile(Checkout+"/testdata/driver/too_much_shared.cu"))
+	w.WritePackage("assembler", `load("@cuda_configure//cuda:defs.bzl", "cuda_library")
 cuda_library(name = "k", srcs = ["k.cu"], archs = ["sm_80", "sm_90"], tags = ["manual"])`)
 	w.EachConfig(func(w *Workspace, _ string) {
 		w.BazelFails("build", "//assembler:k").HasOnce(tooMuchShared).Lacks("_Z5Stage", "(target: sm_8")

@@ -5,7 +5,6 @@ package compiling
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -29,10 +28,10 @@ func TestCoverageOfACudaSource(t *testing.T) {
 	SharedWorkspace(t).EachConfig(func(w *Workspace, _ string) {
 		w.Bazel("build", "--collect_code_coverage", "--instrumentation_filter=//smoke",
 			"--coverage_output_generator=//smoke:cpu", "//smoke:small")
-		counts := TempDir(w.TB)
+		counts := TempDir(w)
 		w.RunDirectly("smoke/small", "GCOV_PREFIX="+counts)
 		w.Read("bazel-bin/smoke/_objs/kernel/kernel.pic.gcno")
-		Succeeds(w.TB, exec.Command("find", counts)).Has("kernel.pic.gcda")
+		Run(w, "find", counts).Has("kernel.pic.gcda")
 	})
 }
 
@@ -44,8 +43,7 @@ func TestArchitecturesByTargetAndByFlag(t *testing.T) {
 		w.WantImages("linking/as_fatbin.fatbin", "sm_80.cubin sm_90.cubin sm_90.ptx")
 
 		fetched := func() time.Time {
-			return Must(os.Stat(w.OutputBase +
-				"/external/local_config_cuda/BUILD")).ModTime()
+			return Must(os.Stat(w.OutputBase + "/external/local_config_cuda/BUILD")).ModTime()
 		}
 		before := fetched()
 		w.Bazel("build", "--@local_config_cuda//:archs=SM_86; compute_89", "//smoke:kernel", "//smoke:plain",
@@ -64,7 +62,7 @@ func TestArchitecturesByTargetAndByFlag(t *testing.T) {
 func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 	SharedWorkspace(t).EachConfig(func(w *Workspace, _ string) {
 		compilers := func() (found []string) {
-			for _, process := range Must(filepath.Glob("/proc/[0-9]*")) {
+			for _, process := range Glob("/proc/[0-9]*") {
 				words, _ := os.ReadFile(process + "/cmdline")
 				if dir, _ := os.Readlink(process + "/cwd"); strings.HasPrefix(dir, w.OutputBase) &&
 					strings.Contains(string(words), "slow") {
@@ -73,16 +71,16 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 			}
 			return found
 		}
-		// Without the sandbox, which would clean up for us.
+		// Without the sandbox, which would hide what cudacc leaves behind.
 		build := w.Command("build", "--spawn_strategy=local", "//runtime:slow")
 		w.Check(build.Start())
-		WaitFor(w.TB, "the device compiler to start", func() bool {
+		WaitFor(w, "the device compiler to start", func() bool {
 			running := strings.Join(compilers(), "\n")
 			return strings.Contains(running, "cicc\x00") || strings.Contains(running, "-fcuda-is-device")
 		})
 		w.Check(build.Process.Signal(syscall.SIGINT))
 		_ = build.Wait()
-		WaitFor(w.TB, "the compilers to end", func() bool { return len(compilers()) == 0 })
+		WaitFor(w, "the compilers to end", func() bool { return len(compilers()) == 0 })
 		w.Check(filepath.WalkDir(w.OutputBase+"/execroot", func(name string, _ fs.DirEntry, err error) error {
 			if strings.Contains(name, "/_objs/slow/") {
 				w.Errorf("%s was left behind", name)

@@ -4,7 +4,6 @@ package debugging
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -18,8 +17,8 @@ import (
 func checkWithClangd(w *Workspace, files ...string) {
 	w.Helper()
 	for _, file := range files {
-		clangd := exec.Command(Installed(w.TB, "clangd")+"/bin/clangd", "--check="+w.Path(file), "--check-lines=1")
-		Succeeds(w.TB, clangd).Has("Compile command from CDB", "0 errors")
+		clangd := exec.Command(Installed(w, "clangd")+"/bin/clangd", "--check="+w.Path(file), "--check-lines=1")
+		Succeeds(w, clangd).Has("Compile command from CDB", "0 errors")
 	}
 }
 
@@ -27,7 +26,7 @@ func checkExamplesInEditor(w *Workspace, leftOut ...string) {
 	w.Helper()
 	w.Bazel("run", "//editor")
 	for _, pattern := range []string{"*/*.cu", "*/*.cuh", "*/*.cc"} {
-		for _, file := range Must(filepath.Glob(Checkout + "/examples/" + pattern)) {
+		for _, file := range Glob(Checkout + "/examples/" + pattern) {
 			name := strings.TrimPrefix(file, Checkout+"/examples/")
 			if example := filepath.Dir(name); example != "sycl" && !slices.Contains(leftOut, example) {
 				checkWithClangd(w, name)
@@ -41,7 +40,7 @@ var editedFiles = []string{
 }
 
 func TestClangdReadsTheExamplesAndTensorFlowsTargets(t *testing.T) {
-	w := NewWorkspace(t, "7.7.1").WithRealExamples()
+	w := NewWorkspace(t, "7.7.1").RestoreGPUExamples()
 	checkExamplesInEditor(w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda"))
 	w.EachConfig(func(w *Workspace, _ string) {
 		w.Bazel("run", "//editing").Lacks("Compiling editing")
@@ -76,7 +75,7 @@ func TestTheDocumentedClangdFileServesRawCommands(t *testing.T) {
 		entries = append(entries, entry)
 	}
 	w.Write("compile_commands.json", string(Must(json.Marshal(entries))))
-	_, documented, _ := strings.Cut(string(Must(os.ReadFile(Checkout+"/docs/editors.md"))), "```yaml\n")
+	_, documented, _ := strings.Cut(ReadFile(Checkout+"/docs/editors.md"), "```yaml\n")
 	documented, _, _ = strings.Cut(documented, "```")
 	w.Write(".clangd", documented)
 	checkWithClangd(w, "editing/kernel.cu.cc", "editing/test.cu")

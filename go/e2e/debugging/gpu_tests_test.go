@@ -26,17 +26,17 @@ exec "$@"
 
 func TestGPUTests(t *testing.T) {
 	toolkit := CloneToolkit(t, "cuda-12.9", TempDir(t)+"/cuda")
-	w := NewWorkspace(t, "7.7.1").WithRealExamples().WithEnv("CUDA_TOOLKIT_PATH="+toolkit, "CUDA_KEEP_CC_TOOLCHAIN=1")
+	w := NewWorkspace(t, "7.7.1").RestoreGPUExamples().WithEnv("CUDA_TOOLKIT_PATH="+toolkit, "CUDA_KEEP_CC_TOOLCHAIN=1")
 	w = w.WithEnv("PATH="+w.Path("driver")+":"+os.Getenv("PATH")).
 		WithConfig("cuda", "--test_env=PATH", "--test_env=CUDA_TEST_LOCK_DIR="+lockDir())
 	t.Cleanup(func() { RemoveTree(lockDir()) })
 
 	// One server lasts through all of these, as the machine changes.
-	t.Run("NoGPUSkips", func(t *testing.T) { checkSkipping(w.For(t)) })
-	t.Run("AnyOtherMachineRunsOrFails", func(t *testing.T) { checkUnusableGPUs(w.For(t)) })
+	w.Subtest("NoGPUSkips", checkSkipping)
+	w.Subtest("AnyOtherMachineRunsOrFails", checkUnusableGPUs)
 	w.Write("driver/nvidia-smi", twoGPUs)
-	t.Run("Shares", func(t *testing.T) { checkShares(w.For(t)) })
-	t.Run("Queueing", func(t *testing.T) { checkQueueing(w.For(t)) })
+	w.Subtest("Shares", checkShares)
+	w.Subtest("Queueing", checkQueueing)
 	t.Run("Sanitizers", func(t *testing.T) { checkSanitizers(w.For(t), toolkit) })
 	w.BazelFails("test", "//gpu_tests:plain", onGPU, "--repo_env=TF_NEED_CUDA=0").Has("error[cuda-off]")
 }
@@ -45,10 +45,12 @@ const onGPU = "--run_under=@local_config_cuda//run:on_gpu"
 
 func lockDir() string { return "/dev/shm/" + filepath.Base(Scratch) }
 
-func loudTest(args ...string) []string { return append([]string{"test", "--test_output=all"}, args...) }
+func testWithOutput(args ...string) []string {
+	return append([]string{"test", "--test_output=all"}, args...)
+}
 
 func checkSkipping(w *Workspace) {
-	if len(Must(filepath.Glob("/dev/nvidia[0-9]*"))) > 0 {
+	if len(Glob("/dev/nvidia[0-9]*")) > 0 {
 		w = w.WithEnv("CUDA_TEST_GPUS=0") // A real GPU cannot be hidden otherwise.
 	}
 	w.Bazel("test", "//gpu_tests:all", "//cublas:all").Has("1 test passes and 5 were skipped")
@@ -80,23 +82,25 @@ func checkUnusableGPUs(w *Workspace) {
 }
 
 func checkShares(w *Workspace) {
-	w.BazelFails(loudTest("//gpu_tests:all", "--test_tag_filters=gpu")...).
+	w.BazelFails(testWithOutput("//gpu_tests:all", "--test_tag_filters=gpu")...).
 		Has("=GPU-aaaa,GPU-bbbb;", "MB=28610;", "FROM_ENV=part;", "the 953674 MiB", "it needs 3, and sees 2").
 		Has("2 tests pass and 2 fail locally")
 	w.WithEnv("CUDA_TEST_GPUS=2").BazelFails("test", "//gpu_tests:all").Has("1 fails locally and 1 was skipped")
-	w.WithEnv("CUDA_VISIBLE_DEVICES=1").Bazel(loudTest("//gpu_tests:part")...).Has("DEVICES=GPU-bbbb;")
-	w.WithEnv("CUDA_VISIBLE_DEVICES=MIG-a,MIG-b").Bazel(loudTest("//gpu_tests:two")...).Has("=MIG-a,MIG-b;", "MB=;")
-	w.BazelFails(loudTest("//cublas")...).Has("the result was not checked")
+	w.WithEnv("CUDA_VISIBLE_DEVICES=1").Bazel(testWithOutput("//gpu_tests:part")...).Has("DEVICES=GPU-bbbb;")
+	w.WithEnv("CUDA_VISIBLE_DEVICES=MIG-a,MIG-b").Bazel(testWithOutput("//gpu_tests:two")...).
+		Has("=MIG-a,MIG-b;", "MB=;")
+	w.BazelFails(testWithOutput("//cublas")...).Has("the result was not checked")
 
-	w.Bazel(loudTest("//gpu_tests:plain", "//gpu_tests:part", onGPU+" --gpu_memory=25% --")...).
+	w.Bazel(testWithOutput("//gpu_tests:plain", "//gpu_tests:part", onGPU+" --gpu_memory=25% --")...).
 		Has("MB=20480;", "MB=28610;", "FRACTION=0.2375;", "CACHING=;")
-	w.Bazel(loudTest("//gpu_tests:plain", onGPU, "--test_env=TF_TESTS_PER_GPU=8")...).Has("MB=10240;")
-	w.BazelFails(loudTest("//gpu_tests:plain", onGPU+" --gpus=1", "--test_arg=--", "--test_arg=x")...).Has("no program")
+	w.Bazel(testWithOutput("//gpu_tests:plain", onGPU, "--test_env=TF_TESTS_PER_GPU=8")...).Has("MB=10240;")
+	w.BazelFails(testWithOutput("//gpu_tests:plain", onGPU+" --gpus=1", "--test_arg=--", "--test_arg=x")...).
+		Has("no program")
 }
 
 func checkQueueing(w *Workspace) {
 	const waiting = "is waiting for other tests"
-	four := loudTest("//gpu_tests:most", "--runs_per_test=4", "--jobs=8", "--local_resources=cpu=8")
+	four := testWithOutput("//gpu_tests:most", "--runs_per_test=4", "--jobs=8", "--local_resources=cpu=8")
 	w.Bazel(four...).Has("DEVICES=GPU-aaaa;", "DEVICES=GPU-bbbb;").Lacks(waiting)
 
 	// With this flag Bazel ignores what a test reserves.
@@ -104,9 +108,9 @@ func checkQueueing(w *Workspace) {
 }
 
 func checkSanitizers(w *Workspace, toolkit string) {
-	w.BazelFails(loudTest("//gpu_tests:part", "--config=cuda_memcheck")...).Has("error[tool-not-found]", toolkit)
+	w.BazelFails(testWithOutput("//gpu_tests:part", "--config=cuda_memcheck")...).Has("error[tool-not-found]", toolkit)
 	w.Write(toolkit+"/bin/compute-sanitizer", standInSanitizer)
-	w.Bazel(loudTest("//gpu_tests:part", "//gpu_tests:plain", "--config=cuda_memcheck")...).
+	w.Bazel(testWithOutput("//gpu_tests:part", "//gpu_tests:plain", "--config=cuda_memcheck")...).
 		Has("sanitizer on GPU-aaaa: --error-exitcode=1", "./gpu_tests/part_binary gpu_tests/BUILD", "--tool=memcheck").
 		Has("CACHING=1;", "ALLOCATOR=cuda_async;", "--padding=").Lacks("CACHING=;", "ALLOCATOR=;")
 

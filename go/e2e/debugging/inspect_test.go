@@ -3,7 +3,6 @@
 package debugging
 
 import (
-	"path/filepath"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -18,7 +17,7 @@ func TestInspectingAndEmbeddingDeviceCode(t *testing.T) {
 		w.Text(made + "ptx/sm_90.ptx").Has(".target sm_90")
 		w.Text(made+"sass/sm_80.sass").Has("BAR.SYNC", "LDS")
 		w.Text(made + "resources.txt").MatchesOnce(`sm_90 +\d+ +0 +0 +0 +1024 +void tiles::Reverse<256>\(float\*\)`)
-		if kept := Must(filepath.Glob(w.Path(made + "intermediates/*"))); len(kept) < 6 {
+		if kept := Glob(w.Path(made + "intermediates/*")); len(kept) < 6 {
 			w.Errorf("the intermediates are only %q", kept)
 		}
 		cubin := w.Read("bazel-bin/inspected/cubin.cubin")
@@ -42,7 +41,7 @@ func TestTheTableOfResourcesShowsSpills(t *testing.T) {
 	})
 }
 
-func TestRelocatableCodeHasNoFiguresBeforeItsLink(t *testing.T) {
+func TestRelocatableCodeHasNoResourceUsageBeforeItsLink(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
 	w.Bazel("build", "--config=cuda_inspect", "--output_groups=resources", "//inspected:relocatable")
 	w.Text("bazel-bin/inspected/relocatable.inspect/kernels/resources.txt").Has("the device link").Lacks("Registers")

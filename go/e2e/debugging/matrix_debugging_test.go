@@ -32,24 +32,22 @@ func TestMatrixAPinnedDebuggerIsDownloadedWhenItIsUsed(t *testing.T) {
 }
 
 func TestMatrixGPUTestsAndEditorsOnBazelReleases(t *testing.T) {
-	for _, bazelVersion := range []string{"6.5.0", "8.7.0-bzlmod"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := NewWorkspace(t, bazelVersion).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda")
-			w.Write("driver/nvidia-smi", twoGPUs)
-			w = w.WithEnv("PATH=" + w.Path("driver") + ":" + os.Getenv("PATH"))
-			w.Bazel(loudTest("--test_env=PATH", "//gpu_tests:part")...).Has("MB=28610;", "FROM_ENV=part;")
-			if bazelVersion != "6.5.0" {
-				checkQueueing(w.WithConfig("cuda", "--test_env=PATH"))
-			}
-			w.Bazel("run", "//editing")
-			checkWithClangd(w, "editing/test.cu", "editing/macros.cu")
-			w.Bazel("build", "--config=cuda_inspect", "--output_groups=resources", "//inspected")
-		})
-	}
+	EachBazel(t, "6.5.0 8.7.0-bzlmod", func(w *Workspace) {
+		w = w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda")
+		w.Write("driver/nvidia-smi", twoGPUs)
+		w = w.WithEnv("PATH=" + w.Path("driver") + ":" + os.Getenv("PATH"))
+		w.Bazel(testWithOutput("--test_env=PATH", "//gpu_tests:part")...).Has("MB=28610;", "FROM_ENV=part;")
+		if w.BazelVersion != "6.5.0" {
+			checkQueueing(w.WithConfig("cuda", "--test_env=PATH"))
+		}
+		w.Bazel("run", "//editing")
+		checkWithClangd(w, "editing/test.cu", "editing/macros.cu")
+		w.Bazel("build", "--config=cuda_inspect", "--output_groups=resources", "//inspected")
+	})
 }
 
 func TestMatrixClangdReadsTheExamplesWithCuda13(t *testing.T) {
-	w := NewWorkspace(t, "7.7.1").WithRealExamples()
+	w := NewWorkspace(t, "7.7.1").RestoreGPUExamples()
 	w.Edit("editor/BUILD.bazel", `"//bundle:app",`, "") // This toolkit has no NVRTC.
-	checkExamplesInEditor(w.WithEnv("CUDA_TOOLKIT_PATH="+Installed(t, "cuda-13.2")).WithConfig("cuda"), "bundle")
+	checkExamplesInEditor(w.WithEnv(ToolkitEnv(t, "cuda-13.2")).WithConfig("cuda"), "bundle")
 }

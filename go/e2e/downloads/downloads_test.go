@@ -5,7 +5,6 @@ package downloads
 import (
 	"crypto/sha512"
 	"encoding/base64"
-	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -24,23 +23,23 @@ const (
 	// oddPassword has every character that separates something in a URL or in a list of them.
 	oddPassword  = "hunter2/a,b;c?d#e f$ä"
 	manifestPath = "/cuda/redist/redistrib_12.9.0.json"
-	// coreOfPin needs the manifest and the archives of the core, and no toolkit in them.
-	coreOfPin = "@local_config_cuda_core//:BUILD"
+	// pinnedCore is a target that downloads the compiler's and the runtime's archives, and does not look inside them.
+	pinnedCore = "@local_config_cuda_core//:BUILD"
 )
 
-// guardedMirror serves a manifest and two small archives to those who log in, over https and over http.
-type guardedMirror struct {
+// loginMirror serves a manifest and two small archives to clients that log in, over https and over http.
+type loginMirror struct {
 	dir, secure, plain string
 	requests           atomic.Int32
 }
 
-func newGuardedMirror(w *Workspace) *guardedMirror {
-	m := &guardedMirror{dir: TempDir(w.TB)}
+func newLoginMirror(w *Workspace) *loginMirror {
+	m := &loginMirror{dir: TempDir(w)}
 	var packages []string
 	for _, name := range []string{"cuda_cudart", "cuda_nvcc"} {
 		w.Write(m.dir+"/cuda/redist/"+name+"/README", name)
 		archive := m.dir + "/cuda/redist/" + name + ".tar.gz"
-		Succeeds(w.TB, exec.Command("tar", "-C", filepath.Dir(archive), "-czf", archive, name))
+		Run(w, "tar", "-C", filepath.Dir(archive), "-czf", archive, name)
 		const format = `%q: {"version": "12.9.1", "linux-x86_64": {"relative_path": %q, "sha256": %q}}`
 		packages = append(packages, fmt.Sprintf(format, name, filepath.Base(archive), ChecksumOf(archive)))
 	}
@@ -52,7 +51,7 @@ func newGuardedMirror(w *Workspace) *guardedMirror {
 	return m
 }
 
-func (m *guardedMirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *loginMirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.requests.Add(1)
 	name, password, _ := r.BasicAuth()
 	if password != oddPassword && name != "hunter2" && r.Header.Get("Authorization") != "Bearer hunter2" {
@@ -67,7 +66,7 @@ func withLogin(login, url string) string { return strings.Replace(url, "://", ":
 // wantNoSecretStored searches Bazel's log of the last command, and the files of every repository.
 func wantNoSecretStored(w *Workspace) {
 	w.Helper()
-	files := Must(filepath.Glob(w.OutputBase + "/external/*/*"))
+	files := Glob(w.OutputBase + "/external/*/*")
 	for _, file := range append(files, w.OutputBase+"/command.log") {
 		if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() && info.Size() < 1<<20 {
 			w.Text(file).Lacks("hunter2")
@@ -75,22 +74,22 @@ func wantNoSecretStored(w *Workspace) {
 	}
 }
 
-func downloadingWorkspace(w *Workspace) (*Workspace, *guardedMirror) {
+func downloadingWorkspace(w *Workspace) (*Workspace, *loginMirror) {
 	w.TrustLocalServers()
 	w.Write(".bazelrc", w.Read(".bazelrc")+"common --repository_cache=\n")
 	w.Write("BUILD", "")
 	w.Write("netrc", "")
-	return w.WithEnv("CUDA_TOOLKIT_PATH=", "NETRC="+w.Path("netrc")), newGuardedMirror(w)
+	return w.WithEnv("CUDA_TOOLKIT_PATH=", "NETRC="+w.Path("netrc")), newLoginMirror(w)
 }
 
 // checkDownloadsOfGoModules builds the helper with an empty cache of modules, from a proxy that has the real cache.
 func checkDownloadsOfGoModules(w *Workspace) {
-	modules := strings.TrimSpace(Succeeds(w.TB, exec.Command("go", "env", "GOMODCACHE")).Text)
-	proxy := &guardedMirror{dir: modules + "/cache/download"}
+	modules := Run(w, "go", "env", "GOMODCACHE").Line()
+	proxy := &loginMirror{dir: modules + "/cache/download"}
 	server := httptest.NewServer(proxy)
 	defer server.Close()
 	const helper = "@cuda_configure_helper//:cudaconf"
-	w = w.WithEnv("GOMODCACHE="+TempDir(w.TB), "GOPROXY="+withLogin("hunter%32", server.URL)+",direct")
+	w = w.WithEnv("GOMODCACHE="+TempDir(w), "GOPROXY="+withLogin("hunter%32", server.URL)+",direct")
 	w.Write("downloader.cfg", "block *\n")
 	w.BazelFails("build", helper).Has("error[helper-not-built]", "GOPROXY").Lacks("hunter")
 	if count := proxy.requests.Load(); count != 0 {
@@ -111,16 +110,17 @@ func printedCommands(t *testing.T, problem Output, after string) string {
 
 // Go trusts the proxy's certificate and Bazel does not. Go must still download nothing during the build.
 func TestBothPrintedFixesWorkForAGoProxyWithAPrivateAuthority(t *testing.T) {
-	modules := strings.TrimSpace(Succeeds(t, exec.Command("go", "env", "GOMODCACHE")).Text)
-	proxy := &guardedMirror{dir: modules + "/cache/download"}
+	modules := Run(t, "go", "env", "GOMODCACHE").Line()
+	proxy := &loginMirror{dir: modules + "/cache/download"}
 	server := httptest.NewTLSServer(proxy)
 	defer server.Close()
 	w := NewWorkspace(t, "7.7.1")
-	w.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
-	w = w.WithEnv("GOPROXY="+withLogin("hunter2", server.URL), "GOSUMDB=off", "SSL_CERT_FILE="+w.Path("roots.pem"))
+
+	w = w.WithEnv("GOPROXY="+withLogin("hunter2", server.URL), "GOSUMDB=off", TrustLocalServersEnv(t))
 	home := TempDir(t)
 	fetchHelper := func(moduleCache string) *exec.Cmd {
-		return w.WithEnv("GOMODCACHE="+moduleCache).Command("sync", "--only=cuda_configure_helper", "--repository_cache=")
+		return w.WithEnv("GOMODCACHE="+moduleCache).Command("sync", "--only=cuda_configure_helper",
+			"--repository_cache=")
 	}
 	runInShell := func(commands string) {
 		bazel := w.Command("info")
@@ -145,9 +145,8 @@ func TestBothPrintedFixesWorkForAGoProxyWithAPrivateAuthority(t *testing.T) {
 
 func TestBazelIsGivenEveryGoModuleOfTheHelper(t *testing.T) {
 	const format = "{{with .Module}}{{if not .Main}}{{.Path}}/@v/{{.Version}} {{.GoMod}}{{end}}{{end}}"
-	listed := Succeeds(t, exec.Command("go", "list", "-deps", "-f", format, "cuda_configure/go/cmd/cudacc",
-		"cuda_configure/go/cmd/cudaconf"))
-	table := NewOutput(t, string(Must(os.ReadFile(Checkout+"/cuda/private/repo/go_modules.bzl"))))
+	listed := Run(t, "go", "list", "-deps", "-f", format, AllPrograms)
+	table := NewOutput(t, ReadFile(Checkout+"/cuda/private/repo/go_modules.bzl"))
 	for line := range strings.Lines(listed.Text) {
 		if module, file, ok := strings.Cut(strings.TrimSpace(line), " "); ok {
 			table.Has(module, ChecksumOf(file), ChecksumOf(strings.TrimSuffix(file, ".mod")+".zip"))
@@ -212,7 +211,7 @@ func TestRulesCudaChecksWhatItDownloads(t *testing.T) {
 		w.DeclareToolkit(fmt.Sprintf(`cuda.redist_json(version = "12.9", urls = [%q], %s)
 cuda.toolkit()
 use_repo(use_extension("@cuda_configure//:extensions.bzl", "cuda"), "local_config_cuda_core")`, url, checksum))
-		return w.Command("build", coreOfPin)
+		return w.Command("build", pinnedCore)
 	}
 	right := fmt.Sprintf("sha256 = %q", ChecksumOf(m.dir+manifestPath))
 	sum := sha512.Sum384([]byte(w.Read(m.dir + manifestPath)))

@@ -5,7 +5,6 @@ package downloads
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -16,8 +15,7 @@ func TestInstallDeletesNothingForANameThatIsNoPart(t *testing.T) {
 	ownCache := parent + "/cache"
 	kept := []string{parent + "/beside", ownCache + "/a/b/c", ownCache + "/output/c", ownCache + "/lint/.installed"}
 	for _, file := range kept {
-		_ = os.MkdirAll(filepath.Dir(file), 0o777)
-		Must(os.Create(file)).Close()
+		WriteFile(t, file, "")
 	}
 	install := func(names ...string) *exec.Cmd {
 		cmd := exec.Command(Checkout+"/tools/install", names...)

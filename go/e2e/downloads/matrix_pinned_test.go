@@ -43,7 +43,7 @@ func TestMatrixPinned12(t *testing.T) {
 func TestMatrixPinned13ByLockFile(t *testing.T) {
 	m := MirrorOf(t, "13.2")
 	w := PinnedWorkspace(t, "7.7.1-bzlmod", m).WithConfig("cuda")
-	Succeeds(t, Cudaconf(TrustLocalServersEnv(), "CUDA_REDIST_MIRRORS="+m.URL, "HERMETIC_CUDA_VERSION=13.2.0",
+	Succeeds(t, Cudaconf(TrustLocalServersEnv(t), "CUDA_REDIST_MIRRORS="+m.URL, "HERMETIC_CUDA_VERSION=13.2.0",
 		"HERMETIC_CUDNN_VERSION="+m.Labels["cudnn"], "lock", "--out", w.Path("pins/cuda.lock.json")))
 	w.Write("pins/BUILD", "")
 	w.Configure(`lock_file = "//pins:cuda.lock.json"`)

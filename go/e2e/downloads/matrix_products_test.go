@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,8 +24,8 @@ func tensorRTStandIn(w *Workspace) string {
 	w.Write(prefix+"/include/NvInfer.h", `extern "C" int getInferLibVersion();`)
 	w.Write(prefix+"/include/NvInferVersion.h", "#define NV_TENSORRT_MAJOR 10\n#define NV_TENSORRT_MINOR 3\n")
 	w.Write(prefix+"/lib/source.c", "int getInferLibVersion(void) { return 100300; }")
-	Succeeds(w, exec.Command("gcc", "-shared", "-fPIC", prefix+"/lib/source.c", "-Wl,-soname,libnvinfer.so.10",
-		"-o", prefix+"/lib/libnvinfer.so.10"))
+	Run(w, "gcc", "-shared", "-fPIC", prefix+"/lib/source.c", "-Wl,-soname,libnvinfer.so.10",
+		"-o", prefix+"/lib/libnvinfer.so.10")
 	return dir
 }
 
@@ -63,14 +62,14 @@ func checkProducts(w *Workspace) {
 	w.RunDirectly("products/driver").Has("driver 0, alone")
 }
 
-// lackedByProducts are the targets of //cuda that neither toolkit can build.
-const lackedByProducts = "cu(fft|rand|dnn|file)|nv(ml|tx|jpeg|onnx|prune)|nvidia_ml|npp|tensorrt_(plugin|with)|" +
+// unbuildableTargets are the targets of //cuda that neither toolkit can build.
+const unbuildableTargets = "cu(fft|rand|dnn|file)|nv(ml|tx|jpeg|onnx|prune)|nvidia_ml|npp|tensorrt_(plugin|with)|" +
 	"(blas|blasLt|solver|sparse|jitlink)_static|:cuda/|:(_|any_|overrided_)?cuda_(libs|tools)"
 
 // facts returns what each target of //cuda gives to its users.
 func facts(w *Workspace) map[string][]string {
 	const all = "kind('cuda_component|alias|filegroup', @local_config_cuda//cuda:all)"
-	labels := w.WithEnv("TF_NEED_CUDA=1").Bazel("query", all+" - filter('"+lackedByProducts+"', "+all+")")
+	labels := w.WithEnv("TF_NEED_CUDA=1").Bazel("query", all+" - filter('"+unbuildableTargets+"', "+all+")")
 	facts := map[string][]string{}
 	rules := `load(":facts.bzl", "facts")`
 	for _, label := range strings.Fields(labels.Text) {
@@ -87,7 +86,7 @@ func facts(w *Workspace) map[string][]string {
 	return facts
 }
 
-// mayLack has the differences that docs/teams.md names. Without them, a build would download what it does not use.
+// mayLack reports whether docs/teams.md lets a pinned target lack a fact, so that builds download only what they use.
 func mayLack(target, fact string) bool {
 	kind, file, _ := strings.Cut(fact, " ")
 	switch target {
@@ -107,10 +106,10 @@ func TestMatrixEachProductInstalledAndPinned(t *testing.T) {
 	w.Write(".bazelrc", w.Read(".bazelrc")+"\ncommon --repository_cache=\n")
 	w.TrustLocalServers()
 	tensorRT := tensorRTStandIn(w)
-	installed := w.WithEnv("CUDA_TOOLKIT_PATH="+Installed(t, "cuda-products"), "CUDA_DECLARE_TOOLKIT=1",
+	installed := w.WithEnv(ToolkitEnv(t, "cuda-products"), "CUDA_DECLARE_TOOLKIT=1",
 		"TENSORRT_INSTALL_PATH="+tensorRT+"/TensorRT-10.3.0")
 	checkProducts(installed)
-	ofInstalled := facts(installed)
+	installedFacts := facts(installed)
 
 	m := MirrorOf(t, "products")
 	tarball := m.Dir + "/tensorrt.tar.gz"
@@ -124,27 +123,27 @@ func TestMatrixEachProductInstalledAndPinned(t *testing.T) {
 	pinned.Bazel("test", "//products:cudss")
 	m.TakeRequests(t).Has("libcudss", "libcublas").Lacks("nvshmem", "nccl", "nvidia_driver", "nvdisasm")
 	checkProducts(pinned)
-	ofPinned := facts(pinned)
+	pinnedFacts := facts(pinned)
 
-	if len(ofInstalled) < 50 {
-		t.Errorf("only %d targets were compared", len(ofInstalled))
+	if len(installedFacts) < 50 {
+		t.Errorf("only %d targets were compared", len(installedFacts))
 	}
-	for target, want := range ofInstalled {
+	for target, want := range installedFacts {
 		for _, fact := range want {
-			if !slices.Contains(ofPinned[target], fact) && !mayLack(target, fact) {
+			if !slices.Contains(pinnedFacts[target], fact) && !mayLack(target, fact) {
 				t.Errorf("only the installed %s has: %s", target, fact)
 			}
 		}
 	}
-	for target, got := range ofPinned {
+	for target, got := range pinnedFacts {
 		for _, fact := range got {
-			if !slices.Contains(ofInstalled[target], fact) {
+			if !slices.Contains(installedFacts[target], fact) {
 				t.Errorf("only the pinned %s has: %s", target, fact)
 			}
 		}
 	}
 
-	pins = append(pins, TrustLocalServersEnv())
+	pins = append(pins, TrustLocalServersEnv(t))
 	Succeeds(t, Cudaconf(append(pins, "lock", "--verify", "--out", w.Path("pins/cuda.lock.json"))...))
 	w.Write("pins/BUILD", "")
 	w.Configure(`lock_file = "//pins:cuda.lock.json"`)

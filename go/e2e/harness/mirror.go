@@ -1,5 +1,7 @@
 //go:build e2e
 
+// This file repacks conda's packages as NVIDIA's redistribution archives, and serves them.
+
 package harness
 
 import (
@@ -18,7 +20,7 @@ import (
 	"testing"
 )
 
-// repacking names, for each archive of NVIDIA's, the conda packages that hold the same files.
+// repacking has, for each toolkit and each of NVIDIA's archives, a pattern for the conda packages with its files.
 var repacking = map[string]map[string]string{
 	"12.9": {"cuda_cudart": "cuda-(cudart|driver)", "cuda_nvcc": "cuda-(nvcc|nvvm|crt)", "cuda_cccl": "cuda-cccl",
 		"libcurand": "libcurand"},
@@ -54,7 +56,7 @@ type Mirror struct {
 
 var mirrors = map[string]*Mirror{}
 
-// MirrorOf repacks what tools/install calls cuda-NAME.
+// MirrorOf returns the mirror of the toolkit that tools/install calls cuda-NAME. It lasts for all tests of a subject.
 func MirrorOf(t *testing.T, name string) *Mirror {
 	if mirrors[name] != nil {
 		return mirrors[name]
@@ -78,7 +80,7 @@ func MirrorOf(t *testing.T, name string) *Mirror {
 	}
 	for product, label := range m.Labels {
 		file := m.Dir + "/" + product + "/redist/redistrib_" + label + ".json"
-		_ = os.WriteFile(file, Must(json.Marshal(manifests[product])), 0o666)
+		WriteFile(t, file, string(Must(json.Marshal(manifests[product]))))
 	}
 	m.URL = httptest.NewTLSServer(m).URL
 	mirrors[name] = m
@@ -92,6 +94,7 @@ func (m *Mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	http.FileServer(http.Dir(m.Dir)).ServeHTTP(w, r)
 }
 
+// ManifestEntry returns one package of a manifest, to encode as JSON.
 func ManifestEntry(version string, archive any) map[string]any {
 	return map[string]any{"license": "test", "version": version, "linux-x86_64": archive}
 }
@@ -100,7 +103,7 @@ func ManifestEntry(version string, archive any) map[string]any {
 func StagePackages(prefix, packages, dir string) (version string) {
 	// conda's targets/x86_64-linux is the archive's top, and its links between the two levels have no place there.
 	placeOf := strings.NewReplacer("targets/x86_64-linux/", "", "cuda-compat/", "lib/").Replace
-	for _, record := range Must(filepath.Glob(prefix + "/conda-meta/*.json")) {
+	for _, record := range Glob(prefix + "/conda-meta/*.json") {
 		var installed struct {
 			Name, Version string
 			Files         []string
@@ -170,6 +173,7 @@ func (m *Mirror) TakeRequests(t *testing.T) Output {
 	return NewOutput(t, text)
 }
 
+// PinnedWorkspace returns a workspace that downloads its toolkit from a mirror. //random is a test that needs cuRAND.
 func PinnedWorkspace(t *testing.T, bazelVersion string, m *Mirror) *Workspace {
 	// A private cache of downloads, so that the mirror sees each one.
 	w := NewWorkspace(t, bazelVersion).WithEnv("CUDA_TOOLKIT_PATH=/nowhere", "CUDA_REDIST_MIRRORS="+m.URL,

@@ -1,91 +1,81 @@
 //go:build e2e
 
+// This file runs programs, and makes assertions on what they print.
+
 package harness
 
 import (
 	"os/exec"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
+
+	"cuda_configure/go/internal/fixture"
 )
 
-// Output is what a program printed, on both streams.
+// Output is what a program printed on both streams. Its assertions return it, so that they can be chained.
 type Output struct {
 	t    testing.TB
 	Text string
 }
 
-// NewOutput wraps a text, to make assertions on it.
+// NewOutput wraps any text, to make assertions on it.
 func NewOutput(t testing.TB, text string) Output { return Output{t, text} }
 
+// Run runs a program that must succeed.
+func Run(t testing.TB, program string, args ...string) Output {
+	t.Helper()
+	return Succeeds(t, exec.Command(program, args...))
+}
+
+// Succeeds runs a command, and ends the test if the command fails.
 func Succeeds(t testing.TB, cmd *exec.Cmd) Output {
 	t.Helper()
 	text, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", cmd, err, text)
 	}
-	return NewOutput(t, string(text))
+	return Output{t, string(text)}
 }
 
+// Fails runs a command, and ends the test if the command succeeds.
 func Fails(t testing.TB, cmd *exec.Cmd) Output {
 	t.Helper()
 	text, err := cmd.CombinedOutput()
 	if err == nil {
 		t.Fatalf("%s succeeded:\n%s", cmd, text)
 	}
-	return NewOutput(t, string(text))
+	return Output{t, string(text)}
 }
 
+// Line returns the output of a program that prints one line, without the line's end.
+func (o Output) Line() string { return strings.TrimSpace(o.Text) }
+
+// Has checks that each text occurs.
 func (o Output) Has(texts ...string) Output {
 	o.t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(o.Text, text) {
-			o.t.Errorf("%q is missing from:\n%.6000s", text, o.Text)
-		}
-	}
+	fixture.Contains(o.t, "the output", o.Text, texts...)
 	return o
 }
 
+// Lacks checks that none of the texts occurs.
+func (o Output) Lacks(texts ...string) Output {
+	o.t.Helper()
+	fixture.Lacks(o.t, "the output", o.Text, texts...)
+	return o
+}
+
+// HasOnce checks that a text occurs exactly once.
 func (o Output) HasOnce(text string) Output {
 	o.t.Helper()
-	if count := strings.Count(o.Text, text); count != 1 {
-		o.t.Errorf("%q appears %d times in:\n%.6000s", text, count, o.Text)
-	}
-	return o
+	return o.MatchesOnce(regexp.QuoteMeta(text))
 }
 
+// MatchesOnce checks that a regular expression matches exactly once.
 func (o Output) MatchesOnce(pattern string) Output {
 	o.t.Helper()
 	if count := len(regexp.MustCompile(pattern).FindAllString(o.Text, -1)); count != 1 {
 		o.t.Errorf("%s matches %d times in:\n%.6000s", pattern, count, o.Text)
 	}
 	return o
-}
-
-func (o Output) Lacks(texts ...string) Output {
-	o.t.Helper()
-	for _, text := range texts {
-		if strings.Contains(o.Text, text) {
-			o.t.Errorf("%q appears in:\n%.6000s", text, o.Text)
-		}
-	}
-	return o
-}
-
-var builtHelper = sync.OnceValue(func() string {
-	Must(exec.Command("go", "build", "-o", Scratch+"/", "cuda_configure/go/cmd/cudaconf",
-		"cuda_configure/go/cmd/cudacc").CombinedOutput())
-	return Scratch + "/cudaconf"
-})
-
-// Cudaconf runs the helper with some variables and arguments, in that order.
-func Cudaconf(words ...string) *exec.Cmd {
-	cmd := exec.Command(builtHelper())
-	cmd.Env = append([]string{}, CleanEnvironment()...)
-	for ; strings.Contains(words[0], "="); words = words[1:] {
-		cmd.Env = append(cmd.Env, words[0])
-	}
-	cmd.Args = append(cmd.Args, words...)
-	return cmd
 }

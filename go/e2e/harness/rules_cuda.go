@@ -1,10 +1,11 @@
 //go:build e2e
 
+// This file creates workspaces that use compat/rules_cuda in place of rules_cuda.
+
 package harness
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 )
 
@@ -31,7 +32,7 @@ rules_cuda_dependencies()
 %[2]s
 `
 
-// RulesCudaWorkspace has projects that were written for rules_cuda. The lines declare the toolkit.
+// RulesCudaWorkspace returns a workspace with the projects of testdata/rules_cuda. The lines declare the toolkit.
 func RulesCudaWorkspace(t *testing.T, bazelVersion, lines string) *Workspace {
 	w := NewWorkspace(t, bazelVersion).WithEnv("CUDA_TOOLKIT_PATH=")
 	w.CopyTree(Checkout + "/testdata/rules_cuda")
@@ -41,8 +42,9 @@ func RulesCudaWorkspace(t *testing.T, bazelVersion, lines string) *Workspace {
 	return w
 }
 
+// DeclareToolkit rewrites MODULE.bazel or WORKSPACE, with lines that declare a toolkit in the way of rules_cuda.
 func (w *Workspace) DeclareToolkit(lines string) {
-	if strings.HasSuffix(w.BazelVersion, "-bzlmod") {
+	if w.UsesBzlmod() {
 		w.Write("MODULE.bazel", fmt.Sprintf(rulesCudaModule, Checkout, lines))
 	} else {
 		w.Write("WORKSPACE", fmt.Sprintf(rulesCudaWorkspaceFile, Checkout, lines))

@@ -4,15 +4,13 @@ package linking
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
 )
 
-// module compiles module.cu to NAME.o, as relocatable code for some architectures.
-func module(r CudaccRunner, name, archs, object string) {
+// compileModule compiles module.cu, with a kernel named kernel_NAME, as relocatable code for some architectures.
+func compileModule(r CudaccRunner, name, archs, object string) {
 	r.Helper()
 	flags := " -DNAME=" + name
 	if name == "common" {
@@ -21,45 +19,35 @@ func module(r CudaccRunner, name, archs, object string) {
 	r.Cudacc("-fPIC -dc --cudacc-archs=" + archs + flags + " -c module.cu -o " + object)
 }
 
-// mainCalling writes a program that launches the kernels of some modules, and compiles it to main.o.
-func mainCalling(r CudaccRunner, names ...string) {
-	var declarations, calls strings.Builder
+// compileMainCalling writes a program that launches the kernels of some modules, and compiles it to main.o.
+func compileMainCalling(r CudaccRunner, names ...string) {
+	calls := ""
 	for _, name := range names {
-		fmt.Fprintf(&declarations, "int launch_%s(int*);\n", name)
-		fmt.Fprintf(&calls, "launch_%s(0);\n", name)
+		calls += fmt.Sprintf("int launch_%s(int*); launch_%[1]s(0);\n", name)
 	}
-	r.Write("main.c", declarations.String()+"int main(void) {\n"+calls.String()+"}\n")
+	r.Write("main.c", "int main(void) {\n"+calls+"}\n")
 	r.Run("gcc", "-c main.c -o main.o")
-}
-
-func wantRegistered(r CudaccRunner, program string, want ...string) {
-	r.Helper()
-	if got := r.RegisteredKernels(program); !slices.Equal(got, want) {
-		r.Errorf("%s registers %q, want %q", program, got, want)
-	}
 }
 
 func TestTheDeviceLinkKeepsEveryKernelOrFails(t *testing.T) {
 	r := NewCudaccRunner(t, "cuda-12.9")
 	for _, name := range []string{"common", "left", "right"} {
-		module(r, name, "sm_80,sm_90", name+".o")
+		compileModule(r, name, "sm_80,sm_90", name+".o")
 	}
-	mainCalling(r, "left", "right")
+	compileMainCalling(r, "left", "right")
 
-	t.Run("in two shared libraries of one process", func(t *testing.T) {
-		r := r.For(t)
+	r.Subtest("in two shared libraries of one process", func(r CudaccRunner) {
 		r.Cudacc("-shared left.o common.o -o libleft.so" + r.RuntimeFlags())
 		r.Cudacc("-shared right.o common.o -o libright.so" + r.RuntimeFlags())
 		r.Cudacc("main.o -L. -lleft -lright -o program" + r.RuntimeFlags())
-		wantRegistered(r, "program", "common", "common", "left", "right")
+		r.WantRegistered("program", "common", "common", "left", "right")
 
 		r.Run("ar", "rcs libown.a right.o common.o")
 		r.Cudacc("main.o -L. -lleft libown.a -o program" + r.RuntimeFlags())
-		wantRegistered(r, "program", "common", "common", "left", "right")
+		r.WantRegistered("program", "common", "common", "left", "right")
 	})
 
-	t.Run("from every form of archive", func(t *testing.T) {
-		r := r.For(t)
+	r.Subtest("from every form of archive", func(r CudaccRunner) {
 		r.Run("ar", "rcs libk.a left.o right.o common.o")
 		r.Run("ar", "rcsT libthin.a left.o right.o common.o")
 		r.Run("cp", "libk.a no_ending")
@@ -69,12 +57,11 @@ func TestTheDeviceLinkKeepsEveryKernelOrFails(t *testing.T) {
 			"-L. -Wl,-Bstatic -lk -Wl,-Bdynamic", "left.o libk.a",
 		} {
 			r.Cudacc("main.o " + inputs + " -o program" + r.RuntimeFlags())
-			wantRegistered(r, "program", "common", "left", "right")
+			r.WantRegistered("program", "common", "left", "right")
 		}
 	})
 
-	t.Run("though no relocatable source launches it", func(t *testing.T) {
-		r := r.For(t)
+	r.Subtest("though no relocatable source launches it", func(r CudaccRunner) {
 		r.Write("alone.cu", `extern "C" __global__ void kernel_alone(int* out) { *out = 1; }`)
 		for _, form := range []string{"-dc", "-dlto"} {
 			r.Cudacc(form + " -fPIC -c alone.cu -o alone.o")
@@ -85,9 +72,8 @@ func TestTheDeviceLinkKeepsEveryKernelOrFails(t *testing.T) {
 		r.Cuobjdump("-sass libalone.so").Lacks("kernel_alone")
 	})
 
-	t.Run("whatever the files are called", func(t *testing.T) {
-		r := r.For(t)
-		module(r, "left", "compute_80", "left_80.o")
+	r.Subtest("whatever the files are called", func(r CudaccRunner) {
+		compileModule(r, "left", "compute_80", "left_80.o")
 		r.Run("ar", "rcs libmine_static.a right.o common.o")
 		r.Write("cudart_test.tmp/precious", "kept")
 		r.Cudacc("-o cudart_test main.o left_80.o libmine_static.a" + r.RuntimeFlags())
@@ -95,9 +81,8 @@ func TestTheDeviceLinkKeepsEveryKernelOrFails(t *testing.T) {
 		r.Text("cudart_test.tmp/precious").Has("kept")
 	})
 
-	t.Run("or says why not", func(t *testing.T) {
-		r := r.For(t)
-		module(r, "left", "sm_87", "left_87.o")
+	r.Subtest("or says why not", func(r CudaccRunner) {
+		compileModule(r, "left", "sm_87", "left_87.o")
 		r.CudaccFails("main.o left_87.o libmine_static.a -o program"+r.RuntimeFlags()).
 			Has("error[device-link-failed]", "left_87.o: sm_87")
 		r.CudaccFails("main.o left.o right.o -o program"+r.RuntimeFlags()).Has("Undefined reference", "'left.o'").
@@ -110,7 +95,7 @@ func TestTheDeviceLinkKeepsEveryKernelOrFails(t *testing.T) {
 
 func TestLinkTimeOptimisationKeepsWhatWasAskedFor(t *testing.T) {
 	r := NewCudaccRunner(t, "cuda-12.9")
-	mainCalling(r, "a")
+	compileMainCalling(r, "a")
 	r.Cudacc("-lto --cudacc-archs=compute_80" + SmallKernel)
 	r.Cudacc("main.o k.o -o program" + r.RuntimeFlags())
 	r.Cuobjdump("-all -lelf -lptx program").Has("sm_80.cubin", "sm_80.ptx")
@@ -145,6 +130,6 @@ func TestHostLinkTimeOptimisationLeavesKernelsWhole(t *testing.T) {
 		r.Cudacc("-flto -O2 " + rdc + " -c module.cu -o a.o")
 		r.Cudacc("-flto -O2 " + rdc + " -UNAME -UCommon -DNAME=common -DIS_COMMON -c module.cu -o common.o")
 		r.Cudacc("-flto -O2 main.cc a.o common.o -o program" + r.RuntimeFlags())
-		wantRegistered(r, "program", "a", "common")
+		r.WantRegistered("program", "a", "common")
 	}
 }

@@ -4,7 +4,6 @@ package linking
 
 import (
 	"fmt"
-	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -12,6 +11,7 @@ import (
 
 const forgottenDeviceLink = "device_link_missing__depend_on_rdc_libraries_through_cuda_device_link"
 
+// keptWithNvcc keeps Bazel's C++ toolchain, and reuses the outputs of the nvcc subtests of EachCompiler.
 func keptWithNvcc(t *testing.T) *Workspace {
 	return SharedWorkspace(t).KeepToolchain().WithFlags("--platform_suffix=nvcc")
 }
@@ -69,22 +69,21 @@ cuda_device_code(name = "image", src = "//linking:callee.cu", deps = [":headers"
 cc_binary(name = "plain", srcs = SRCS, deps = [FIRST, ":headers"])
 `
 
-// writeOneRuntimeSources starts a package, which lasts until the test ends, with a program that calls the runtime.
-func writeOneRuntimeSources(w *Workspace, dir string) {
+// writePackageCallingRuntime adds a package until the test ends, with the sources of a program that calls cudart.
+func writePackageCallingRuntime(w *Workspace, dir, buildFile string) {
+	w.WritePackage(dir, buildFile)
 	for _, source := range []string{"/calls_runtime.cc", "/one_runtime.cc"} {
 		w.Write(dir+source, w.Read("link_inputs"+source))
 	}
-	w.Cleanup(func() { RemoveTree(w.Path(dir)) })
 }
 
 // checkTwoRepositories adds a second repository, with some attributes, to a workspace that keeps its toolchain.
 func checkTwoRepositories(w *Workspace, attributes string) {
 	w.Helper()
 	w.Write("WORKSPACE", w.Read("WORKSPACE")+fmt.Sprintf(secondRepository, attributes))
-	w.Write("two/BUILD", twoRepositories)
-	writeOneRuntimeSources(w, "two")
+	writePackageCallingRuntime(w, "two", twoRepositories)
 	w.Bazel("test", "//two:first_alone", "//two:second_alone", "//rules_linking:automatic")
-	Succeeds(w.TB, exec.Command("ldd", w.Path("bazel-bin/two/second_alone"))).Has("/second/cuda_libraries/libcudart")
+	Run(w, "ldd", w.Path("bazel-bin/two/second_alone")).Has("/second/cuda_libraries/libcudart")
 	for _, target := range []string{"by_deps", "by_macro"} {
 		w.BazelFails("build", "--nobuild", "//two:"+target).Has("error[mixed-toolkits]: "+target, "@second")
 	}
@@ -96,10 +95,9 @@ func TestTwoRepositoriesAreNeverMixed(t *testing.T) { checkTwoRepositories(keptW
 
 func TestTheFlagsOfADeviceLinkAreNvccs(t *testing.T) {
 	w := keptWithNvcc(t)
-	w.Write("linkopts/BUILD", `load("@cuda_configure//cuda:defs.bzl", "cuda_binary")
+	w.WritePackage("linkopts", `load("@cuda_configure//cuda:defs.bzl", "cuda_binary")
 [cuda_binary(name = name, device_linkopts = flags, srcs = ["//linking:main.cc"], deps = ["//link_inputs:by_flag"])
  for name, flags in {"verbose": ["-Xnvlink -v", "-O3", "-lcudadevrt"], "misspelt": ["--fmda=false"]}.items()]`)
-	t.Cleanup(func() { RemoveTree(w.Path("linkopts")) })
 	w.Bazel("build", "//linkopts:verbose").Has("registers")
 	w.BazelFails("build", "//linkopts:misspelt").Has("error[flag-refused]", "--fmda=false", "device_linkopts")
 }

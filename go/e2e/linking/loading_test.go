@@ -5,22 +5,21 @@ package linking
 import (
 	"fmt"
 	"os/exec"
-	"strings"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
 )
 
-// python runs a program with no variables.
+// python runs a Python program in a directory, with an empty environment.
 func python(w *Workspace, dir, format string, args ...any) Output {
 	w.Helper()
-	cmd := exec.Command(Installed(w.TB, "python")+"/bin/python3", "-c", fmt.Sprintf(format, args...))
+	cmd := exec.Command(Installed(w, "python")+"/bin/python3", "-c", fmt.Sprintf(format, args...))
 	cmd.Dir, cmd.Env = dir, []string{}
-	return Succeeds(w.TB, cmd)
+	return Succeeds(w, cmd)
 }
 
-// checkWhatIsOpenedIsFound compiles with NVRTC from a program, a test, a build tool and a plugin.
-func checkWhatIsOpenedIsFound(w *Workspace) {
+// checkNvrtcFindsItsBuiltins compiles with NVRTC from a program, a test, a build tool and a plugin.
+func checkNvrtcFindsItsBuiltins(w *Workspace) {
 	w.Helper()
 	w.Bazel("test", "//loading:all")
 	w.RunDirectly("loading/program").Has("NVRTC_SUCCESS")
@@ -41,36 +40,33 @@ func checkSharedLibraries(w *Workspace, more ...string) {
 	w.DynamicSection("shared_libs/whole_by_attribute").Has("no dynamic section")
 
 	w.DynamicSection("shared_libs/libuses_driver.so").Has("[libcuda.so.1]")
-	driver := TempDir(w.TB)
+	driver := TempDir(w)
 	w.Write(driver+"/driver.c", "int cuInit(unsigned flags) { return 77; }")
-	Succeeds(w.TB, exec.Command("gcc", "-shared", "-fPIC", driver+"/driver.c", "-o", driver+"/libcuda.so.1"))
+	Run(w, "gcc", "-shared", "-fPIC", driver+"/driver.c", "-o", driver+"/libcuda.so.1")
 	for _, program := range []string{"on_driver", "on_driver_bundle/bin/on_driver"} {
 		w.RunDirectly("shared_libs/"+program, "LD_LIBRARY_PATH="+driver).Has("the driver says 77")
 	}
 	w.Inspect("shared_libs/on_driver_bundle/lib", "ls").Lacks("libcuda.", "stub")
 }
 
-func TestWhatALibraryOpensIsFound(t *testing.T) {
+func TestLibrariesThatAreOpenedAtRunTimeAreFound(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
-	checkWhatIsOpenedIsFound(w)
+	checkNvrtcFindsItsBuiltins(w)
 	w.Bazel("build", "//cublas")
-	Succeeds(t, exec.Command("find", w.Path("bazel-bin/cublas/cublas.runfiles"))).Has("libnvrtc.so.12")
+	Run(t, "find", w.Path("bazel-bin/cublas/cublas.runfiles")).Has("libnvrtc.so.12")
 }
 
-func TestSharedLibrariesUnderOurToolchain(t *testing.T) {
+func TestSharedLibrariesUnderTheGeneratedToolchain(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
 	checkSharedLibraries(w, "//shared_libs:whole")
 
 	moved := TempDir(t)
 	w.Inspect("shared_libs/both_bundle.tar", "tar", "-C", moved, "-xf")
-	Succeeds(t, exec.Command("ldd", moved+"/bin/both")).Has(moved + "/bin/../lib/libcudart.so.12").Lacks("not found")
-	files := strings.Fields(Succeeds(t, exec.Command("ls", moved+"/lib")).Text)
-	if strings.Join(files, " ") != "libcudart.so.12 libshared_a.so libshared_b.so" {
-		t.Errorf("the bundle has %s", files)
-	}
+	Run(t, "ldd", moved+"/bin/both").Has(moved + "/bin/../lib/libcudart.so.12").Lacks("not found")
+	w.Equal("the bundle's libraries", Run(t, "ls", moved+"/lib").Text,
+		"libcudart.so.12\nlibshared_a.so\nlibshared_b.so\n")
 }
 
-func TestKeptSharedLibraries(t *testing.T) {
-	checkSharedLibraries(SharedWorkspace(t).KeepToolchain().WithFlags("--platform_suffix=nvcc"),
-		"//runtime:opens_cupti")
+func TestSharedLibrariesUnderAKeptToolchain(t *testing.T) {
+	checkSharedLibraries(keptWithNvcc(t), "//runtime:opens_cupti")
 }

@@ -16,11 +16,11 @@ import (
 
 var archLists = []string{"sm_80", "sm_86", "sm_87", "sm_80,sm_90", "compute_80", "sm_90a"}
 
-// graph makes up the links of one program.
+// graph randomly spreads relocatable modules over a program and its shared libraries.
 type graph struct {
 	CudaccRunner
 	random *rand.Rand
-	// usualArchs are those of most of its modules, so that many graphs link.
+	// usualArchs are the architectures of most modules, so that many graphs link.
 	usualArchs string
 	count      int
 }
@@ -40,7 +40,7 @@ func (g *graph) object(name string) string {
 	}
 	object := name + "." + strings.ReplaceAll(archs, ",", "+") + ".o"
 	if _, err := os.Stat(g.Path(object)); err != nil {
-		module(g.CudaccRunner, name, archs, object)
+		compileModule(g.CudaccRunner, name, archs, object)
 	}
 	return object
 }
@@ -69,13 +69,13 @@ func (g *graph) inputs(names []string) string {
 	return strings.Join(flags, " ")
 }
 
-// link reports whether it succeeded. It checks that each architecture has each kernel, or that the error has a name.
+// link reports whether a link succeeded. Then each architecture must have each kernel; else the error must be named.
 func (g *graph) link(names []string, flags, file string) bool {
 	line := flags + " " + g.inputs(names) + " -o " + file + g.RuntimeFlags()
 	g.Log(line)
 	messages, err := g.CudaccCommand(line).CombinedOutput()
 	if err != nil {
-		NewOutput(g.TB, string(messages)).Has("error[device-link-failed]")
+		NewOutput(g, string(messages)).Has("error[device-link-failed]")
 		return false
 	}
 	if len(names) == 0 {
@@ -87,7 +87,7 @@ func (g *graph) link(names []string, flags, file string) bool {
 	}
 	for _, cubin := range cubins {
 		for _, name := range names {
-			NewOutput(g.TB, cubin).Has("Function : kernel_" + name)
+			NewOutput(g, cubin).Has("Function : kernel_" + name)
 		}
 	}
 	return true
@@ -127,14 +127,14 @@ func (g *graph) build() (kernels []string, ok bool) {
 func TestMatrixRandomGraphsRegisterEveryKernelOrFailByName(t *testing.T) {
 	const graphs = 24
 	r := NewCudaccRunner(t, "cuda-12.9")
-	mainCalling(r, "a", "b", "c")
+	compileMainCalling(r, "a", "b", "c")
 	linked := 0
 	for seed := range uint64(graphs) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			g := &graph{CudaccRunner: r.For(t), random: rand.New(rand.NewPCG(seed, 0)), count: int(seed) * 100}
+		r.Subtest(fmt.Sprint("seed ", seed), func(r CudaccRunner) {
+			g := &graph{CudaccRunner: r, random: rand.New(rand.NewPCG(seed, 0)), count: int(seed) * 100}
 			g.usualArchs = pick(g.random, archLists)
 			if kernels, ok := g.build(); ok {
-				wantRegistered(g.CudaccRunner, "program", kernels...)
+				g.WantRegistered("program", kernels...)
 				linked++
 			}
 		})

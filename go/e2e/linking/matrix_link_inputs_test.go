@@ -87,7 +87,7 @@ func TestMatrixLinkInputsUnderTheFlagsOfALink(t *testing.T) {
 	}
 }
 
-func TestMatrixLinkInputsUnderOurToolchain(t *testing.T) {
+func TestMatrixLinkInputsUnderTheGeneratedToolchain(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
 	w.Bazel("test", "//link_inputs:all")
 	w.DynamicSection("link_inputs/over_static_runtime").Lacks("libcudart")
@@ -103,8 +103,7 @@ func TestMatrixTwoRepositoriesOnBazel6(t *testing.T) {
 
 func TestMatrixTheStaticRuntimeInATestOnBazel4(t *testing.T) {
 	w := NewWorkspace(t, "4.2.2").WithConfig("cuda")
-	writeOneRuntimeSources(w, "old")
-	w.Write("old/BUILD", `load("@local_config_cuda//cuda:build_defs.bzl", "cuda_library")
+	writePackageCallingRuntime(w, "old", `load("@local_config_cuda//cuda:build_defs.bzl", "cuda_library")
 cuda_library(name = "static", runtime = "static")
 cc_library(name = "calls", srcs = ["calls_runtime.cc"], deps = [":static"])
 cc_test(name = "test", srcs = ["one_runtime.cc"], deps = [":calls"])`)

@@ -3,7 +3,6 @@
 package linking
 
 import (
-	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -11,8 +10,8 @@ import (
 
 func TestMatrixNvidiasUnpatchedLibrariesLoad(t *testing.T) {
 	toolkit := Installed(t, "cuda-unpatched")
-	Succeeds(t, exec.Command("readelf", "--dynamic", toolkit+"/lib/libnvrtc.so.12")).Lacks("ORIGIN")
-	SharedWorkspace(t).WithEnv("CUDA_TOOLKIT_PATH=" + toolkit).EachToolchain(checkWhatIsOpenedIsFound)
+	Run(t, "readelf", "--dynamic", toolkit+"/lib/libnvrtc.so.12").Lacks("ORIGIN")
+	SharedWorkspace(t).WithEnv("CUDA_TOOLKIT_PATH=" + toolkit).EachToolchain(checkNvrtcFindsItsBuiltins)
 }
 
 func TestMatrixSharedLibrariesUnderEachLinker(t *testing.T) {
@@ -55,7 +54,7 @@ func TestMatrixTensorRTFindsItsResource(t *testing.T) {
 		"libnvinfer_builder_resource.so.10.3.0": "do_not_link_against_nvinfer_builder_resource",
 	} {
 		dir := prefix + "/lib/"
-		Succeeds(t, exec.Command("gcc", "-shared", "-fPIC", dir+"source.c", "-Wl,-soname,"+soname, "-o", dir+file))
+		Run(t, "gcc", "-shared", "-fPIC", dir+"source.c", "-Wl,-soname,"+soname, "-o", dir+file)
 	}
 	w.WithConfig("cuda").Bazel("test", "//loading:tensorrt")
 }
@@ -70,8 +69,7 @@ func TestMatrixRuntimeLibraries(t *testing.T) {
 		w.RunDirectly("runtime/asks_for_static").Has("cudaSuccess")
 
 		w.Inspect("runtime/needs_driver", "readelf", "-d").Has("[libcuda.so.1]").Lacks("stubs")
-		Succeeds(w.TB, exec.Command("find", "-L", w.Path("bazel-bin/runtime/needs_driver.runfiles"))).
-			Lacks("libcuda.so")
+		Run(w, "find", "-L", w.Path("bazel-bin/runtime/needs_driver.runfiles")).Lacks("libcuda.so")
 
 		w.Bazel("run", "--@local_config_cuda//:runtime=static", "//smoke:small").Has("cudaSuccess")
 		w.Inspect("smoke/small", "readelf", "-d").Lacks("libcudart")

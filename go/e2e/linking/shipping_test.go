@@ -3,7 +3,6 @@
 package linking
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 
@@ -15,7 +14,7 @@ func TestABundleRunsWithTheToolkitAndTheOutputBaseGone(t *testing.T) {
 	w := NewWorkspace(t, "7.7.1").WithEnv("CUDA_TOOLKIT_PATH=" + toolkit).KeepToolchain()
 	w.Bazel("build", "//bundle")
 	moved := TempDir(t) + "/another place"
-	Succeeds(t, exec.Command("cp", "--archive", "--link", w.Path("bazel-bin/bundle/bundle"), moved))
+	Run(t, "cp", "--archive", "--link", w.Path("bazel-bin/bundle/bundle"), moved)
 	w.Bazel("shutdown")
 	RemoveTree(w.OutputBase)
 	RemoveTree(toolkit)
@@ -23,12 +22,12 @@ func TestABundleRunsWithTheToolkitAndTheOutputBaseGone(t *testing.T) {
 	Succeeds(t, &exec.Cmd{Path: moved + "/bin/app", Env: []string{"LD_DEBUG=files"}, Dir: "/"}).
 		Has("Loaded cuBLAS 12 and cuDNN 9", "NVRTC compiled a kernel").
 		Has("lib/libcudnn_ops.so.9", "lib/libnvrtc-builtins.so").Lacks(Installed(t, "cuda-12.9"))
-	Succeeds(t, exec.Command("ls", "-R", moved)).Has("libcublasLt.so.12", "libcudnn_ops.so.9.").
+	Run(t, "ls", "-R", moved).Has("libcublasLt.so.12", "libcudnn_ops.so.9.").
 		Lacks("libcuda.so", "libcufft", "libcurand", "libnccl", "_solib", "local_config_cuda")
 }
 
 func TestAnExtensionTakesItsRuntimeFromTheWheelBesideIt(t *testing.T) {
-	w := SharedWorkspace(t).KeepToolchain().WithFlags("--platform_suffix=nvcc")
+	w := keptWithNvcc(t)
 	w.Bazel("build", "//extension:_kernels")
 	extension := w.Read("bazel-bin/extension/_kernels.so")
 	NewOutput(t, extension).Lacks(Cache, "_solib", "cuda_libraries")
@@ -45,7 +44,7 @@ print(open("/proc/self/maps").read())`
 		w.Write(site+"/squares/_kernels.so", extension)
 		w.Write(site+"/squares/__init__.py", w.Read("extension/__init__.py"))
 		runtime := site + "/" + wheel + "/libcudart.so.12"
-		w.Write(runtime, string(Must(os.ReadFile(Installed(t, "cuda-12.9")+"/lib/libcudart.so.12"))))
+		w.Write(runtime, ReadFile(Installed(t, "cuda-12.9")+"/lib/libcudart.so.12"))
 		python(w, site, program).Has(runtime).Lacks(Installed(t, "cuda-12.9"))
 	}
 }

@@ -10,7 +10,7 @@ import (
 	. "cuda_configure/go/e2e/harness"
 )
 
-// The way of 2017: SYCL is wanted for every build, and sycl_asan does not ask for instrumentation.
+// syclOf2017 is TensorFlow's .bazelrc of 2017: SYCL is on for every build, and sycl_asan does not ask for instrumentation.
 const syclOf2017 = `
 build:sycl --crosstool_top=@local_config_sycl//crosstool:toolchain --define=using_sycl=true
 build:sycl_nodouble --config=sycl --cxxopt -DTENSORFLOW_SYCL_NO_DOUBLE
@@ -23,20 +23,17 @@ build --action_env HOST_CXX_COMPILER="/usr/bin/clang-19" --action_env HOST_C_COM
 func TestMatrixSyclAsIn2017(t *testing.T) {
 	vendors := "OCL_ICD_VENDORS=" + Installed(t, "sycl") + "/etc/OpenCL/vendors"
 	const target, program = "//sycl_checks:across_libraries", "sycl_checks/across_libraries"
-	for _, bazelVersion := range []string{"4.2.2", "7.7.1"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := NewWorkspace(t, bazelVersion)
-			w.Write(".bazelrc", fmt.Sprintf(syclOf2017, Installed(t, "sycl")))
-			w.WithConfig("sycl").Bazel("test", "--test_env="+vendors, target)
-			w.RunDirectly(program, vendors).Has("the device says 80").Lacks("without doubles")
-			w.WithConfig("sycl_nodouble").Bazel("build", target)
-			w.RunDirectly(program, vendors).Has("without doubles")
-			w.WithConfig("sycl_asan").Bazel("build", target)
-			w.RunDirectly(program, vendors, "ASAN_OPTIONS=detect_leaks=0").Has("the device says 80")
-			Fails(t, &exec.Cmd{Path: w.Path("bazel-bin/" + program), Args: []string{program, "overflow"},
-				Env: []string{vendors}}).Has("heap-buffer-overflow", "WRITE of size 4")
-		})
-	}
+	EachBazel(t, "4.2.2 7.7.1", func(w *Workspace) {
+		w.Write(".bazelrc", fmt.Sprintf(syclOf2017, Installed(w, "sycl")))
+		w.WithConfig("sycl").Bazel("test", "--test_env="+vendors, target)
+		w.RunDirectly(program, vendors).Has("the device says 80").Lacks("without doubles")
+		w.WithConfig("sycl_nodouble").Bazel("build", target)
+		w.RunDirectly(program, vendors).Has("without doubles")
+		w.WithConfig("sycl_asan").Bazel("build", target)
+		w.RunDirectly(program, vendors, "ASAN_OPTIONS=detect_leaks=0").Has("the device says 80")
+		Fails(w, &exec.Cmd{Path: w.Path("bazel-bin/" + program), Args: []string{program, "overflow"},
+			Env: []string{vendors}}).Has("heap-buffer-overflow", "WRITE of size 4")
+	})
 }
 
 func TestMatrixSyclInTheSandboxWithGcc(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,69 +23,67 @@ var windowsOf2021 = []string{
 	"CUDA_TOOLKIT_PATH=" + windowsToolkit, "CUDNN_INSTALL_PATH=" + windowsToolkit,
 }
 
-func addLayout(t *testing.T, root, name string) {
+func addLayout(t testing.TB, root, name string) {
 	archive := Must(txtar.ParseFile(Checkout + "/testdata/layouts/" + name + ".txtar"))
 	(&fixture.Tree{TB: t, Root: root}).Add(string(archive.Files[0].Data))
 }
 
-// foreign configures a workspace for a fixture of another system, which Bazel can analyse and not build.
-func foreign(t *testing.T, bazelVersion, system, layout, constraint string) *Workspace {
-	root := TempDir(t)
-	addLayout(t, root, layout)
-	w := NewWorkspace(t, bazelVersion).WithEnv("CUDA_TOOLKIT_PATH=")
+// foreignSystem configures a workspace for a fixture of another system, which Bazel can analyse and not build.
+// It returns the flags that select that system.
+func foreignSystem(w *Workspace, system, layout, constraint, cpu string) string {
+	root := TempDir(w)
+	addLayout(w, root, layout)
 	w.Configure(`root = "` + root + `", os = "` + system + `"`)
 	w.Write("foreign/BUILD", `platform(name = "foreign",
     constraint_values = ["@platforms//cpu:x86_64", "@platforms//os:`+constraint+`"])`)
-	return w
+	if w.BazelVersion == "4.2.2" {
+		return "--host_cpu=k8 --cpu=" + cpu
+	}
+	return "--platforms=//foreign --extra_execution_platforms=//foreign"
+}
+
+func forWindows(w *Workspace) *Workspace {
+	platform := foreignSystem(w, "windows", "windows-2021", "windows", "x64_windows")
+	// aquery cannot show the content of a compiler's parameter file.
+	return w.WithEnv(windowsOf2021...).WithConfig("win-cuda", platform, "--features=-compiler_param_file")
 }
 
 func TestMatrixBazelAnalysesTheWindowsRepository(t *testing.T) {
-	byFlavour := map[string][]string{"4.2.2": {"--cpu=x64_windows", "--host_cpu=k8"},
-		"7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}}
-	for bazelVersion, platform := range byFlavour {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := foreign(t, bazelVersion, "windows", "windows-2021", "windows").WithEnv(windowsOf2021...).
-				WithConfig("win-cuda", append(platform,
-					"--features=-compiler_param_file")...) // aquery cannot show what is in that file.
-			w.Bazel("build", "--nobuild", "@local_config_cuda//cuda:cuda", "@local_config_cuda//cuda:cuda_driver",
-				"@local_config_cuda//cuda:cupti_dsos", "//runtime:asks_for_static")
-			w.Actions("CppCompile", "//smoke:kernel").
-				Has("crosstool/nvcc/cudacc.exe", "/showIncludes", " /MD ", "-x cuda", "--cuda-gpu-arch=sm_35",
-					"--cuda-include-ptx=sm_80", "kernel.obj /c smoke/kernel.cu").
-				Lacks("-fPIC", "-MF")
-			if !strings.HasPrefix(w.Read(w.OutputBase+"/external/local_config_cuda/crosstool/nvcc/cudacc.exe"), "MZ") {
-				t.Error("cudacc is not for the machine that would run it")
-			}
-			w.Actions("CppCompile", "//smoke:kernel", "-c", "dbg", "--features=static_link_msvcrt").Has(" /MTd ")
-			w.Actions("CppLink", "//smoke:versions").
-				Has("x64/link.exe", "/OUT:", "versions.exe", "cuda/lib/cudart.lib", "cuda/lib/cudnn.lib",
-					"cuda/lib/cublasLt.lib").Lacks("-lrt", "rpath")
-			w.Actions(".*", "//smoke:versions").
-				Has("smoke/cudart64_110.dll", "smoke/cudnn64_8.dll", "smoke/cudnn_ops_infer64_8.dll")
-			w.Actions("CppArchive|CppLink", "//smoke:kernel").Has("x64/lib.exe", "kernel.lib")
-		})
-	}
+	EachBazel(t, "4.2.2 7.7.1", func(w *Workspace) {
+		w = forWindows(w)
+		w.Bazel("build", "--nobuild", "@local_config_cuda//cuda:cuda", "@local_config_cuda//cuda:cuda_driver",
+			"@local_config_cuda//cuda:cupti_dsos", "//runtime:asks_for_static")
+		w.Actions("CppCompile", "//smoke:kernel").
+			Has("crosstool/nvcc/cudacc.exe", "/showIncludes", " /MD ", "-x cuda", "--cuda-gpu-arch=sm_35",
+				"--cuda-include-ptx=sm_80", "kernel.obj /c smoke/kernel.cu").
+			Lacks("-fPIC", "-MF")
+		if !strings.HasPrefix(w.Read(w.OutputBase+"/external/local_config_cuda/crosstool/nvcc/cudacc.exe"), "MZ") {
+			w.Error("cudacc is not for the machine that would run it")
+		}
+		w.Actions("CppCompile", "//smoke:kernel", "-c", "dbg", "--features=static_link_msvcrt").Has(" /MTd ")
+		w.Actions("CppLink", "//smoke:versions").
+			Has("x64/link.exe", "/OUT:", "versions.exe", "cuda/lib/cudart.lib", "cuda/lib/cudnn.lib",
+				"cuda/lib/cublasLt.lib").Lacks("-lrt", "rpath")
+		w.Actions(".*", "//smoke:versions").
+			Has("smoke/cudart64_110.dll", "smoke/cudnn64_8.dll", "smoke/cudnn_ops_infer64_8.dll")
+		w.Actions("CppArchive|CppLink", "//smoke:kernel").Has("x64/lib.exe", "kernel.lib")
+	})
 }
 
 func TestMatrixBazelAnalysesTheMacRepository(t *testing.T) {
-	byFlavour := map[string][]string{"4.2.2": {"--cpu=darwin", "--host_cpu=k8"},
-		"7.7.1": {"--platforms=//foreign", "--extra_execution_platforms=//foreign"}}
-	for bazelVersion, platform := range byFlavour {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := foreign(t, bazelVersion, "darwin", "macos", "osx").
-				WithEnv("CUDA_TOOLKIT_PATH=/Developer/NVIDIA/CUDA-8.0").
-				WithConfig("cuda", platform...)
-			w.Actions("CppCompile", "//smoke:kernel").Has("crosstool/nvcc/cudacc", "-x cuda", "--cuda-gpu-arch=sm_20").
-				Lacks("-fno-canonical-system-headers")
-			w.Actions("CppLink", "//smoke:versions").
-				Has("@loader_path/", "cuda_libraries", "cudart.8.0", "cudnn.6", "-lc++").Lacks("$ORIGIN", "relro")
-			w.Actions("CppLink", "//runtime:asks_for_static").Has("libcudart_static.a", "-lpthread").Lacks("-lrt")
-			w.Actions("CppArchive|CppLink", "//smoke:kernel").Has("/usr/bin/libtool", "-static")
-		})
-	}
+	EachBazel(t, "4.2.2 7.7.1", func(w *Workspace) {
+		platform := foreignSystem(w, "darwin", "macos", "osx", "darwin")
+		w = w.WithEnv("CUDA_TOOLKIT_PATH=/Developer/NVIDIA/CUDA-8.0").WithConfig("cuda", platform)
+		w.Actions("CppCompile", "//smoke:kernel").Has("crosstool/nvcc/cudacc", "-x cuda", "--cuda-gpu-arch=sm_20").
+			Lacks("-fno-canonical-system-headers")
+		w.Actions("CppLink", "//smoke:versions").
+			Has("@loader_path/", "cuda_libraries", "cudart.8.0", "cudnn.6", "-lc++").Lacks("$ORIGIN", "relro")
+		w.Actions("CppLink", "//runtime:asks_for_static").Has("libcudart_static.a", "-lpthread").Lacks("-lrt")
+		w.Actions("CppArchive|CppLink", "//smoke:kernel").Has("/usr/bin/libtool", "-static")
+	})
 }
 
-// wine is a C: drive with the set-up of 2021, whose compilers are stand-ins that record their arguments.
+// wine is a C: drive with testdata/layouts/windows-2021.txtar. Its compilers are stand-ins that print their arguments.
 type wine struct {
 	*testing.T
 	prefix, drive string
@@ -95,24 +92,22 @@ type wine struct {
 func newWine(t *testing.T) wine {
 	w := wine{T: t, prefix: TempDir(t) + "/wine"}
 	w.drive = w.prefix + "/drive_c"
-	Succeeds(t, exec.Command("cp", "-a", Installed(t, "wine"), w.prefix))
+	Run(t, "cp", "-a", Installed(t, "wine"), w.prefix)
 	t.Cleanup(func() {
 		stop := exec.Command("wineserver", "--kill")
 		stop.Env = append(os.Environ(), "WINEPREFIX="+w.prefix)
 		_ = stop.Run()
 	})
 	addLayout(t, w.drive, "windows-2021")
-	build := exec.Command("go", "build", "-o", w.drive+"/", "cuda_configure/go/cmd/cudaconf",
-		"cuda_configure/go/cmd/cudacc", "./testdata/standin")
+	build := exec.Command("go", "build", "-o", w.drive+"/", AllPrograms, "./testdata/standin")
 	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64")
 	Succeeds(t, build)
-	programs := Must(filepath.Glob(w.drive + "/Program Files*/Microsoft Visual " +
-		"Studio/*/*/VC/Tools/MSVC/*/bin/*/x64/cl.exe"))
-	Succeeds(t, exec.Command("mkdir", w.drive+"/Program Files (x86)/Microsoft Visual Studio/Installer"))
+	programs := Glob(w.drive + "/Program Files*/Microsoft Visual Studio/*/*/VC/Tools/MSVC/*/bin/*/x64/cl.exe")
+	Run(t, "mkdir", w.drive+"/Program Files (x86)/Microsoft Visual Studio/Installer")
 	standIns := append(programs, w.drive+windowsToolkit[2:]+"/bin/nvcc.exe",
 		w.drive+"/Program Files (x86)/Microsoft Visual Studio/Installer/vswhere.exe")
 	for _, program := range standIns {
-		Succeeds(t, exec.Command("cp", w.drive+"/standin.exe", program))
+		Run(t, "cp", w.drive+"/standin.exe", program)
 	}
 	return w
 }
@@ -138,13 +133,11 @@ func TestMatrixTheWindowsProgramsUnderWine(t *testing.T) {
 		"C:"+execroot+repository).Output()), &generated); err != nil {
 		t.Fatal(err)
 	}
-	if got := generated.Substitutions["%{cudart_version}"]; got != "64_110" {
-		t.Errorf("%%{cudart_version} is %q", got)
-	}
-	Succeeds(t, exec.Command("find", w.drive+execroot)).
+	fixture.Equal(t, "%{cudart_version}", generated.Substitutions["%{cudart_version}"], "64_110")
+	Run(t, "find", w.drive+execroot).
 		Has("cuda/cuda/lib/cudart.lib", "cuda/dll/cudart/cudart64_110.dll", "third_party/gpus/cuda/include/cuda.h",
 			"toolkit/cuda/bin/nvcc.exe")
-	Succeeds(t, exec.Command("cp", w.drive+"/cudacc.exe", w.drive+execroot+repository+"/crosstool/nvcc/"))
+	Run(t, "cp", w.drive+"/cudacc.exe", w.drive+execroot+repository+"/crosstool/nvcc/")
 
 	cudacc := func(args ...string) Output {
 		return Succeeds(t, w.command(execroot,
@@ -152,13 +145,11 @@ func TestMatrixTheWindowsProgramsUnderWine(t *testing.T) {
 	}
 	params := "/nologo\r\n/showIncludes\r\n/MD\r\n\"/DTEXT=\\\"a, b\\\"\"\r\n" +
 		strings.Repeat("\"/IC:\\a long\\include directory\"\r\n", 2000)
-	(&fixture.Tree{TB: t, Root: w.drive + execroot}).Write("k.params",
-		params+"-x\r\ncuda\r\n/Fok.obj\r\n/c\r\nk.cc\r\n")
-	(&fixture.Tree{TB: t, Root: w.drive + execroot}).Write("a.params", params+"/Foa.obj\r\n/c\r\na.cc\r\n")
-	cudacc("@k.params").
-		Has("nvcc.exe got [-ccbin] [C:/Program Files (x86)/Microsoft Visual Studio/2019/",
-			"[-gencode=arch=compute_35,code=sm_35]", "[-gencode=arch=compute_80,code=compute_80]",
-			"[--use-local-env]", "[-Xcompiler] [-MD]", "[-x] [cu] [k.cc] [-o] [k.obj]", `"/DTEXT=\"a, b\""`).
+	WriteFile(t, w.drive+execroot+"/k.params", params+"-x\r\ncuda\r\n/Fok.obj\r\n/c\r\nk.cc\r\n")
+	WriteFile(t, w.drive+execroot+"/a.params", params+"/Foa.obj\r\n/c\r\na.cc\r\n")
+	cudacc("@k.params").Has("nvcc.exe got [-ccbin] [C:/Program Files (x86)/Microsoft Visual Studio/2019/",
+		"[-gencode=arch=compute_35,code=sm_35]", "[-gencode=arch=compute_80,code=compute_80]",
+		"[--use-local-env]", "[-Xcompiler] [-MD]", "[-x] [cu] [k.cc] [-o] [k.obj]", `"/DTEXT=\"a, b\""`).
 		HasOnce(`Note: including file: C:\My Work\mine.h`).Lacks(`toolkit\cuda\include\cuda.h`)
 	cudacc("@a.params").
 		Has("cl.exe got [@a.obj.cudacc.tmp/0.rsp]", `"/DTEXT=\"a, b\""`, `"/IC:\a long\include directory"`)
@@ -166,9 +157,7 @@ func TestMatrixTheWindowsProgramsUnderWine(t *testing.T) {
 }
 
 func TestMatrixVisualCxxWritesDebugFilesAndKeysOnlyKernels(t *testing.T) {
-	w := foreign(t, "7.7.1", "windows", "windows-2021", "windows").WithEnv(windowsOf2021...).
-		WithConfig("win-cuda", "--platforms=//foreign", "--extra_execution_platforms=//foreign",
-			"--features=-compiler_param_file")
+	w := forWindows(NewWorkspace(t, "7.7.1"))
 	w.Actions("CppCompile", "//cc_features:plain").Lacks("/std:", "--cudacc-key")
 	w.Actions("CppCompile", "//cc_features:kernel").Has("--cudacc-key")
 	w.Actions("CppLink", "//cc_features:plain").Has("/DEBUG", "plain.pdb")
@@ -178,7 +167,7 @@ func TestMatrixCrossBuildForArm(t *testing.T) {
 	libraries := TempDir(t)
 	w := SharedWorkspace(t).WithEnv("CUDA_CROSS_TARGET=jetson", "CUDA_CROSS_PATHS="+libraries,
 		"TF_CUDA_COMPUTE_CAPABILITIES=sm_87").WithConfig("cuda")
-	w.Write("arm/BUILD",
+	w.WritePackage("arm",
 		`platform(name = "arm", constraint_values = ["@platforms//cpu:aarch64", "@platforms//os:linux"])`)
 	w.Bazel("run", "//smoke:small").Has("kernels by nvcc")
 	w = w.WithConfig("cuda", "--platforms=//arm", "--platform_suffix=arm")
@@ -196,8 +185,8 @@ func TestMatrixCrossBuildForArm(t *testing.T) {
 	}
 	lib := libraries + "/targets/aarch64-linux/lib"
 	w.Write(lib+"/cudart.c", functions)
-	Succeeds(t, exec.Command("aarch64-linux-gnu-gcc", "-shared", "-Wl,-soname,libcudart.so.12", "-o",
-		lib+"/libcudart.so.12", lib+"/cudart.c"))
+	Run(t, "aarch64-linux-gnu-gcc", "-shared", "-Wl,-soname,libcudart.so.12", "-o",
+		lib+"/libcudart.so.12", lib+"/cudart.c")
 	w.WithEnv("CUDA_CROSS_PATHS="+lib).Bazel("build", "//smoke:small")
 	w.Inspect("smoke/small", "readelf", "-hd").Has("AArch64", "[libcudart.so.12]")
 }

@@ -4,7 +4,6 @@ package rebuilding
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,7 +20,7 @@ func flipMiddleByte(w *Workspace, name string) {
 	content := Must(os.ReadFile(name))
 	middle := len(content) / 2
 	if comment := bytes.Index(content[middle:], []byte("Copyright")); comment >= 0 {
-		middle += comment // There the file still works.
+		middle += comment // A change in a comment leaves the file working.
 	}
 	content[middle] ^= 'a' ^ 'A'
 	w.Check(os.Rename(name, name+".original"))
@@ -31,31 +30,25 @@ func flipMiddleByte(w *Workspace, name string) {
 
 // compilesAfresh reports whether a build ran a kernel's compile, and took it from no cache. The compile may fail.
 func compilesAfresh(w *Workspace, target string) bool {
-	log := TempDir(w.TB) + "/log.json"
+	log := TempDir(w) + "/log.json"
 	messages, _ := w.Command("build", "--execution_log_json_file="+log, target).CombinedOutput()
-	for actions := json.NewDecoder(strings.NewReader(w.Read(log))); actions.More(); {
-		var action struct {
-			CommandArgs []string
-			CacheHit    bool
-		}
-		w.Check(actions.Decode(&action))
-		isKernel := func(arg string) bool { return strings.HasSuffix(arg, "kernel.cu") }
-		if slices.ContainsFunc(action.CommandArgs, isKernel) {
-			return !action.CacheHit
+	for _, each := range readSpawns(w, log) {
+		if slices.ContainsFunc(each.CommandArgs, func(arg string) bool { return strings.HasSuffix(arg, "kernel.cu") }) {
+			return !each.CacheHit
 		}
 	}
 	w.Logf("%s", messages)
 	return false
 }
 
-// copyOfGcc returns a script that runs gcc with copies of its programs, and the directory of those.
+// copyOfGcc returns a script that runs gcc with copies of its programs, and the directory of the copies.
 func copyOfGcc(w *Workspace) (wrapper, dir string) {
-	dir = TempDir(w.TB)
+	dir = TempDir(w)
 	for _, name := range []string{"cc1plus", "as", "ld"} {
-		found := strings.TrimSpace(Succeeds(w.TB, exec.Command("gcc", "-print-prog-name="+name)).Text)
-		w.Write(dir+"/"+name, string(Must(os.ReadFile(Must(exec.LookPath(found))))))
+		found := Run(w, "gcc", "-print-prog-name="+name).Line()
+		w.Write(dir+"/"+name, ReadFile(Must(exec.LookPath(found))))
 	}
-	comment := "# " + strings.Repeat("x", 400) + "\n" // It has the middle byte.
+	comment := "# " + strings.Repeat("x", 400) + "\n" // flipMiddleByte changes this line.
 	w.Write(dir+"/wrapper/gcc", "#!/bin/sh\n"+comment+"exec /usr/bin/gcc -B"+dir+"/ \"$@\"\n")
 	return dir + "/wrapper/gcc", dir
 }
@@ -70,13 +63,13 @@ func TestMatrixOneChangedByteOfAnyToolRebuildsKernels(t *testing.T) {
 		WithConfig("cuda", "--disk_cache="+TempDir(t))
 
 	headers := toolkit + "/targets/x86_64-linux/include/"
-	ofBothModes := []string{toolkit + "/bin/ptxas", gcc + "/cc1plus", w.Path("own/header.tpl")}
+	usedByBothToolchains := []string{toolkit + "/bin/ptxas", gcc + "/cc1plus", w.Path("own/header.tpl")}
 	files := append([]string{
 		toolkit + "/bin/nvcc", toolkit + "/bin/cudafe++", toolkit + "/bin/fatbinary", toolkit + "/bin/nvlink",
 		toolkit + "/nvvm/bin/cicc", toolkit + "/nvvm/libdevice/libdevice.10.bc", toolkit + "/nvvm/lib64/libnvvm.so",
 		headers + "vector_types.h", headers + "crt/host_runtime.h", headers + "thrust/detail/sort.inl",
 		wrapper, gcc + "/as", gcc + "/ld",
-	}, ofBothModes...)
+	}, usedByBothToolchains...)
 	check := func(w *Workspace, target string, files []string) {
 		w.Bazel("build", target)
 		for _, file := range files {
@@ -93,33 +86,43 @@ func TestMatrixOneChangedByteOfAnyToolRebuildsKernels(t *testing.T) {
 		}
 	}
 	check(w, "//smoke:kernel", files)
-	check(w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1"), "//rules:kernel", ofBothModes)
+	check(w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1"), "//rules:kernel", usedByBothToolchains)
 
 	llvm := CloneToolkit(t, "relocatable-clang", TempDir(t)+"/llvm")
-	ofClang := []string{
+	clangFiles := []string{
 		llvm + "/bin/clang", llvm + "/lib/libLLVM.so.19.1", llvm + "/lib/libclang-cpp.so.19.1",
 		llvm + "/lib/clang/19/include/__clang_cuda_math.h", toolkit + "/bin/ptxas",
 	}
 	withClang := w.WithEnv("CLANG_CUDA_COMPILER_PATH="+llvm+"/bin/clang").
 		WithConfig("cuda_clang", "--disk_cache="+TempDir(t))
-	check(withClang, "//smoke:kernel", ofClang)
+	check(withClang, "//smoke:kernel", clangFiles)
 }
 
 func TestMatrixABazelThatCannotWatchNoticesAnEditedToolkit(t *testing.T) {
-	for _, bazelVersion := range []string{"4.2.2", "6.5.0"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			prefix := CloneToolkit(t, "cuda-12.9", TempDir(t)+"/cuda")
-			w := NewWorkspace(t, bazelVersion).WithEnv("CUDA_TOOLKIT_PATH=" + prefix).WithConfig("cuda")
-			targets := []string{"//smoke:kernel"}
-			if bazelVersion != "4.2.2" {
-				targets = append(targets, "//rules:kernel")
-			}
-			w.Bazel(append([]string{"build"}, targets...)...)
-			header := Must(filepath.EvalSymlinks(prefix + "/targets/x86_64-linux/include/cuda_runtime.h"))
-			w.ReplaceFile(header, "#error The toolkit was edited.\n")
-			for _, target := range targets {
-				w.BazelFails("build", target).Has("The toolkit was edited")
-			}
-		})
-	}
+	EachBazel(t, "4.2.2 6.5.0", func(w *Workspace) {
+		prefix := CloneToolkit(t, "cuda-12.9", TempDir(t)+"/cuda")
+		w = w.WithEnv("CUDA_TOOLKIT_PATH=" + prefix).WithConfig("cuda")
+		targets := []string{"//smoke:kernel"}
+		if w.BazelVersion != "4.2.2" {
+			targets = append(targets, "//rules:kernel")
+		}
+		w.Bazel(append([]string{"build"}, targets...)...)
+		header := Must(filepath.EvalSymlinks(prefix + "/targets/x86_64-linux/include/cuda_runtime.h"))
+		w.ReplaceFile(header, "#error The toolkit was edited.\n")
+		for _, target := range targets {
+			w.BazelFails("build", target).Has("The toolkit was edited")
+		}
+	})
+}
+
+func TestMatrixARunningBazelNoticesAHeaderThatIsEditedInPlace(t *testing.T) {
+	toolkit := CloneToolkit(t, "cuda-12.9", TempDir(t)+"/cuda")
+	w := NewWorkspace(t, "7.7.1").WithEnv("CUDA_TOOLKIT_PATH="+toolkit, "TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
+		WithConfig("cuda")
+	header := toolkit + "/targets/x86_64-linux/include/crt/host_defines.h"
+	original := w.Read(header)
+	w.ReplaceFile(header, original) // The clone's files are hard links.
+	w.Bazel("build", "//smoke:kernel")
+	w.Write(header, original+"\n#error The edit was seen.\n")
+	w.BazelFails("build", "//smoke:kernel").Has("The edit was seen")
 }

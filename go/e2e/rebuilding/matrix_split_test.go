@@ -13,7 +13,7 @@ import (
 	. "cuda_configure/go/e2e/harness"
 )
 
-func TestMatrixSplitIsWholeWithEachToolkitAndMode(t *testing.T) {
+func TestMatrixSplitAndWholeCompilesAgreeWithEachToolkitAndMode(t *testing.T) {
 	const small, relocatable, thrust = "//split:small__cuda", "//split:callee__cuda", "//split:sorts__cuda"
 	kept := SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1")
 	for _, c := range []struct{ toolkit, config, clang string }{
@@ -24,10 +24,9 @@ func TestMatrixSplitIsWholeWithEachToolkitAndMode(t *testing.T) {
 		{"cuda-13.2", "cuda_clang", Installed(t, "clang-22") + "/bin/clang"},
 	} {
 		t.Run(c.toolkit+" "+c.config, func(t *testing.T) {
-			w := kept.For(t).WithEnv("CUDA_TOOLKIT_PATH="+Installed(t, c.toolkit), "CLANG_CUDA_COMPILER_PATH="+c.clang).
-				WithConfig(c.config)
-			checkSplitIsWhole(w.WithFlags(ArchsFlag+"sm_80,sm_90a"), small, relocatable)
-			checkSplitIsWhole(w.WithFlags("--copt=-Werror --copt=--use_fast_math"), small)
+			w := kept.For(t).WithEnv(ToolkitEnv(t, c.toolkit), "CLANG_CUDA_COMPILER_PATH="+c.clang).WithConfig(c.config)
+			wantSameObjectsSplitAndWhole(w.WithFlags(ArchsFlag+"sm_80,sm_90a"), small, relocatable)
+			wantSameObjectsSplitAndWhole(w.WithFlags("--copt=-Werror --copt=--use_fast_math"), small)
 			// In a whole compile ptxas sees the source, and records its size and time.
 			code := func(object string) string {
 				object = strings.TrimPrefix(object, "bazel-bin/")
@@ -39,14 +38,14 @@ func TestMatrixSplitIsWholeWithEachToolkitAndMode(t *testing.T) {
 				compareSplitAndWhole(w.WithFlags(ArchsFlag+"compute_80 -c dbg --features="+feature), code, small)
 			}
 			if c.config == "cuda" {
-				checkSplitIsWhole(w.WithFlags("--features=cuda_device_lto"), relocatable)
-				checkSplitIsWhole(w, thrust, "//split:names__cuda")
+				wantSameObjectsSplitAndWhole(w.WithFlags("--features=cuda_device_lto"), relocatable)
+				wantSameObjectsSplitAndWhole(w, thrust, "//split:names__cuda")
 			}
 		})
 	}
 }
 
-func TestMatrixPiecesServeAnotherDirectory(t *testing.T) {
+func TestMatrixCachedStepsAreReusedInAnotherDirectory(t *testing.T) {
 	const small, source = "//split:small__cuda", "split/small.cu"
 	first, second := SharedWorkspace(t), NewWorkspace(t, "7.7.1").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 	second.Edit(source, "1; /* host */", "2; /* host */")
@@ -58,7 +57,7 @@ func TestMatrixPiecesServeAnotherDirectory(t *testing.T) {
 	} {
 		cache := "--disk_cache=" + TempDir(t)
 		use := func(w *Workspace) *Workspace {
-			return w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1", "CUDA_TOOLKIT_PATH="+Installed(t, c.toolkit)).
+			return w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1", ToolkitEnv(t, c.toolkit)).
 				WithConfig(c.config, cache, "--platform_suffix=pieces")
 		}
 		use(first).Bazel("build", small)
@@ -76,11 +75,11 @@ func TestMatrixPiecesServeAnotherDirectory(t *testing.T) {
 	}
 }
 
-func TestMatrixThrustSharesStepsOnceItsNamesLackTheList(t *testing.T) {
+func TestMatrixThrustReusesStepsWithTheDocumentedMacros(t *testing.T) {
 	const thrust = "//split:sorts__cuda"
 	w := SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda")
 	for _, macro := range regexp.MustCompile(`"((?:THRUST|CUB)_\w+)"`).
-		FindAllStringSubmatch(string(Must(os.ReadFile(Checkout+"/docs/rebuilding.md"))), -1) {
+		FindAllStringSubmatch(ReadFile(Checkout+"/docs/rebuilding.md"), -1) {
 		w = w.WithFlags("--copt=-D" + macro[1])
 	}
 	w.Bazel("build", ArchsFlag+"sm_80", thrust)

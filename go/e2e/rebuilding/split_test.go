@@ -15,24 +15,30 @@ import (
 
 // spawn is an entry of Bazel's execution log.
 type spawn struct {
-	Mnemonic string
-	CacheHit bool
-	Metrics  struct {
+	Mnemonic    string
+	CommandArgs []string
+	CacheHit    bool
+	Metrics     struct {
 		StartTime         time.Time
 		ExecutionWallTime string
 	}
 }
 
-func spawnsOf(w *Workspace, args ...string) (spawns []spawn) {
-	w.Helper()
-	log := TempDir(w.TB) + "/log.json"
-	w.Bazel(append([]string{"build", "--execution_log_json_file=" + log}, args...)...)
+func readSpawns(w *Workspace, log string) (spawns []spawn) {
 	for entries := json.NewDecoder(strings.NewReader(w.Read(log))); entries.More(); {
 		var each spawn
 		w.Check(entries.Decode(&each))
 		spawns = append(spawns, each)
 	}
 	return spawns
+}
+
+// spawnsOf builds, and returns the actions that ran or came from a disk cache.
+func spawnsOf(w *Workspace, args ...string) []spawn {
+	w.Helper()
+	log := TempDir(w) + "/log.json"
+	w.Bazel(append([]string{"build", "--execution_log_json_file=" + log}, args...)...)
+	return readSpawns(w, log)
 }
 
 // wantSteps builds, and checks which steps of compiles ran rather than came from a cache.
@@ -56,7 +62,7 @@ func TestOnlyTheStepsThatChangedRunAgain(t *testing.T) {
 		const small, source = "//split:small__cuda", "split/small.cu"
 		by := func(nvcc, clang string) string { return map[string]string{"nvcc": nvcc, "clang": clang}[compiler] }
 		front := by("Prepare ", "")
-		w = w.WithFlags("--disk_cache=" + TempDir(w.TB))
+		w = w.WithFlags("--disk_cache=" + TempDir(w))
 		wantSteps(w, "nothing", front+"Ptx Ptx Cubin Cubin Compile", small)
 
 		w.Edit("split/unrelated.h", "No source", "Still no source")
@@ -77,7 +83,7 @@ func TestOnlyTheStepsThatChangedRunAgain(t *testing.T) {
 	})
 }
 
-func TestASplitCompileSaysEachThingOnce(t *testing.T) {
+func TestASplitCompilePrintsEachMessageOnce(t *testing.T) {
 	SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").EachConfig(func(w *Workspace, _ string) {
 		const small, source = "//split:small__cuda", "split/small.cu"
 		w.Edit(source, "/* device */", "int idle; /* device */\n#warning mind this\n")
@@ -92,8 +98,8 @@ func TestASplitCompileSaysEachThingOnce(t *testing.T) {
 	})
 }
 
-// checkSplitIsWhole compares the objects of split and whole compiles, byte for byte.
-func checkSplitIsWhole(w *Workspace, targets ...string) {
+// wantSameObjectsSplitAndWhole compares the objects of split and whole compiles, byte for byte.
+func wantSameObjectsSplitAndWhole(w *Workspace, targets ...string) {
 	w.Helper()
 	compareSplitAndWhole(w, w.Read, targets...)
 }
@@ -119,7 +125,7 @@ func compareSplitAndWhole(w *Workspace, view func(object string) string, targets
 
 func TestSplitAndWholeCompilesGiveTheSameObjects(t *testing.T) {
 	SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").EachConfig(func(w *Workspace, _ string) {
-		checkSplitIsWhole(w, "//split:relocatable__cuda")
+		wantSameObjectsSplitAndWhole(w, "//split:relocatable__cuda")
 		w.Bazel("test", "//split:relocatable")
 	})
 }

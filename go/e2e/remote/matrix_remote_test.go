@@ -52,7 +52,7 @@ func httpCache(t *testing.T) string {
 		config += kind + "_temp_path " + dir + "/" + kind + ";"
 	}
 	config += "server { listen " + address + "; root " + dir + "/cache; dav_methods PUT; create_full_put_path on; } }"
-	_ = os.WriteFile(dir+"/nginx.conf", []byte(config), 0o666)
+	WriteFile(t, dir+"/nginx.conf", config)
 	serve(t, address, exec.Command(Installed(t, "nginx")+"/usr/sbin/nginx", "-p", dir, "-e", "stderr", "-c",
 		dir+"/nginx.conf"))
 	return "http://" + address
@@ -108,24 +108,26 @@ func TestMatrixSharedCaches(t *testing.T) {
 }
 
 // remoteExecutor starts BuildBox where neither the toolkits nor the workspaces can be seen.
-func remoteExecutor(t *testing.T) string {
+// It returns the flags that make Bazel run every action there.
+func remoteExecutor(t *testing.T) []string {
 	root, address := Installed(t, "buildbox"), freeAddress()
 	state := Must(os.MkdirTemp(Cache, "executor-"))
 	t.Cleanup(func() { RemoveTree(state) })
 	// Its packages are of a newer Debian, so that they run on their own C library.
 	run := fmt.Sprintf("exec %[1]s/ld-linux-x86-64.so.2 --library-path %[1]s %[2]s/usr/bin/",
 		root+"/usr/lib/x86_64-linux-gnu", root)
-	_ = os.WriteFile(state+"/runner", []byte("#!/bin/sh\n"+run+"buildbox-run-hosttools \"$@\"\n"), 0o777)
+	WriteFile(t, state+"/runner", "#!/bin/sh\n"+run+"buildbox-run-hosttools \"$@\"\n")
 	script := `for dir in "$@"; do mount -t tmpfs none "$dir" || exit; done; ` + run +
 		"buildbox-casd --jobs 2 --bind " + address + " --buildbox-run " + state + "/runner " + state + "/cas"
 	serve(t, address, exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", Scratch,
 		Installed(t, "cuda-12.9"), Installed(t, "cuda-13.2")))
-	return "--remote_executor=grpc://" + speakingVersion20(t, address)
+	return []string{"--remote_executor=grpc://" + proxyForBazel7(t, address), "--spawn_strategy=remote",
+		"--noremote_accept_cached", "--remote_download_all"}
 }
 
-// speakingVersion20 forwards to a server, and lowers the oldest protocol version that it announces
+// proxyForBazel7 forwards to a server, and lowers the oldest protocol version that it announces
 // from 2.1 to the 2.0 of Bazel 7. BuildBox still serves it.
-func speakingVersion20(t *testing.T, address string) string {
+func proxyForBazel7(t *testing.T, address string) string {
 	protocols := new(http.Protocols)
 	protocols.SetUnencryptedHTTP2(true)
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
@@ -147,15 +149,11 @@ func speakingVersion20(t *testing.T, address string) string {
 
 func wantAllRemote(w *Workspace, build Output) {
 	w.Helper()
-	got := processes(build)
-	if !regexp.MustCompile(`^\d+ remote$`).MatchString(got) {
-		w.Errorf("the actions ran as %s", got)
-	}
+	NewOutput(w, processes(build)).MatchesOnce(`^\d+ remote$`)
 }
 
 func TestMatrixRemoteExecution(t *testing.T) {
-	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached",
-		"--remote_download_all"}
+	remote := remoteExecutor(t)
 	allRemote := func(w *Workspace, config string) {
 		w = w.WithConfig(config, remote...)
 		wantAllRemote(w, w.Bazel("build", "//smoke:small", "//smoke:plain", "//device_link"))
@@ -174,8 +172,7 @@ func TestMatrixRemoteExecution(t *testing.T) {
 }
 
 func TestMatrixRulesExecuteRemotely(t *testing.T) {
-	remote := []string{remoteExecutor(t), "--spawn_strategy=remote", "--noremote_accept_cached",
-		"--remote_download_all"}
+	remote := remoteExecutor(t)
 	w := NewWorkspace(t, "7.7.1").KeepToolchain().WithEnv("CUDA_DECLARE_TOOLKIT=1")
 	w.EachCompiler(func(w *Workspace, _ string) {
 		wantAllRemote(w, w.Bazel(append([]string{"build", "//rules_linking:automatic"}, remote...)...))

@@ -3,7 +3,6 @@
 package rules
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +11,8 @@ import (
 	. "cuda_configure/go/e2e/harness"
 )
 
-// The same package is built under Bazel's C++ rules and under ours, in one command, and the results are compared.
+// testdata/differential is copied to these two packages. One command builds the first with Bazel's C++ rules and the
+// second with the CUDA rules, and the tests compare the results.
 const underCc, underCuda = "under_cc", "under_cuda"
 
 const cudaRules = `load("@cuda_configure//cuda:defs.bzl", "cuda_binary", "cuda_library", "cuda_test")
@@ -21,13 +21,11 @@ binary, library, test = cuda_binary, cuda_library, cuda_test
 
 // withBothCopies adds the packages until the test ends.
 func withBothCopies(w *Workspace) *Workspace {
-	for _, copy := range []string{underCc, underCuda} {
-		w.Check(os.CopyFS(w.Path(copy), os.DirFS(Checkout+"/testdata/differential")))
-		w.Cleanup(func() { RemoveTree(w.Path(copy)) })
-	}
+	w.CopyPackage(underCc, "differential")
+	w.CopyPackage(underCuda, "differential")
 	w.Write(underCuda+"/rules.bzl", cudaRules)
 	// Outside the workspace, and not in /tmp, so that the sandbox shows it.
-	outside := TempDir(w.TB)
+	outside := TempDir(w)
 	w.Write(outside+"/outside.h", "")
 	return w.WithFlags("--define=OUTSIDE=" + outside)
 }
@@ -44,23 +42,16 @@ func forBoth(args string) []string {
 	return all
 }
 
-// wantSame compares something of both copies, and returns that of Bazel's rules.
+// wantSame checks that a function gives the same text for both copies, and returns that text.
 func wantSame(w *Workspace, what string, of func(copy string) string) Output {
 	w.Helper()
 	want := strings.ReplaceAll(of(underCc), underCc, "PACKAGE")
-	if got := strings.ReplaceAll(of(underCuda), underCuda, "PACKAGE"); got != want {
-		w.Errorf("%s: our rules give\n%s\nand Bazel's give\n%s", what, got, want)
-	}
-	return NewOutput(w.TB, want)
+	w.Equal("under the CUDA rules, "+what, strings.ReplaceAll(of(underCuda), underCuda, "PACKAGE"), want)
+	return NewOutput(w, want)
 }
 
-func sortedMatches(pattern, text string) string {
-	var found []string
-	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
-		found = append(found, match[1])
-	}
-	slices.Sort(found)
-	return strings.Join(slices.Compact(found), " ")
+func distinctMatches(pattern, text string) string {
+	return strings.Join(slices.Compact(SortedMatches(pattern, text)), " ")
 }
 
 // buildBoth wants the same targets to build in both copies. It returns their names, and Bazel's log.
@@ -68,7 +59,7 @@ func buildBoth(w *Workspace, args string) (built, log string) {
 	w.Helper()
 	text, _ := w.Command(forBoth("build --keep_going --show_result=999 --subcommands " + args)...).CombinedOutput()
 	built = wantSame(w, "what builds with "+args, func(copy string) string {
-		return sortedMatches(`Target //`+copy+`:(\S+) up-to-date`, string(text))
+		return distinctMatches(`Target //`+copy+`:(\S+) up-to-date`, string(text))
 	}).Text
 	if w.Failed() || built == "" {
 		w.Fatalf("%s", regexp.MustCompile(`(?ms)^SUBCOMMAND.*?\)\n#[^\n]*\n#[^\n]*\n`).ReplaceAll(text, nil))
@@ -78,9 +69,8 @@ func buildBoth(w *Workspace, args string) (built, log string) {
 
 func wantBuilt(w *Workspace, args, want string) {
 	w.Helper()
-	if built, _ := buildBoth(w, args); built != want {
-		w.Errorf("with %s both kinds of rule build %q, want %q", args, built, want)
-	}
+	built, _ := buildBoth(w, args)
+	w.Equal("what builds with "+args, built, want)
 }
 
 // runBoth wants a program to print the same lines. The order in which its objects start is the linker's choice.
@@ -115,15 +105,13 @@ func compareEdit(w *Workspace, file, wantCompiled, wantPrinted string) {
 	_, log := buildBoth(w, "//PACKAGE:attributes")
 	compiled := wantSame(w, "what an edit of "+file+" compiles", func(copy string) string {
 		// Assembly is compiled after any edit of its inputs, because no compiler lists what it includes.
-		return sortedMatches(`action '(?:Compiling|Preprocessing) `+copy+`/([^']+\.cc?)'`, log)
+		return distinctMatches(`action '(?:Compiling|Preprocessing) `+copy+`/([^']+\.cc?)'`, log)
 	})
-	if compiled.Text != wantCompiled {
-		w.Errorf("an edit of %s compiled %q, want %q", file, compiled.Text, wantCompiled)
-	}
+	w.Equal("what an edit of "+file+" compiles", compiled.Text, wantCompiled)
 	runBoth(w, "attributes").Has(wantPrinted)
 }
 
-func TestOurRulesAreBazelsRules(t *testing.T) {
+func TestCudaRulesBehaveAsBazelsCxxRules(t *testing.T) {
 	w := withBothCopies(SharedWorkspace(t).KeepToolchain())
 	compareAttributes(w)
 
@@ -146,17 +134,15 @@ func compareCoverage(w *Workspace, flags, want string) {
 		"--coverage_output_generator="+merger, "--coverage_report_generator="+merger)...)
 	measured := wantSame(w, "coverage with "+flags, func(copy string) string {
 		listed, counted, _ := strings.Cut(w.Read("bazel-testlogs/"+copy+"/measured/coverage.dat"), "counted:")
-		files := strings.Fields(sortedMatches(`(?m)^`+copy+`/(.*)$`, listed))
+		files := strings.Fields(distinctMatches(`(?m)^`+copy+`/(.*)$`, listed))
 		return strings.Join(slices.DeleteFunc(files, func(file string) bool {
 			return !strings.Contains(counted, `"`+copy+"/"+file+`"`)
 		}), " ")
 	})
-	if measured.Text != want {
-		w.Errorf("with %s both kinds of rule measure %q, want %q", flags, measured.Text, want)
-	}
+	w.Equal("the files that are measured with "+flags, measured.Text, want)
 }
 
-func TestOurRulesMeasureWhatBazelsMeasure(t *testing.T) {
+func TestCudaRulesGiveTheSameCoverageAsBazels(t *testing.T) {
 	w := withBothCopies(SharedWorkspace(t).KeepToolchain()).WithFlags("--platform_suffix=coverage")
 	compareCoverage(w, "--instrumentation_filter=^//EITHER:small_library$", "first.cc language.c")
 	compareCoverage(w, "--instrumentation_filter=^//EITHER:report$", "report.h")
@@ -171,6 +157,6 @@ func compareChecks(w *Workspace) {
 		"//PACKAGE:refused_incomplete_header", "complete_header direct_layer")
 }
 
-func TestOurRulesCheckLayersAndHeaders(t *testing.T) {
+func TestCudaRulesCheckLayersAndHeaders(t *testing.T) {
 	SharedWorkspace(t).KeepToolchain().EachCompiler(func(w *Workspace, _ string) { compareChecks(withBothCopies(w)) })
 }

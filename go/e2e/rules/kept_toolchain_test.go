@@ -3,23 +3,21 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
 )
 
-// examples are those of CUDA. The one that clang cannot compile is named by a wildcard, which skips it.
+// examples are the CUDA examples. A wildcard names the one that clang cannot compile, so that Bazel skips it.
 var examples = []string{
 	"//cublas", "//cudnn", "//device_link:all", "//driver_api", "//dynamic_parallelism:all", "//kernel", "//thrust",
 }
 
 func wantCompiled(w *Workspace, want string, args ...string) {
 	w.Helper()
-	got := w.CompiledSources(args...)
-	if got != want {
-		w.Errorf("build %s compiled %q, want %q", args, got, want)
-	}
+	w.Equal(fmt.Sprint("what is compiled by ", args), w.CompiledSources(args...), want)
 }
 
 func runExamples(w *Workspace, compiler string) {
@@ -32,7 +30,7 @@ func runExamples(w *Workspace, compiler string) {
 	w.RunDirectly("kernel/kernel").Has("Built with CUDA 12.9")
 }
 
-// checkToolchainReachesKernels needs one of testdata/toolchains.
+// checkToolchainReachesKernels checks that the flags of a toolchain from WithToolchain apply to device code.
 func checkToolchainReachesKernels(w *Workspace, compiler string) {
 	w.Helper()
 	w.Bazel("run", "--@local_config_cuda//:archs=compute_80", "//rules:from_toolchain").
@@ -40,11 +38,11 @@ func checkToolchainReachesKernels(w *Workspace, compiler string) {
 	w.Cuobjdump("rules/from_toolchain", "--dump-ptx").Has("7777777")
 }
 
-func TestKeptExamplesUnderBazelsToolchain(t *testing.T) {
+func TestExamplesUnderBazelsToolchain(t *testing.T) {
 	SharedWorkspace(t).KeepToolchain().EachCompiler(func(w *Workspace, compiler string) { runExamples(w, compiler) })
 }
 
-func TestKeptHermeticClangWithASysroot(t *testing.T) {
+func TestAKeptToolchainOfHermeticClangWithASysroot(t *testing.T) {
 	SharedWorkspace(t).KeepToolchain().EachCompiler(func(w *Workspace, compiler string) {
 		w = w.WithToolchain("hermetic")
 		checkToolchainReachesKernels(w, compiler)
@@ -52,7 +50,7 @@ func TestKeptHermeticClangWithASysroot(t *testing.T) {
 	})
 }
 
-func TestKeptTensorFlowsMacrosForward(t *testing.T) {
+func TestTensorFlowsMacrosWorkUnderAKeptToolchain(t *testing.T) {
 	w := SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 	w.EachConfig(func(w *Workspace, compiler string) {
 		w = w.WithFlags("--platform_suffix=" + compiler)
@@ -63,7 +61,7 @@ func TestKeptTensorFlowsMacrosForward(t *testing.T) {
 	})
 }
 
-func TestKeptPlainCodeIsNotRecompiled(t *testing.T) {
+func TestPlainCodeIsNotRecompiledUnderAKeptToolchain(t *testing.T) {
 	w := SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 	w.Bazel("build", "//smoke:cpu")
 	wantCompiled(w, "", "--config=cuda", "//smoke:cpu")
@@ -77,14 +75,14 @@ func TestKeptPlainCodeIsNotRecompiled(t *testing.T) {
 	w.WantImages("rules/small", "sm_89.cubin")
 }
 
-func TestKeptCompilerThatDoesNotSuitIsNamedOnce(t *testing.T) {
-	// The compiler then says that it is a gcc from after the toolkit's time.
+func TestAnUnsupportedKeptCompilerIsReportedOnce(t *testing.T) {
+	// These flags make the compiler report a gcc version that the toolkit does not support.
 	flags := []string{"build", "--keep_going", "--copt=-U__GNUC__", "--copt=-D__GNUC__=99", "--platform_suffix=too_new"}
 	SharedWorkspace(t).KeepToolchain().BazelFails(append(flags, "//rules:small", "//rules_linking:automatic")...).
 		HasOnce("error[host-compiler-rejected]").Has("gcc 99", "allow_unsupported_compiler").Lacks("host_config.h")
 }
 
-func TestUnderAnotherToolchainTensorFlowsMacrosGiveBothWaysOut(t *testing.T) {
+func TestUnderAnotherToolchainTensorFlowsMacrosNameBothFixes(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda").WithToolchain("own")
 	w.BazelFails("build", "//smoke:small").HasOnce("error[cuda-toolchain-not-selected]").
 		Has("keep_cc_toolchain = True", "--extra_toolchains=@local_config_cuda//toolchains:all")

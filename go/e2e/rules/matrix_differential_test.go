@@ -3,7 +3,6 @@
 package rules
 
 import (
-	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -20,7 +19,7 @@ var bazelFlags = []struct{ flags, shown string }{
 	{"--incompatible_auto_exec_groups --experimental_sibling_repository_layout --copt=-DONE=1", "ONE=1"},
 }
 
-func TestMatrixBazelsFlagsMeanTheSameToOurRules(t *testing.T) {
+func TestMatrixBazelsFlagsMeanTheSameToTheCudaRules(t *testing.T) {
 	w := withBothCopies(SharedWorkspace(t).KeepToolchain())
 	for _, each := range bazelFlags {
 		tryFlags(w, each.flags, each.shown)
@@ -28,38 +27,36 @@ func TestMatrixBazelsFlagsMeanTheSameToOurRules(t *testing.T) {
 	profiles := TempDir(t)
 	tryFlags(w, "-c opt --experimental_omitfp --fdo_instrument="+profiles, "NDEBUG=1")
 	wantSame(w, "the profiles", func(copy string) string {
-		return sortedMatches(copy+`.*#(\w+)\.(?:pic\.)?gcda`, Succeeds(t, exec.Command("find", profiles)).Text)
+		return distinctMatches(copy+`.*#(\w+)\.(?:pic\.)?gcda`, Run(t, "find", profiles).Text)
 	}).Has("first language main")
 	wantBuilt(w, "--copt=-DONE=target --host_copt=-DTWO=host --host_cxxopt=-DLANGUAGE=cxx "+
 		"--host_conlyopt=-DLANGUAGE=c --host_per_file_copt=first@-DTHREE=3 //PACKAGE:run_as_tool", "run_as_tool")
 	wantSame(w, "a tool's output", func(copy string) string {
-		return sortedMatches(`(?m)^(.+)$`, w.Read("bazel-bin/"+copy+"/as_tool.txt"))
+		return distinctMatches(`(?m)^(.+)$`, w.Read("bazel-bin/"+copy+"/as_tool.txt"))
 	}).Has("first.cc: ONE=ONE TWO=host THREE=3 LANGUAGE=cxx", "language.c: ONE=ONE TWO=host THREE=THREE LANGUAGE=c ")
 }
 
-func TestMatrixOurRulesAreBazelsRulesUnderClang(t *testing.T) {
+func TestMatrixCudaRulesBehaveAsBazelsUnderClang(t *testing.T) {
 	w := withBothCopies(SharedWorkspace(t).KeepToolchain()).WithEnv("CC=/usr/bin/clang-19")
 	w = w.WithFlags("--@local_config_cuda//:cuda_compiler=clang --platform_suffix=clang")
 	compareAttributes(w)
 	tryFlags(w, "-c opt --features=thin_lto --features=layering_check --per_file_copt=first@-DONE=1", "first.cc: ONE=1")
 }
 
-func TestMatrixOurRulesAreThoseOfOtherBazelReleases(t *testing.T) {
-	for _, bazelVersion := range []string{"6.5.0", "8.7.0-bzlmod"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := withBothCopies(NewWorkspace(t, bazelVersion).KeepToolchain())
-			if bazelVersion == "6.5.0" { // Its C++ rules lack these attributes.
-				for _, copy := range []string{underCc, underCuda} {
-					w.Edit(copy+"/BUILD.bazel", `conlyopts = ["-DLANGUAGE=c"],`, "")
-					w.Edit(copy+"/BUILD.bazel", `cxxopts = ["-DLANGUAGE=cxx"],`, "")
-				}
-			} else {
-				compareAttributes(w)
-				compareChecks(w)
+func TestMatrixCudaRulesBehaveAsBazelsOnOtherVersions(t *testing.T) {
+	EachBazel(t, "6.5.0 8.7.0-bzlmod", func(w *Workspace) {
+		w = withBothCopies(w.KeepToolchain())
+		if w.BazelVersion == "6.5.0" { // Its C++ rules lack these attributes.
+			for _, copy := range []string{underCc, underCuda} {
+				w.Edit(copy+"/BUILD.bazel", `conlyopts = ["-DLANGUAGE=c"],`, "")
+				w.Edit(copy+"/BUILD.bazel", `cxxopts = ["-DLANGUAGE=cxx"],`, "")
 			}
-			tryFlags(w, `-c opt --per_file_copt=//PACKAGE:first\.cc@-DONE=1`, "first.cc: ONE=1", "main.cc: ONE=ONE")
-		})
-	}
+		} else {
+			compareAttributes(w)
+			compareChecks(w)
+		}
+		tryFlags(w, `-c opt --per_file_copt=//PACKAGE:first\.cc@-DONE=1`, "first.cc: ONE=1", "main.cc: ONE=ONE")
+	})
 }
 
 func TestMatrixOneCudaSourceIsCompiledOnRequest(t *testing.T) {
@@ -73,7 +70,7 @@ func TestMatrixFissionLeavesDebugInformationInTheObject(t *testing.T) {
 	w.Inspect("rules/small", "readelf", "-p", ".debug_str").Has("KernelCompiler")
 }
 
-func TestMatrixOurActionsSuitExecGroupsAndPathMapping(t *testing.T) {
+func TestMatrixActionsSupportExecGroupsAndPathMapping(t *testing.T) {
 	w := SharedWorkspace(t).KeepToolchain()
 	w.Bazel("test", "--incompatible_auto_exec_groups", "--experimental_output_paths=strip",
 		"--modify_execution_info=Cuda.*=+supports-path-mapping", "--platform_suffix=mapped",
@@ -85,11 +82,10 @@ func TestMatrixCuda13GetsAStandardThatItCanUse(t *testing.T) {
 	w := SharedWorkspace(t).KeepToolchain().WithEnv(Cuda13Env(t, Installed(t, "cuda-13.2"))...).
 		WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 	w.Write("standard/k.cu", "#include <cooperative_groups.h>\nstatic_assert(__cplusplus == WANTED, \"standard\");\n")
-	w.Write("standard/BUILD", `load("@cuda_configure//cuda:defs.bzl", "cuda_library")
+	w.WritePackage("standard", `load("@cuda_configure//cuda:defs.bzl", "cuda_library")
 cuda_library(name = "unnamed", srcs = ["k.cu"], copts = ["-DWANTED=201703"])
 cuda_library(name = "newer", srcs = ["k.cu"], copts = ["-DWANTED=202002", "-std=c++20"])
 cuda_library(name = "older", srcs = ["k.cu"], copts = ["-DWANTED=201402", "-std=c++14"])`)
-	t.Cleanup(func() { RemoveTree(w.Path("standard")) })
 	w.EachCompiler(func(w *Workspace, _ string) {
 		w.Bazel("build", "//standard:unnamed", "//standard:newer")
 		w.BazelFails("build", "//standard:older").Has("requires at least C++")

@@ -39,20 +39,17 @@ func TestMatrixKeptCrossToolchain(t *testing.T) {
 }
 
 func TestMatrixRulesOnBazelReleases(t *testing.T) {
-	for _, bazelVersion := range []string{"6.5.0", "7.7.1-bzlmod", "8.7.0-bzlmod"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := NewWorkspace(t, bazelVersion).WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
-			w.WithConfig("cuda").Bazel("test", "//rules:attributes", "//rules_linking:automatic",
-				"//rules_linking:explicit")
-			w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda").Bazel("run", "//smoke:small").
-				Has("kernels by nvcc")
-			w.KeepToolchain().EachCompiler(func(w *Workspace, compiler string) {
-				checkRules(w, compiler)
-				w.BazelFails("build", "//rules_linking:forgotten").Has("cuda_device_link")
-				checkToolchainReachesKernels(w.WithToolchain("own"), compiler)
-			})
+	EachBazel(t, "6.5.0 7.7.1-bzlmod 8.7.0-bzlmod", func(w *Workspace) {
+		w = w.WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
+		w.WithConfig("cuda").Bazel("test", "//rules:attributes", "//rules_linking:automatic",
+			"//rules_linking:explicit")
+		w.WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda").Bazel("run", "//smoke:small").Has("kernels by nvcc")
+		w.KeepToolchain().EachCompiler(func(w *Workspace, compiler string) {
+			checkRules(w, compiler)
+			w.BazelFails("build", "//rules_linking:forgotten").Has("cuda_device_link")
+			checkToolchainReachesKernels(w.WithToolchain("own"), compiler)
 		})
-	}
+	})
 }
 
 func TestMatrixRulesGiveTheSameBytesAnywhere(t *testing.T) {
@@ -76,17 +73,17 @@ func TestMatrixRulesOptimiseAtLinkTime(t *testing.T) {
 	w.Cuobjdump("rules_linking/with_lto", "--dump-sass").Has("sm_90", "Caller")
 }
 
-func TestMatrixExamplesUnderOurToolchain(t *testing.T) {
+func TestMatrixExamplesUnderTheGeneratedToolchain(t *testing.T) {
 	SharedWorkspace(t).EachConfig(func(w *Workspace, compiler string) {
 		runExamples(w, compiler)
 		w.Bazel("test", "//headers:all")
 	})
 }
 
-func TestMatrixRulesUnderOurToolchain(t *testing.T) {
+func TestMatrixRulesUnderTheGeneratedToolchain(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
 	checkRules(w, "nvcc")
-	w.Bazel("run", "//rules_linking:forgotten") // Our linker does the device link.
+	w.Bazel("run", "//rules_linking:forgotten") // The generated toolchain's linker does the device link.
 	wantCompiled(w.WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_89"), "smoke/kernel.cu", "//rules:small")
 	w.WantImages("rules/small", "sm_89.cubin")
 }

@@ -3,14 +3,13 @@
 package rules
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
 )
 
-// checkRules builds and runs the consumers of cuda:defs.bzl that every release of Bazel can.
+// checkRules builds and runs the users of cuda:defs.bzl that work on every Bazel version.
 func checkRules(w *Workspace, compiler string) {
 	w.Helper()
 	w.Bazel("test", "//rules:all", "//rules_linking:all")
@@ -49,8 +48,7 @@ func TestRulesWithCudaOff(t *testing.T) {
 
 func TestRulesInAnalysis(t *testing.T) {
 	w := SharedWorkspace(t).KeepToolchain()
-	w.Check(os.CopyFS(w.Path("analysis"), os.DirFS(Checkout+"/testdata/analysis")))
-	t.Cleanup(func() { RemoveTree(w.Path("analysis")) })
+	w.CopyPackage("analysis", "analysis")
 	w.Bazel("test", "--extra_toolchains=@bazel_skylib//toolchains/unittest:all", "//analysis").Has("tests pass")
 }
 
@@ -78,7 +76,7 @@ func TestRulesGiveCoverage(t *testing.T) {
 		"--coverage_output_generator=//smoke:cpu", "//rules:small")
 	counts := TempDir(t)
 	w.RunDirectly("rules/small", "GCOV_PREFIX="+counts)
-	data := Succeeds(t, exec.Command("find", counts, "-name", "kernel.pic.gcda", "-printf", "%p")).Text
+	data := Run(t, "find", counts, "-name", "kernel.pic.gcda", "-printf", "%p").Text
 	w.Write(counts+"/kernel.pic.gcno", w.Read("bazel-bin/rules/_objs/kernel/kernel.pic.gcno"))
 	w.Write(counts+"/kernel.pic.gcda", w.Read(data))
 	gcov := exec.Command("gcov", "--stdout", counts+"/kernel.pic.gcda")
@@ -88,12 +86,11 @@ func TestRulesGiveCoverage(t *testing.T) {
 
 func TestAStaticArchiveHasItsDeviceLink(t *testing.T) {
 	w := SharedWorkspace(t).KeepToolchain()
-	w.Write("archive/BUILD", `cc_static_library(name = "all", deps = ["//rules_linking:linked"])`)
-	t.Cleanup(func() { RemoveTree(w.Path("archive")) })
+	w.WritePackage("archive", `cc_static_library(name = "all", deps = ["//rules_linking:linked"])`)
 	w.Bazel("build", "--experimental_cc_static_library", "//archive:all")
 	program := TempDir(t) + "/program"
-	Succeeds(t, exec.Command("g++", "-o", program, w.Path("linking/main.cc"), w.Path("bazel-bin/archive/liball.a"),
-		"-L"+Installed(t, "cuda-12.9")+"/lib", "-lcudart_static", "-ldl", "-lrt", "-lpthread"))
-	Succeeds(t, exec.Command(program))
-	Succeeds(t, exec.Command(Installed(t, "cuda-12.9")+"/bin/cuobjdump", "--list-elf", program)).Has("sm_90")
+	Run(t, "g++", "-o", program, w.Path("linking/main.cc"), w.Path("bazel-bin/archive/liball.a"),
+		"-L"+Installed(t, "cuda-12.9")+"/lib", "-lcudart_static", "-ldl", "-lrt", "-lpthread")
+	Run(t, program)
+	Run(t, Installed(t, "cuda-12.9")+"/bin/cuobjdump", "--list-elf", program).Has("sm_90")
 }

@@ -24,7 +24,7 @@ func TestMatrixRulesCudaDownloadsAToolkit(t *testing.T) {
 		ChecksumOf(m.Dir+"/cuda/redist/redistrib_12.9.0.json"))
 	components := ""
 	for _, name := range []string{"cccl", "cudart", "nvcc"} {
-		file := Must(filepath.Glob(m.Dir + "/cuda/redist/cuda_" + name + "/*/*"))[0]
+		file := Glob(m.Dir + "/cuda/redist/cuda_" + name + "/*/*")[0]
 		top, _, _ := strings.Cut(filepath.Base(file), ".tar")
 		integrity := base64.StdEncoding.EncodeToString(Must(hex.DecodeString(ChecksumOf(file))))
 		const format = `cuda.component(name = "my_%s", url = "file://%s", integrity = "sha256-%s", strip_prefix = %q)`

@@ -31,7 +31,7 @@ func TestProgramsFindTheirLibrariesHoweverTheyAreRun(t *testing.T) {
 	})
 }
 
-func TestCudasHeadersGoInAnyRule(t *testing.T) {
+func TestCudaHeadersWorkInEveryRule(t *testing.T) {
 	SharedWorkspace(t).WithConfig("cuda").Bazel("test", "//headers:all")
 }
 
@@ -67,7 +67,7 @@ func TestNothingIsCopiedAndPlainActionsStageNoToolkit(t *testing.T) {
 	w.Bazel("aquery", "deps(//smoke:small)").Lacks("libcublas", "libcudnn", "thrust/")
 }
 
-func TestFlagsOfTensorFlow2SwitchItOn(t *testing.T) {
+func TestTensorFlow2FlagsEnableCuda(t *testing.T) {
 	w := SharedWorkspace(t).WithEnv("TF_NEED_CUDA=1")
 	const enable = "--@local_config_cuda//:enable_cuda"
 	w.Bazel("run", enable, "//smoke:small").Has("kernels by nvcc")

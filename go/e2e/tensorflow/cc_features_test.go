@@ -14,7 +14,7 @@ import (
 	. "cuda_configure/go/e2e/harness"
 )
 
-// The compilers of Bazel's own toolchain that are to be compared with ours, by our config.
+// plainCompilers has, for each config, the compiler that Bazel's own toolchain gets for the comparison.
 var plainCompilers = map[string]string{"cuda": "gcc", "cuda_clang": "/usr/bin/clang-19"}
 
 // plainAction is what Bazel would run for a plain C++ target.
@@ -79,7 +79,7 @@ var (
 	findsOwnFiles = regexp.MustCompile(`^(-B/|-no-canonical-prefixes$|-fmodule-map-file=.*\.modulemap$|(-Wl,)?@)`)
 )
 
-// comparableFlags returns them in order, without what may differ between two toolchains.
+// comparableFlags returns the flags in order, without what may differ between two toolchains.
 func (a plainAction) comparableFlags() []string {
 	words := slices.Clone(a.Arguments[1:])
 	for _, file := range a.ParamFiles {
@@ -97,13 +97,13 @@ func flagsNotIn(flags, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return slices.Contains(others, flag) })
 }
 
-// newerThanBazel has the flags that differ because ours does on every release what Bazel's learnt later.
+// newerThanBazel has the flags that differ on old Bazel versions, since the generated toolchain follows the newest.
 var newerThanBazel = map[string][]string{
 	"4.2.2": {"-Xclang", "-fno-cxx-modules", "-std=c11", "-fuse-ld=lld", "-fuse-ld=gold"},
 	"6.5.0": {"-Xclang", "-fno-cxx-modules", "-std=c11"},
 }
 
-// compareWithBazel checks that plain C++ has the same actions and flags under our toolchain as under Bazel's.
+// compareWithBazel checks that plain C++ has the same actions and flags under both toolchains.
 func compareWithBazel(w *Workspace, config string, flags ...string) (ours map[string]plainAction) {
 	w.Helper()
 	w = w.WithEnv("TF_NEED_CUDA=1", "CC="+plainCompilers[config])

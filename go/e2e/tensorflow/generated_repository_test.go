@@ -15,14 +15,9 @@ func TestEverySpellingCompilesAndEveryTargetBuilds(t *testing.T) {
 	// Wildcards leave out what may be missing. This toolkit lacks only these.
 	const absent = "cc-compiler-aarch64|tensorrt|nvonnxparser|cufile|nvjpeg|npp|nvfatbin|nvshmem|" +
 		"cutensor|cusparse[lL]t|cudss|cuda_compat|(cublas|cublasLt|cupti|curand|cusolver|cusparse|nvjitlink)_static"
-	var targets []string
-	lines := strings.Lines(w.WithEnv("TF_NEED_CUDA=1").
-		Bazel("query", "let all = @local_config_cuda//... in $all - filter('"+absent+"', $all)").Text)
-	for line := range lines {
-		if strings.HasPrefix(line, "@") {
-			targets = append(targets, strings.TrimSpace(line))
-		}
-	}
+	found := w.WithEnv("TF_NEED_CUDA=1").
+		Bazel("query", "let all = @local_config_cuda//... in $all - filter('"+absent+"', $all)")
+	targets := SortedMatches(`(?m)^(@.*)$`, found.Text)
 	w.Bazel(append([]string{"build", "@local_config_cuda//...", "@local_config_nccl//...",
 		"@local_config_tensorrt//..."}, targets...)...)
 	w.RunDirectly("surface/config").Has("[12.9] [12] [" + Installed(t, "cuda-12.9") + "]")
@@ -47,9 +42,7 @@ func TestMacrosAndSettings(t *testing.T) {
 	} {
 		w := SharedWorkspace(t).WithEnv("TF_NEED_CUDA=1")
 		w.Bazel(append([]string{"build", "//surface:macros"}, strings.Fields(flags)...)...)
-		if got := strings.TrimSpace(w.Read("bazel-bin/surface/macros.txt")); got != configured+want {
-			t.Errorf("with %q:\n got %s\nwant %s", flags, got, configured+want)
-		}
+		w.Equal("the macros with "+flags, w.Text("bazel-bin/surface/macros.txt").Line(), configured+want)
 	}
 }
 
@@ -68,7 +61,6 @@ sycl_configure(`)
 
 func TestOwnTemplates(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
-	t.Cleanup(func() { w.Configure("") })
 	w.Write("own/windows.tpl", "\ufeff"+strings.ReplaceAll(w.Read("own/BUILD.tpl"), "\n", "\r\n"))
 	w.Configure(`templates = {"cuda/BUILD": "//own:windows.tpl", "notes.txt": "//own:notes.tpl"}`)
 	w.Bazel("test", "//own:from_2016", "@local_config_cuda//cuda:cublas_headers")
@@ -85,9 +77,8 @@ func TestOwnTemplates(t *testing.T) {
 	w.BazelFails("build", "//smoke:cpu").Has("which is the toolkit's")
 }
 
-func TestAttributesServeAndVariablesBeatThem(t *testing.T) {
+func TestVariablesOverrideAttributes(t *testing.T) {
 	w := SharedWorkspace(t).WithEnv("CUDA_TOOLKIT_PATH=", "TF_CUDA_COMPUTE_CAPABILITIES=").WithConfig("cuda")
-	t.Cleanup(func() { w.Configure("") })
 	w.Configure(`toolkit_path = "` + Installed(t, "cuda-12.9") + `", compute_capabilities = ["sm_75", "8.6"]`)
 	w.Bazel("build", "//smoke:kernel")
 	w.WantImages("smoke/libkernel.a", "sm_75.cubin sm_86.cubin sm_86.ptx")
@@ -97,7 +88,7 @@ func TestAttributesServeAndVariablesBeatThem(t *testing.T) {
 
 func TestASavedConfigurationIsUsedWithNoDetection(t *testing.T) {
 	w := SharedWorkspace(t).WithConfig("cuda")
-	Succeeds(t, Cudaconf("CUDA_TOOLKIT_PATH="+Installed(t, "cuda-12.9"), "TF_CUDA_COMPUTE_CAPABILITIES=sm_86", "save",
+	Succeeds(t, Cudaconf(ToolkitEnv(t, "cuda-12.9"), "TF_CUDA_COMPUTE_CAPABILITIES=sm_86", "save",
 		"--out", w.Path("saved")))
 	w = w.WithEnv("TF_CUDA_CONFIG_REPO=//saved", "CUDA_TOOLKIT_PATH=/nowhere")
 	w.Bazel("run", "//smoke:small").Has("kernels by nvcc")

@@ -9,19 +9,16 @@ import (
 )
 
 func TestMatrixPlainCxxGetsTheFlagsOfEachBazel(t *testing.T) {
-	for _, bazelVersion := range []string{"4.2.2", "6.5.0", "7.7.1-bzlmod", "8.7.0-bzlmod"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := NewWorkspace(t, bazelVersion).WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
-			for _, config := range []string{"cuda", "cuda_clang"} {
-				// Bazel 4 splits debug information only if the feature is asked for as well.
-				compareWithBazel(w, config, "-c", "dbg", "--fission=yes", "--features=per_object_debug_info")
-				w.WithConfig(config).Bazel("run", "//cc_features:mixed").Has("answer 42, CUDA 12090, kernels in 201703")
-			}
-			w.WithConfig("cuda_clang").BazelFails("build", "//cc_features:skips_a_layer").
-				Has("does not depend on a module")
-			compareWithBazel(w.WithEnv(bazelToolchainVariables...), "cuda", "-c", "opt")
-		})
-	}
+	EachBazel(t, "4.2.2 6.5.0 7.7.1-bzlmod 8.7.0-bzlmod", func(w *Workspace) {
+		w = w.WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
+		for _, config := range []string{"cuda", "cuda_clang"} {
+			// Bazel 4 splits debug information only if the feature is asked for as well.
+			compareWithBazel(w, config, "-c", "dbg", "--fission=yes", "--features=per_object_debug_info")
+			w.WithConfig(config).Bazel("run", "//cc_features:mixed").Has("answer 42, CUDA 12090, kernels in 201703")
+		}
+		w.WithConfig("cuda_clang").BazelFails("build", "//cc_features:skips_a_layer").Has("does not depend on a module")
+		compareWithBazel(w.WithEnv(bazelToolchainVariables...), "cuda", "-c", "opt")
+	})
 }
 
 func TestMatrixOptionalFeaturesAreThoseOfBazel(t *testing.T) {

@@ -5,8 +5,6 @@ package tensorflow
 import (
 	"encoding/json"
 	"fmt"
-	"os/exec"
-	"strings"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -32,12 +30,8 @@ const hermeticAttributes = `hermetic_repositories = True, nccl_stub = "//plugin:
 
 // includeDirsOfClang returns a Starlark list.
 func includeDirsOfClang(t *testing.T) string {
-	output, err := exec.Command("clang-19", "-E", "-v", "-x", "c++", "-").CombinedOutput()
-	if err != nil {
-		t.Fatalf("clang-19: %v\n%s", err, output)
-	}
-	list, _ := json.Marshal(compilers.ParseInfo(string(output)).IncludeDirs)
-	return string(list)
+	output := Run(t, "clang-19", "-E", "-v", "-x", "c++", "-")
+	return string(Must(json.Marshal(compilers.ParseInfo(output.Text).IncludeDirs)))
 }
 
 // hermeticWorkspace has a project of the shape of XLA and JAX, over an installed toolkit.
@@ -46,7 +40,7 @@ func hermeticWorkspace(t *testing.T, bazelVersion string) *Workspace {
 	w.CopyTree(Checkout + "/testdata/hermetic")
 	w.Write("ml_toolchain/WORKSPACE", "")
 	w.Write("ml_toolchain/cc/of_machine.bzl", "INCLUDE_DIRS = "+includeDirsOfClang(t))
-	if strings.HasSuffix(bazelVersion, "-bzlmod") {
+	if w.UsesBzlmod() {
 		attributes := hermeticAttributes + `, ml_toolchain = "@rules_ml_toolchain"`
 		w.Write("MODULE.bazel", fmt.Sprintf(hermeticModule, Checkout, attributes))
 	} else {
@@ -58,9 +52,7 @@ func hermeticWorkspace(t *testing.T, bazelVersion string) *Workspace {
 func wantFlags(w *Workspace, want string, flags ...string) {
 	w.Helper()
 	w.Bazel(append([]string{"build", "//plugin:flags"}, flags...)...)
-	if got := w.Read("bazel-bin/plugin/flags.txt"); got != want {
-		w.Errorf("with %s: got %q, want %q", flags, got, want)
-	}
+	w.Equal(fmt.Sprint("the settings with ", flags), w.Read("bazel-bin/plugin/flags.txt"), want)
 }
 
 func checkStubsAndLibraries(w *Workspace, compiler string, flags ...string) {
@@ -74,7 +66,7 @@ func checkStubsAndLibraries(w *Workspace, compiler string, flags ...string) {
 	w.Inspect("plugin/plugin.so", "readelf", "--dynamic").Lacks("libcuda", "libnccl")
 }
 
-func TestAProjectOfTheHermeticGeneration(t *testing.T) {
+func TestAProjectLikeXLA(t *testing.T) {
 	w := hermeticWorkspace(t, "7.7.1")
 	wantFlags(w, "major= off False False nvcc False")
 	const ignored = "no effect: HERMETIC_CUDA_VERSION, HERMETIC_CUDNN_VERSION, HERMETIC_NCCL_VERSION"
@@ -86,7 +78,7 @@ func TestAProjectOfTheHermeticGeneration(t *testing.T) {
 	checkStubsAndLibraries(w, "local", "--config=cuda", "--config=clang_local")
 }
 
-func TestAProjectOfTheHermeticGenerationUnderBzlmod(t *testing.T) {
+func TestAProjectLikeXLAUnderBzlmod(t *testing.T) {
 	w := hermeticWorkspace(t, "7.7.1-bzlmod")
 	wantFlags(w, "major=12 on libs True False nvcc False", "--config=cuda")
 	checkStubsAndLibraries(w, "hermetic", "--config=cuda_by_ml_flag")
@@ -95,8 +87,7 @@ func TestAProjectOfTheHermeticGenerationUnderBzlmod(t *testing.T) {
 	w.Edit("ml_toolchain/MODULE.bazel", `"cuda_nvvm")`, `"cuda_nvvm", "cuda_cublas")`)
 	w.BazelFails("build", "--config=cuda", "//plugin:main").
 		Has("error[mixed-toolkits]: MODULE.bazel has no override_repo for @cuda_cublas.").Lacks("not overridden")
-	w.Write("MODULE.bazel", strings.Replace(w.Read("MODULE.bazel"), `"cuda_nvcc", "cuda_nvvm"`,
-		`"cuda_cublas", "cuda_nvcc", "cuda_nvvm"`, 1))
+	w.Edit("MODULE.bazel", `"cuda_nvcc", "cuda_nvvm"`, `"cuda_cublas", "cuda_nvcc", "cuda_nvvm"`)
 	w.Bazel("build", "--nobuild", "--config=cuda", "//plugin:main")
 
 	w.Edit("MODULE.bazel", `, ml_toolchain = "@rules_ml_toolchain"`, "")

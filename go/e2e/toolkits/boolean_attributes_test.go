@@ -4,7 +4,6 @@ package toolkits
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -14,19 +13,18 @@ import (
 func generated(w *Workspace, name string) Output {
 	w.Helper()
 	w.Bazel("query", "@local_config_cuda//:doctor")
-	return w.Text(Must(filepath.Glob(w.OutputBase + "/external/*local_config_cuda/" + name))[0])
+	return w.Text(Glob(w.OutputBase + "/external/*local_config_cuda/" + name)[0])
 }
 
 func TestAnAttributeThatIsFalseIsNotUnset(t *testing.T) {
 	w := SharedWorkspace(t)
-	t.Cleanup(func() { w.Configure("") })
 	for attribute, want := range map[string]string{"False": "0", "0": "0", "True": "1", "None": ""} {
 		w.Configure("declare_toolkit = " + attribute)
 		generated(w, "settings.json").Has(fmt.Sprintf(`"declare_toolkit":%q`, want))
 	}
 }
 
-func TestATagThatIsFalseBeatsRulesCuda(t *testing.T) {
+func TestAFalseTagAttributeOverridesRulesCuda(t *testing.T) {
 	w := RulesCudaWorkspace(t, "7.7.1-bzlmod", "").WithEnv("CUDA_PATH=" + Installed(t, "cuda-12.9"))
 	const ours = `ours = use_extension("@cuda_configure//:extensions.bzl", "cuda")
 use_repo(ours, "local_config_cuda")

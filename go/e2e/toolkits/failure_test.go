@@ -29,7 +29,7 @@ func TestTheDoctorTriesBothCompilers(t *testing.T) {
 	}
 }
 
-func TestAProblemBreaksOnlyTheBuildsThatMeetIt(t *testing.T) {
+func TestAProblemBreaksOnlyTheBuildsThatItAffects(t *testing.T) {
 	w := SharedWorkspace(t).WithEnv("CLANG_CUDA_COMPILER_PATH=gcc")
 	w.WithConfig("cuda_clang").BazelFails("build", "//smoke:small").HasOnce("error[clang-unusable]").
 		Has("CLANG_CUDA_COMPILER_PATH", "it is not clang")
@@ -51,10 +51,8 @@ func TestAnUnsupportedCapabilityStopsBeforeAnyCompile(t *testing.T) {
 }
 
 func targets(w *Workspace) []string {
-	lines := strings.Split(w.Bazel("query", "--output=label_kind",
-		"@local_config_cuda//... + @local_config_nccl//... + @local_config_tensorrt//...").Text, "\n")
-	return slices.Sorted(slices.Values(slices.DeleteFunc(lines,
-		func(line string) bool { return !strings.Contains(line, " rule @") })))
+	const all = "@local_config_cuda//... + @local_config_nccl//... + @local_config_tensorrt//..."
+	return SortedMatches(`(?m)^(.* rule @.*)$`, w.Bazel("query", "--output=label_kind", all).Text)
 }
 
 func TestWithCudaOffThereIsNoNeedOfGoOrAToolkit(t *testing.T) {
@@ -93,7 +91,7 @@ func TestSyclOffOrBrokenBreaksOnlySyclBuilds(t *testing.T) {
 		HasOnce("COMPUTECPP_TOOLKIT_PATH names /usr/local/no-computecpp")
 }
 
-func TestTheDoctorJudgesTheCompilerThatTheBuildUses(t *testing.T) {
+func TestTheDoctorChecksTheCompilerThatTheBuildUses(t *testing.T) {
 	w := NewWorkspace(t, "7.7.1")
 	w.Write("broken/clang", "#!/bin/sh\nexit 1\n")
 	w = w.WithEnv("CLANG_CUDA_COMPILER_PATH=" + w.Path("broken/clang"))

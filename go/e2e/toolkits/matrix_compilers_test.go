@@ -4,7 +4,6 @@ package toolkits
 
 import (
 	"os"
-	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -13,11 +12,10 @@ import (
 // writeUserOfNewLibrary writes a package whose program needs a symbol version that the system's libstdc++ lacks.
 func writeUserOfNewLibrary(w *Workspace) {
 	w.Write("streams/main.cu", "#include <iostream>\nint main() { std::cout << \"started\" << std::endl; }\n")
-	w.Write("streams/BUILD", `load("@cuda_configure//cuda:defs.bzl", "cuda_binary")
+	w.WritePackage("streams", `load("@cuda_configure//cuda:defs.bzl", "cuda_binary")
 cuda_binary(name = "main", srcs = ["main.cu"])
 genrule(name = "as_tool", outs = ["as_tool.txt"], cmd = "env -i $(location :main) > $@", tools = [":main"])
 `)
-	w.Cleanup(func() { RemoveTree(w.Path("streams")) })
 }
 
 func TestMatrixProgramsFindAPrivateGccsLibrary(t *testing.T) {
@@ -29,14 +27,13 @@ func TestMatrixProgramsFindAPrivateGccsLibrary(t *testing.T) {
 		w.Inspect("streams/main", "readelf", "--version-info").Has("GLIBCXX_3.4.32")
 		w.RunDirectly("streams/main").Has("started")
 	})
-	Succeeds(t, Cudaconf("CUDA_TOOLKIT_PATH="+Installed(t, "cuda-12.9"), "CC="+gcc, "doctor")).Has("No problems found")
+	Succeeds(t, Cudaconf(ToolkitEnv(t, "cuda-12.9"), "CC="+gcc, "doctor")).Has("No problems found")
 }
 
 func TestMatrixTheDoctorStartsItsProgram(t *testing.T) {
 	w := &Workspace{TB: t, Dir: TempDir(t)}
 	w.Write("gcc", "#!/bin/sh\nexec /usr/bin/gcc \"$@\" -Wl,--dynamic-linker=/nowhere\n")
-	Fails(t, Cudaconf("CUDA_TOOLKIT_PATH="+Installed(t, "cuda-12.9"), "GCC_HOST_COMPILER_PATH="+w.Path("gcc"),
-		"doctor")).
+	Fails(t, Cudaconf(ToolkitEnv(t, "cuda-12.9"), "GCC_HOST_COMPILER_PATH="+w.Path("gcc"), "doctor")).
 		Has("links but does not start").Lacks("No problems found")
 }
 
@@ -71,7 +68,7 @@ func TestMatrixClangIsCheckedAgainstItsLibrary(t *testing.T) {
 		w := &Workspace{TB: t, Dir: TempDir(t)}
 		w.Write("lib/gcc/x86_64-linux-gnu/13/crtbegin.o", "")
 		w.Write("clang", "#!/bin/sh\nexec /usr/bin/clang-19 --gcc-toolchain="+w.Dir+" \"$@\"\n")
-		toolkit := "CUDA_TOOLKIT_PATH=" + Installed(t, "cuda-12.9")
+		toolkit := ToolkitEnv(t, "cuda-12.9")
 		Fails(t, Cudaconf(toolkit, "TF_CUDA_CLANG=1", "CLANG_CUDA_COMPILER_PATH="+w.Path("clang"), "doctor")).
 			Has("error[cxx-library-unusable]", "has no C++ library", "libstdc++-13-dev")
 	})
@@ -80,7 +77,7 @@ func TestMatrixClangIsCheckedAgainstItsLibrary(t *testing.T) {
 func TestMatrixNvvmOfAnotherReleaseIsNamed(t *testing.T) {
 	toolkit := CloneToolkit(t, "cuda-12.9", TempDir(t)+"/cuda")
 	cicc := "/nvvm/bin/cicc"
-	Succeeds(t, exec.Command("cp", "--remove-destination", Installed(t, "cuda-13.2")+cicc, toolkit+cicc))
+	Run(t, "cp", "--remove-destination", Installed(t, "cuda-13.2")+cicc, toolkit+cicc)
 	Fails(t, Cudaconf("CUDA_TOOLKIT_PATH="+toolkit, "doctor")).
 		Has("error[mixed-versions]", "part of nvvm, is of CUDA 13.2").Lacks("GCC_HOST_COMPILER_PATH, or repair")
 }

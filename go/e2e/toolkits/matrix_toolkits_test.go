@@ -41,12 +41,11 @@ func TestMatrixRealPartialAndForeignInstalls(t *testing.T) {
 	Succeeds(t, Cudaconf("detect", "--root", Installed(t, "debian-cuda"))).
 		Has(`"cuda_version": "11.8"`, `"soname": "libcudart.so.11.0"`, `"soname": "libcupti.so.11.8"`,
 			"/usr/lib/nvidia-cuda-toolkit/bin/nvcc")
-	Fails(t, Cudaconf("CUDA_TOOLKIT_PATH="+Installed(t, "cuda-11.2"), "detect")).
+	Fails(t, Cudaconf(ToolkitEnv(t, "cuda-11.2"), "detect")).
 		Has("run-time libraries (libcudart.so.11.2.152), but no nvcc")
 	foreignCudnn := map[string][2]string{"cuda-12.9": {"cuda-13.2", "13"}, "cuda-13.2": {"cuda-11.2", "11"}}
 	for toolkit, cudnn := range foreignCudnn {
-		Fails(t, Cudaconf("CUDA_TOOLKIT_PATH="+Installed(t, toolkit), "CUDNN_INSTALL_PATH="+Installed(t, cudnn[0]),
-			"detect")).
+		Fails(t, Cudaconf(ToolkitEnv(t, toolkit), "CUDNN_INSTALL_PATH="+Installed(t, cudnn[0]), "detect")).
 			Has("was built for CUDA " + cudnn[1])
 	}
 }
@@ -105,7 +104,7 @@ func TestMatrixAnotherDirectoryAndAnAwkwardPrefix(t *testing.T) {
 var reproducibleFiles = []string{"reproducible/_objs/whole/private.pic.o",
 	"reproducible/_objs/relocatable/private.pic.o", "reproducible/relocatable"}
 
-// sameObjects builds in two workspaces with debug information, which is where paths hide.
+// sameObjects checks that two workspaces build identical files, with debug information, which could hold their paths.
 func sameObjects(first, second *Workspace) {
 	for _, config := range []string{"cuda", "cuda_clang"} {
 		for _, w := range []*Workspace{first, second} {

@@ -4,7 +4,6 @@ package versions
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,7 +13,7 @@ import (
 
 // snippet returns the first block of Starlark in the README that begins with a comment.
 func snippet(comment string) string {
-	readme := string(Must(os.ReadFile(Checkout + "/README.md")))
+	readme := ReadFile(Checkout + "/README.md")
 	_, rest, _ := strings.Cut(readme, "```starlark\n# "+comment)
 	block, _, _ := strings.Cut(rest, "```")
 	return "#" + strings.ReplaceAll(block, "../cuda_configure", Checkout)

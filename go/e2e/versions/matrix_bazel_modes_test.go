@@ -3,8 +3,6 @@
 package versions
 
 import (
-	"os/exec"
-	"strings"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -16,7 +14,7 @@ func TestMatrixUnusualModesOfBazel(t *testing.T) {
 	t.Run("a home that cannot be written", func(t *testing.T) {
 		w := w.For(t).WithConfig("cuda", "--repo_env=HOME=/proc/self", "--repo_env=XDG_CACHE_HOME=",
 			"--repo_env=GOCACHE=",
-			"--repo_env=GOMODCACHE="+strings.TrimSpace(Succeeds(t, exec.Command("go", "env", "GOMODCACHE")).Text))
+			"--repo_env=GOMODCACHE="+Run(t, "go", "env", "GOMODCACHE").Line())
 		w.Bazel("build", "//smoke:kernel")
 	})
 

@@ -4,8 +4,6 @@ package versions
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,28 +12,26 @@ import (
 )
 
 func TestMatrixBazelReleases(t *testing.T) {
-	for _, bazelVersion := range []string{"4.2.2", "6.5.0", "7.7.1", "7.7.1-bzlmod"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := NewWorkspace(t, bazelVersion).WithEnv("CUDA_TOOLKIT_PATH=", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
-			w.Configure(`toolkit_path = ["` + Installed(t,
-				"cuda-12.9") + `"], templates = {"notes.txt": "//own:notes.tpl"}`)
-			w.Bazel("build", "//surface:config")
-			w.RunDirectly("surface/config").Has("[] [] []")
-			w.BazelFails("build", "//smoke:small").Has("build:cuda --repo_env=TF_NEED_CUDA=1")
-			w.EachConfig(func(w *Workspace, compiler string) {
-				w.Bazel("test", "//smoke:all", "//headers:all", "//linking:all", "//surface:libraries",
-					"//surface:macros", "//runtime:opens_cupti", "//runtime:names_its_library",
-					"//flags:arrive", "//flags:dynamic")
-				w.RunDirectly("smoke/versions").Has("kernels by " + compiler)
-				w.Bazel("build", "--@local_config_cuda//:archs=sm_86", "//smoke:plain")
-				w.WantImages("smoke/libplain.a", "sm_86.cubin")
-			})
-			w.WithConfig("cuda").Bazel("run", "@local_config_cuda//:doctor").Has("No problems found")
+	EachBazel(t, "4.2.2 6.5.0 7.7.1 7.7.1-bzlmod", func(w *Workspace) {
+		w = w.WithEnv("CUDA_TOOLKIT_PATH=", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
+		w.Configure(`toolkit_path = ["` + Installed(w,
+			"cuda-12.9") + `"], templates = {"notes.txt": "//own:notes.tpl"}`)
+		w.Bazel("build", "//surface:config")
+		w.RunDirectly("surface/config").Has("[] [] []")
+		w.BazelFails("build", "//smoke:small").Has("build:cuda --repo_env=TF_NEED_CUDA=1")
+		w.EachConfig(func(w *Workspace, compiler string) {
+			w.Bazel("test", "//smoke:all", "//headers:all", "//linking:all", "//surface:libraries",
+				"//surface:macros", "//runtime:opens_cupti", "//runtime:names_its_library",
+				"//flags:arrive", "//flags:dynamic")
+			w.RunDirectly("smoke/versions").Has("kernels by " + compiler)
+			w.Bazel("build", "--@local_config_cuda//:archs=sm_86", "//smoke:plain")
+			w.WantImages("smoke/libplain.a", "sm_86.cubin")
 		})
-	}
+		w.WithConfig("cuda").Bazel("run", "@local_config_cuda//:doctor").Has("No problems found")
+	})
 }
 
-// The way of 2017: variables through --action_env for every build, clang preferred, and no sandbox.
+// bazelrcOf2017 is as TensorFlow wrote it then: variables through --action_env, clang preferred, and no sandbox.
 const bazelrcOf2017 = `
 build:cuda --crosstool_top=@local_config_cuda//crosstool:toolchain --define=using_cuda=true
 build:cuda --define=using_cuda_nvcc=true --define=using_cuda_clang=false
@@ -50,20 +46,17 @@ build --action_env TF_CUDA_COMPUTE_CAPABILITIES="6.1"
 `
 
 func TestMatrixBazelrcOf2017(t *testing.T) {
-	for _, bazelVersion := range []string{"4.2.2", "7.7.1"} {
-		t.Run(bazelVersion, func(t *testing.T) {
-			w := NewWorkspace(t, bazelVersion)
-			w.Env = nil
-			w.Write(".bazelrc", fmt.Sprintf(bazelrcOf2017, Installed(t, "cuda-12.9")))
-			w.Bazel("build", "//surface:config")
-			w.RunDirectly("surface/config").Has("[12.9] [12]")
-			w.EachConfig(func(w *Workspace, compiler string) {
-				w.Bazel("build", "//smoke:versions")
-				w.RunDirectly("smoke/versions").Has("kernels by " + compiler)
-				w.WantImages("smoke/_objs/kernel/kernel.pic.o", "sm_61.cubin sm_61.ptx")
-			})
+	EachBazel(t, "4.2.2 7.7.1", func(w *Workspace) {
+		w.Env = nil
+		w.Write(".bazelrc", fmt.Sprintf(bazelrcOf2017, Installed(w, "cuda-12.9")))
+		w.Bazel("build", "//surface:config")
+		w.RunDirectly("surface/config").Has("[12.9] [12]")
+		w.EachConfig(func(w *Workspace, compiler string) {
+			w.Bazel("build", "//smoke:versions")
+			w.RunDirectly("smoke/versions").Has("kernels by " + compiler)
+			w.WantImages("smoke/_objs/kernel/kernel.pic.o", "sm_61.cubin sm_61.ptx")
 		})
-	}
+	})
 }
 
 func TestMatrixWhatWasWrittenForTheReleaseStillBuildsWithClang(t *testing.T) {
@@ -72,7 +65,7 @@ func TestMatrixWhatWasWrittenForTheReleaseStillBuildsWithClang(t *testing.T) {
 
 func TestMatrixPinnedByCommit(t *testing.T) {
 	w := NewWorkspace(t, "7.7.1")
-	commit := strings.TrimSpace(Succeeds(t, exec.Command("git", "rev-parse", "HEAD")).Text)
+	commit := Run(t, "git", "rev-parse", "HEAD").Line()
 	w.Write("WORKSPACE", fmt.Sprintf(`load("@bazel_tools//tools/build_defs/repo:git.bzl", "git_repository")
 git_repository(name = "cuda_configure", remote = "file://%s", commit = "%s")`+ConfigureAll, Checkout, commit, ""))
 	w.WithConfig("cuda").Bazel("run", "//smoke:small").Has("kernels by nvcc")
@@ -81,26 +74,26 @@ git_repository(name = "cuda_configure", remote = "file://%s", commit = "%s")`+Co
 func TestMatrixPinnedByReleaseArchiveWithoutGo(t *testing.T) {
 	first, second := TempDir(t), TempDir(t)
 	for _, dir := range []string{first, second} {
-		Succeeds(t, exec.Command(Checkout+"/tools/release", "1.2.3", dir))
+		Run(t, Checkout+"/tools/release", "1.2.3", dir)
 	}
 	archive := "/cuda_configure-1.2.3.tar.gz"
-	if string(Must(os.ReadFile(first+archive))) != string(Must(os.ReadFile(second+archive))) {
+	if ReadFile(first+archive) != ReadFile(second+archive) {
 		t.Error("two archives of the same sources differ")
 	}
-	Succeeds(t, exec.Command("tar", "-xf", first+archive, "-C", second, "--strip-components=1"))
-	Succeeds(t, exec.Command(second+"/bin/linux_amd64/cudaconf", "--version")).Has("cudaconf 1.2.3")
+	Run(t, "tar", "-xf", first+archive, "-C", second, "--strip-components=1")
+	Run(t, second+"/bin/linux_amd64/cudaconf", "--version").Has("cudaconf 1.2.3")
 	magics := map[string]string{"linux_arm64/cudacc": "\x7fELF", "windows_amd64/cudaconf.exe": "MZ",
 		"darwin_arm64/cudaconf": "\xcf\xfa\xed\xfe"}
 	for file, magic := range magics {
-		if !strings.HasPrefix(string(Must(os.ReadFile(second+"/bin/"+file))), magic) {
+		if !strings.HasPrefix(ReadFile(second+"/bin/"+file), magic) {
 			t.Errorf("%s is not for its system", file)
 		}
 	}
 
-	snippets := strings.Split(string(Must(os.ReadFile(first+"/cuda_configure-1.2.3.md"))), "```")
-	byFlavour := map[string][2]string{"4.2.2": {"WORKSPACE", snippets[1]},
+	snippets := strings.Split(ReadFile(first+"/cuda_configure-1.2.3.md"), "```")
+	byVersion := map[string][2]string{"4.2.2": {"WORKSPACE", snippets[1]},
 		"7.7.1-bzlmod": {"MODULE.bazel", snippets[3]}}
-	for bazelVersion, pin := range byFlavour {
+	for bazelVersion, pin := range byVersion {
 		t.Run(bazelVersion, func(t *testing.T) {
 			w := NewWorkspace(t, bazelVersion).WithEnv(PathWithoutGo(t))
 			content := strings.TrimPrefix(pin[1], "starlark")

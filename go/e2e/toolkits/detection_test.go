@@ -3,18 +3,31 @@
 package toolkits
 
 import (
-	"os"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
+	"cuda_configure/go/internal/fixture"
 )
+
+func TestTheDetectionCacheChangesNoResult(t *testing.T) {
+	generate := func(flags ...string) (printed, contents string) {
+		out := TempDir(t)
+		words := []string{ToolkitEnv(t, "cuda-12.9"), "generate", "--out", out}
+		return Succeeds(t, Cudaconf(append(words, flags...)...)).Text, fixture.DescribeTree(t, out)
+	}
+	cacheDir := TempDir(t)
+	_, uncached := generate()
+	printedFirst, _ := generate("--remember", cacheDir)
+	printedAgain, cached := generate("--remember", cacheDir)
+	NewOutput(t, cached).Has("cudacc.json")
+	fixture.Equal(t, "the repository", cached, uncached)
+	fixture.Equal(t, "the printed result", printedAgain, printedFirst)
+}
 
 // wrappedGcc writes a script that runs some lines and then gcc, and returns the variables that choose it.
 func wrappedGcc(t *testing.T, dir, lines string) []string {
-	if err := os.WriteFile(dir+"/gcc", []byte("#!/bin/sh\n"+lines+"\nexec /usr/bin/gcc \"$@\"\n"), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	return []string{"CUDA_TOOLKIT_PATH=" + Installed(t, "cuda-12.9"), "GCC_HOST_COMPILER_PATH=" + dir + "/gcc"}
+	WriteFile(t, dir+"/gcc", "#!/bin/sh\n"+lines+"\nexec /usr/bin/gcc \"$@\"\n")
+	return []string{ToolkitEnv(t, "cuda-12.9"), "GCC_HOST_COMPILER_PATH=" + dir + "/gcc"}
 }
 
 func TestReportsNameAVariableThatTheCompilerNeedsWithoutItsValue(t *testing.T) {
@@ -29,7 +42,7 @@ func TestASavedConfigurationNoticesAnotherCompilerAtTheSamePath(t *testing.T) {
 	Succeeds(t, Cudaconf(append(wrappedGcc(t, dir, "# One."), "save", "--out", dir)...))
 	inputOfActions := func() string {
 		Succeeds(t, Cudaconf("generate", "--from", dir+"/cuda_configuration.json", "--out", dir+"/repository"))
-		return string(Must(os.ReadFile(dir + "/repository/crosstool/nvcc/cudacc.json")))
+		return ReadFile(dir + "/repository/crosstool/nvcc/cudacc.json")
 	}
 	before := inputOfActions()
 	if inputOfActions() != before {
