@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What every script in tools/ shares.
+# Variables and functions for the scripts in tools/.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # Not under /tmp, which Bazel's sandbox hides.

@@ -27,14 +27,13 @@ var (
 	only   = flag.String("only", "", "a pattern for the measures to run")
 )
 
-// bench has a workspace that uses TensorFlow's macros, one without cuda_configure, and one with the CUDA rules.
+// bench has the workspaces and the state of all measures.
 type bench struct {
-	tensorflow, plain *Workspace
-	// rules has the rules of cuda:defs.bzl, and keeps Bazel's C++ toolchain.
-	rules          *Workspace
-	detectionCache string
-	toolkit        string
-	edits          int
+	// tf uses TensorFlow's macros, rules uses cuda:defs.bzl with Bazel's C++ toolchain, and plain has no CUDA.
+	tf, rules, plain *Workspace
+	detectionCache   string
+	toolkit          string
+	edits            int
 }
 
 type timer func() time.Duration
@@ -86,23 +85,22 @@ func BenchmarkEverything(b *testing.B) {
 	compare("`cudaconf generate`", "0.10", 2**rounds, m.generate, m.cmake)
 	compare("The repository rule, refetched", "0.30", 2**rounds, m.refetch, m.cmake)
 	empty := m.clean(m.plain, "//bench:empty")
-	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.tensorflow, "//bench:one"), sum(empty, m.nvcc(1)))
-	compare("The same with cuBLAS and cuDNN", "1.25", *rounds, m.clean(m.tensorflow, "//bench:libraries"),
+	compare("Clean build of one kernel", "1.25", *rounds, m.clean(m.tf, "//bench:one"), sum(empty, m.nvcc(1)))
+	compare("The same with cuBLAS and cuDNN", "1.25", *rounds, m.clean(m.tf, "//bench:libraries"),
 		sum(empty, m.nvcc(1)))
-	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.tensorflow),
-		sum(m.build(m.tensorflow, "//bench:one"), m.nvcc(1), m.link))
-	compare("500 plain C++ files", "1.03", long, m.clean(m.tensorflow, "//bench:plain"),
-		m.clean(m.plain, "//bench:plain"))
+	compare("Rebuild after editing one kernel", "1.05", 2**rounds, m.rebuild(m.tf),
+		sum(m.build(m.tf, "//bench:one"), m.nvcc(1), m.link))
+	compare("500 plain C++ files", "1.03", long, m.clean(m.tf, "//bench:plain"), m.clean(m.plain, "//bench:plain"))
 	compare("10 small kernels", "", long, m.recompile("//bench:ten"), m.nvcc(10))
 	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
 	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"),
 		m.bare("heavy.cu", fourArchitectures...))
 	m.compareSplitCompiles()
 	// Restart the servers: the one that has run the most has a faster JVM by now.
-	m.tensorflow.Bazel("shutdown")
+	m.tf.Bazel("shutdown")
 	m.plain.Bazel("shutdown")
 	m.rules.Bazel("shutdown")
-	off := *m.tensorflow
+	off := *m.tf
 	off.Flags = nil
 	compare("CUDA off, clean build", "1.02", 8**rounds, m.clean(&off, "//bench:empty"), empty)
 	if name := "Detection among 100,000 files"; wanted(name) {
@@ -140,13 +138,13 @@ func kernelSource(name, value int) string {
 }
 
 func newBench(b *testing.B) *bench {
-	m := &bench{tensorflow: NewWorkspace(b, "7.7.1").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
+	m := &bench{tf: NewWorkspace(b, "7.7.1").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90").
 		WithConfig("cuda"), plain: NewWorkspace(b, "7.7.1"), toolkit: Installed(b, "cuda-12.9")}
-	m.tensorflow.Write("WORKSPACE", fmt.Sprintf(PinCheckout,
-		Checkout)+"\n"+`load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")`+
-		"\n"+`cuda_configure(name = "local_config_cuda")`)
+	m.tf.Write("WORKSPACE", fmt.Sprintf(PinCheckout, Checkout)+`
+load("@cuda_configure//third_party/gpus:cuda_configure.bzl", "cuda_configure")
+cuda_configure(name = "local_config_cuda")`)
 	m.plain.Write("WORKSPACE", "")
-	for w, build := range map[*Workspace]string{m.tensorflow: benchBuild + benchKernels, m.plain: benchBuild} {
+	for w, build := range map[*Workspace]string{m.tf: benchBuild + benchKernels, m.plain: benchBuild} {
 		w.Write("bench/BUILD", build)
 		w.Write("bench/empty.cc", "int main() {}\n")
 		for i := range 500 {
@@ -155,59 +153,55 @@ func newBench(b *testing.B) *bench {
 		}
 	}
 	for i := range 100 {
-		m.tensorflow.Write(fmt.Sprintf("bench/k%d.cu", i), kernelSource(i, 2))
+		m.tf.Write(fmt.Sprintf("bench/k%d.cu", i), kernelSource(i, 2))
 	}
-	m.tensorflow.Write("bench/edit.h", "")
-	m.tensorflow.Write("bench/heavy.cu", strings.Replace(m.tensorflow.Read("runtime/slow.cu"), "Grow<15>", "Grow<6>",
-		1))
-	m.tensorflow.Write("bench/CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(bench "+
-		"CXX)\nfind_package(CUDAToolkit REQUIRED)\n")
+	m.tf.Write("bench/edit.h", "")
+	m.tf.Write("bench/heavy.cu", strings.Replace(m.tf.Read("runtime/slow.cu"), "Grow<15>", "Grow<6>", 1))
+	m.tf.Write("bench/CMakeLists.txt",
+		"cmake_minimum_required(VERSION 3.17)\nproject(bench CXX)\nfind_package(CUDAToolkit REQUIRED)\n")
 	m.detectionCache = TempDir(b)
 	m.prepareRules(b)
 	return m
 }
 
-func (m *bench) run(cmd *exec.Cmd) time.Duration {
-	return timed(func() { Succeeds(m.tensorflow.TB, cmd) })
-}
+func (m *bench) run(cmd *exec.Cmd) time.Duration { return timed(func() { Succeeds(m.tf, cmd) }) }
 
 func (m *bench) generateCommand() *exec.Cmd {
-	return Cudaconf("CUDA_TOOLKIT_PATH="+m.toolkit, "generate", "--out", TempDir(m.tensorflow.TB), "--remember",
-		m.detectionCache)
+	return Cudaconf("CUDA_TOOLKIT_PATH="+m.toolkit, "generate", "--out", TempDir(m.tf), "--remember", m.detectionCache)
 }
 
 func (m *bench) generate() time.Duration { return m.run(m.generateCommand()) }
 
 func (m *bench) cmake() time.Duration {
-	return m.run(exec.Command(Installed(m.tensorflow.TB, "cmake")+"/bin/cmake", "-S", m.tensorflow.Path("bench"), "-B",
-		TempDir(m.tensorflow.TB), "-DCUDAToolkit_ROOT="+m.toolkit+"/targets/x86_64-linux"))
+	return m.run(exec.Command(Installed(m.tf, "cmake")+"/bin/cmake", "-S", m.tf.Path("bench"), "-B",
+		TempDir(m.tf), "-DCUDAToolkit_ROOT="+m.toolkit+"/targets/x86_64-linux"))
 }
 
 // refetch changes a variable, and reads the rule's time from Bazel's profile.
 func (m *bench) refetch() (total time.Duration) {
 	m.edits++
-	m.tensorflow.WithEnv("CUDA_ROOT=/"+strconv.Itoa(m.edits)).
-		Bazel("build", "--nobuild", "--profile="+m.tensorflow.Path("../profile.json"), "//bench:one")
+	m.tf.WithEnv("CUDA_ROOT=/"+strconv.Itoa(m.edits)).
+		Bazel("build", "--nobuild", "--profile="+m.tf.Path("../profile.json"), "//bench:one")
 	var profile struct {
 		TraceEvents []struct {
 			Cat, Name string
 			Dur       float64
 		}
 	}
-	m.tensorflow.Check(json.Unmarshal([]byte(m.tensorflow.Read("../profile.json")), &profile))
+	m.tf.Check(json.Unmarshal([]byte(m.tf.Read("../profile.json")), &profile))
 	for _, event := range profile.TraceEvents {
 		if event.Cat == "Fetching repository" && strings.HasSuffix(event.Name, "local_config_cuda") {
 			total += time.Duration(event.Dur) * time.Microsecond
 		}
 	}
 	if total == 0 {
-		m.tensorflow.Fatal("the profile has no fetch")
+		m.tf.Fatal("the profile has no fetch")
 	}
 	return total
 }
 
-func (m *bench) build(w *Workspace, target string) timer {
-	return func() time.Duration { return m.run(w.Command("build", target)) }
+func (m *bench) build(w *Workspace, args ...string) timer {
+	return func() time.Duration { return m.run(w.Command(append([]string{"build"}, args...)...)) }
 }
 
 func (m *bench) clean(w *Workspace, target string) timer {
@@ -229,16 +223,15 @@ func (m *bench) rebuild(w *Workspace) timer {
 func (m *bench) recompile(target string) timer {
 	return func() time.Duration {
 		m.edits++
-		m.tensorflow.Write("bench/edit.h", "// "+strconv.Itoa(m.edits)+"\n")
-		return m.build(m.tensorflow, target)()
+		m.tf.Write("bench/edit.h", "// "+strconv.Itoa(m.edits)+"\n")
+		return m.build(m.tf, target)()
 	}
 }
 
 func (m *bench) bare(source string, flags ...string) timer {
 	return func() time.Duration {
-		return m.run(exec.Command(m.toolkit+"/bin/nvcc",
-			slices.Concat(flags, []string{"-c", m.tensorflow.Path("bench/" + source), "-o",
-				m.tensorflow.Path("../" + source + ".o")})...))
+		files := []string{"-c", m.tf.Path("bench/" + source), "-o", m.tf.Path("../" + source + ".o")}
+		return m.run(exec.Command(m.toolkit+"/bin/nvcc", slices.Concat(flags, files)...))
 	}
 }
 
@@ -263,16 +256,16 @@ func (m *bench) nvcc(count int) timer {
 
 // link archives the first kernel, and links a program with it.
 func (m *bench) link() time.Duration {
-	file := func(name string) string { return m.tensorflow.Path("../" + name) }
+	file := func(name string) string { return m.tf.Path("../" + name) }
 	if _, err := os.Stat(file("empty.o")); err != nil {
-		m.run(exec.Command("g++", "-c", m.tensorflow.Path("bench/empty.cc"), "-o", file("empty.o")))
+		m.run(exec.Command("g++", "-c", m.tf.Path("bench/empty.cc"), "-o", file("empty.o")))
 	}
 	return m.run(exec.Command("ar", "rcs", file("kernel.a"), file("k0.cu.o"))) +
 		m.run(exec.Command("g++", "-fuse-ld=gold", file("empty.o"), file("k0.cu.o"), "-L"+m.toolkit+"/lib", "-lcudart",
 			"-o", file("one")))
 }
 
-// crowded inspects a prefix whose include and lib directories have some unrelated files between them.
+// crowded times detection in a prefix that has some unrelated files, half in include and half in lib64.
 func crowded(b *testing.B, count int) timer {
 	root := fixture.Build(b, fmt.Sprintf("env: toolkit 12.9\nenv/{include,lib64}: crowd %d", count/2)).Root
 	return func() time.Duration {
@@ -281,7 +274,7 @@ func crowded(b *testing.B, count int) timer {
 	}
 }
 
-// peakMemory follows a program's own high-water mark, which unlike its rusage leaves out its children's.
+// peakMemory polls a program's peak resident size. The figure of rusage would include its children.
 func peakMemory(w *Workspace, cmd *exec.Cmd) (megabytes float64) {
 	w.Check(cmd.Start())
 	mark := regexp.MustCompile(`VmHWM:\s*(\d+)`)
@@ -297,7 +290,7 @@ func peakMemory(w *Workspace, cmd *exec.Cmd) (megabytes float64) {
 }
 
 func (m *bench) footprint() {
-	w := m.tensorflow
+	w := m.tf
 	w.Bazel("clean")
 	actions := regexp.MustCompile(`(\d+) total actions`).FindStringSubmatch(w.Bazel("build", "//bench:one").Text)[1]
 	var bytes int64

@@ -75,7 +75,7 @@ func (m *bench) compareSplitCompiles() {
 	onDevice := 0
 	edit := func(name, source string) {
 		m.rules.Write("bench/"+name, source)
-		m.tensorflow.Write("bench/"+name, source) // Bare nvcc reads this copy.
+		m.tf.Write("bench/"+name, source) // Bare nvcc reads this copy.
 	}
 	editUnrolled := func(kernelToo bool) {
 		m.edits++
@@ -84,9 +84,7 @@ func (m *bench) compareSplitCompiles() {
 		}
 		edit("unrolled.cu", fmt.Sprintf(unrolledSource, onDevice, m.edits))
 	}
-	build := func(args ...string) timer {
-		return func() time.Duration { return m.run(m.rules.Command(append([]string{"build"}, args...)...)) }
-	}
+	build := func(args ...string) timer { return m.build(m.rules, args...) }
 	after := func(prepare func(), measure timer) timer {
 		return func() time.Duration {
 			prepare()

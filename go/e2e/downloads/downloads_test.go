@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
+	"cuda_configure/go/internal/fixture"
 )
 
 const (
@@ -92,9 +93,7 @@ func checkDownloadsOfGoModules(w *Workspace) {
 	w = w.WithEnv("GOMODCACHE="+TempDir(w), "GOPROXY="+withLogin("hunter%32", server.URL)+",direct")
 	w.Write("downloader.cfg", "block *\n")
 	w.BazelFails("build", helper).Has("error[helper-not-built]", "GOPROXY").Lacks("hunter")
-	if count := proxy.requests.Load(); count != 0 {
-		w.Errorf("the blocked proxy got %d requests", count)
-	}
+	fixture.Equal(w, "the requests to the blocked proxy", proxy.requests.Load(), 0)
 	w.Write("downloader.cfg", OnlyLocalServers)
 	w.Bazel("build", helper).Lacks("hunter")
 }
@@ -115,7 +114,6 @@ func TestBothPrintedFixesWorkForAGoProxyWithAPrivateAuthority(t *testing.T) {
 	server := httptest.NewTLSServer(proxy)
 	defer server.Close()
 	w := NewWorkspace(t, "7.7.1")
-
 	w = w.WithEnv("GOPROXY="+withLogin("hunter2", server.URL), "GOSUMDB=off", TrustLocalServersEnv(t))
 	home := TempDir(t)
 	fetchHelper := func(moduleCache string) *exec.Cmd {
@@ -132,9 +130,7 @@ func TestBothPrintedFixesWorkForAGoProxyWithAPrivateAuthority(t *testing.T) {
 
 	moduleCache := TempDir(t) + "/it's here"
 	problem := Fails(t, fetchHelper(moduleCache)).Has("error[helper-not-built]", "PKIX").Lacks("hunter2")
-	if count := proxy.requests.Load(); count != 0 {
-		t.Errorf("the proxy that Bazel does not trust got %d requests", count)
-	}
+	fixture.Equal(t, "the requests to the proxy that Bazel does not trust", proxy.requests.Load(), 0)
 	runInShell(printedCommands(t, problem, "fill Go's module cache"))
 	Succeeds(t, fetchHelper(moduleCache))
 
@@ -192,9 +188,7 @@ func TestDownloadsLogInShowNoSecretAndObeyBazel(t *testing.T) {
 	m.requests.Store(0)
 	Fails(t, fetch(withLogin("hunter2", m.secure))).Has("error[manifest-not-fetched]")
 	Fails(t, fetch(plain)).Has("plain http", "cudaconf lock").Lacks("hunter2")
-	if count := m.requests.Load(); count != 0 {
-		t.Errorf("the blocked mirror got %d requests", count)
-	}
+	fixture.Equal(t, "the requests to the blocked mirror", m.requests.Load(), 0)
 
 	Succeeds(t, Cudaconf("HERMETIC_CUDA_VERSION=12.9.0", "CUDA_REDIST_MIRRORS="+plain, "lock", "--out", w.Path("lock")))
 	w.Configure(`lock_file = "//:lock"`)

@@ -3,11 +3,13 @@
 package downloads
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
+	"cuda_configure/go/internal/fixture"
 )
 
 func TestInstallDeletesNothingForANameThatIsNoPart(t *testing.T) {
@@ -27,9 +29,7 @@ func TestInstallDeletesNothingForANameThatIsNoPart(t *testing.T) {
 	} {
 		cmd := install(names...)
 		Fails(t, cmd).Has("Usage: tools/install")
-		if status := cmd.ProcessState.ExitCode(); status != 2 {
-			t.Errorf("%q ends with status %d, want 2", names, status)
-		}
+		fixture.Equal(t, fmt.Sprintf("the status for %q", names), cmd.ProcessState.ExitCode(), 2)
 	}
 	Succeeds(t, install("lint"))
 	for _, file := range kept {

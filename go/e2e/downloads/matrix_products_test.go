@@ -72,15 +72,13 @@ func facts(w *Workspace) map[string][]string {
 	labels := w.WithEnv("TF_NEED_CUDA=1").Bazel("query", all+" - filter('"+unbuildableTargets+"', "+all+")")
 	facts := map[string][]string{}
 	rules := `load(":facts.bzl", "facts")`
-	for _, label := range strings.Fields(labels.Text) {
-		if name, ok := strings.CutPrefix(label, "@local_config_cuda//cuda:"); ok {
-			facts[name] = nil
-			rules += fmt.Sprintf("\nfacts(name = %q, target = %q)", name, label)
-		}
+	names := SortedMatches(`(?m)^@local_config_cuda//cuda:(\S+)$`, labels.Text)
+	for _, name := range names {
+		rules += fmt.Sprintf("\nfacts(name = %q, target = %q)", name, "@local_config_cuda//cuda:"+name)
 	}
 	w.Write("facts/BUILD", rules)
 	w.Bazel("build", "//facts:all")
-	for name := range facts {
+	for _, name := range names {
 		facts[name] = strings.Split(w.Read("bazel-bin/facts/"+name+".txt"), "\n")
 	}
 	return facts

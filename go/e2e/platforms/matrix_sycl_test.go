@@ -10,7 +10,8 @@ import (
 	. "cuda_configure/go/e2e/harness"
 )
 
-// syclOf2017 is TensorFlow's .bazelrc of 2017: SYCL is on for every build, and sycl_asan does not ask for instrumentation.
+// syclOf2017 is TensorFlow's .bazelrc of 2017. SYCL is on for every build, and sycl_asan has no -fsanitize=address
+// for compiles.
 const syclOf2017 = `
 build:sycl --crosstool_top=@local_config_sycl//crosstool:toolchain --define=using_sycl=true
 build:sycl_nodouble --config=sycl --cxxopt -DTENSORFLOW_SYCL_NO_DOUBLE

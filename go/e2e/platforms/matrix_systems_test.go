@@ -85,12 +85,11 @@ func TestMatrixBazelAnalysesTheMacRepository(t *testing.T) {
 
 // wine is a C: drive with testdata/layouts/windows-2021.txtar. Its compilers are stand-ins that print their arguments.
 type wine struct {
-	*testing.T
 	prefix, drive string
 }
 
 func newWine(t *testing.T) wine {
-	w := wine{T: t, prefix: TempDir(t) + "/wine"}
+	w := wine{prefix: TempDir(t) + "/wine"}
 	w.drive = w.prefix + "/drive_c"
 	Run(t, "cp", "-a", Installed(t, "wine"), w.prefix)
 	t.Cleanup(func() {

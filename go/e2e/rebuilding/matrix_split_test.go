@@ -4,7 +4,6 @@ package rebuilding
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -78,9 +77,8 @@ func TestMatrixCachedStepsAreReusedInAnotherDirectory(t *testing.T) {
 func TestMatrixThrustReusesStepsWithTheDocumentedMacros(t *testing.T) {
 	const thrust = "//split:sorts__cuda"
 	w := SharedWorkspace(t).WithEnv("CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda")
-	for _, macro := range regexp.MustCompile(`"((?:THRUST|CUB)_\w+)"`).
-		FindAllStringSubmatch(ReadFile(Checkout+"/docs/rebuilding.md"), -1) {
-		w = w.WithFlags("--copt=-D" + macro[1])
+	for _, macro := range SortedMatches(`"((?:THRUST|CUB)_\w+)"`, ReadFile(Checkout+"/docs/rebuilding.md")) {
+		w = w.WithFlags("--copt=-D" + macro)
 	}
 	w.Bazel("build", ArchsFlag+"sm_80", thrust)
 	cubins := 0

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	. "cuda_configure/go/e2e/harness"
+	"cuda_configure/go/internal/fixture"
 )
 
 // spawn is an entry of Bazel's execution log.
@@ -52,9 +53,7 @@ func wantSteps(w *Workspace, after, want string, args ...string) {
 		}
 	}
 	slices.Sort(steps)
-	if !slices.Equal(steps, slices.Sorted(strings.FieldsSeq(want))) {
-		w.Errorf("after %s the steps were %q, want %q", after, steps, want)
-	}
+	fixture.Equal(w, "the steps after "+after, steps, slices.Sorted(strings.FieldsSeq(want)))
 }
 
 func TestOnlyTheStepsThatChangedRunAgain(t *testing.T) {
@@ -110,10 +109,8 @@ func compareSplitAndWhole(w *Workspace, view func(object string) string, targets
 		built := w.Bazel(append([]string{"build", "--show_result=9", "--features=" + feature}, targets...)...)
 		built.Lacks("compiled whole")
 		views := map[string]string{}
-		for word := range strings.FieldsSeq(built.Text) {
-			if strings.HasPrefix(word, "bazel-bin/") && strings.HasSuffix(word, ".o") {
-				views[word] = view(word)
-			}
+		for _, object := range SortedMatches(`(?m)^\s*(bazel-bin/\S+\.o)$`, built.Text) {
+			views[object] = view(object)
 		}
 		return views
 	}

@@ -22,7 +22,7 @@ func snippet(comment string) string {
 // Bazel 8 is the first that loads the C++ rules from rules_cc.
 func TestBzlmodOnBazel8(t *testing.T) {
 	w := NewWorkspace(t, "8.7.0-bzlmod").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
-	t.Run("with our toolchain", func(t *testing.T) {
+	t.Run("with the generated toolchain", func(t *testing.T) {
 		w.For(t).WithConfig("cuda").Bazel("run", "//smoke:small").Has("kernels by nvcc")
 	})
 
@@ -46,7 +46,7 @@ bazel_dep(name = "middle")
 local_path_override(module_name = "middle", path = "middle")
 local_path_override(module_name = "cuda_configure", path = %q)`, Checkout))
 
-		// Each way out that the message gives must work.
+		// Each fix that the message gives must work.
 		message := w.BazelFails("build", "--define=using_cuda_nvcc=true", "@middle//:app")
 		w.Write(".bazelrc", strings.Join(regexp.MustCompile(`build:cuda --.*`).FindAllString(message.Text, -1), "\n"))
 		w.Bazel("run", "--config=cuda", "@middle//:app")

@@ -14,8 +14,8 @@ import (
 func TestMatrixBazelReleases(t *testing.T) {
 	EachBazel(t, "4.2.2 6.5.0 7.7.1 7.7.1-bzlmod", func(w *Workspace) {
 		w = w.WithEnv("CUDA_TOOLKIT_PATH=", "TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
-		w.Configure(`toolkit_path = ["` + Installed(w,
-			"cuda-12.9") + `"], templates = {"notes.txt": "//own:notes.tpl"}`)
+		w.Configure(`toolkit_path = ["` + Installed(w, "cuda-12.9") + `"], ` +
+			`templates = {"notes.txt": "//own:notes.tpl"}`)
 		w.Bazel("build", "//surface:config")
 		w.RunDirectly("surface/config").Has("[] [] []")
 		w.BazelFails("build", "//smoke:small").Has("build:cuda --repo_env=TF_NEED_CUDA=1")
