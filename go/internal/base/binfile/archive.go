@@ -87,15 +87,15 @@ func (a *archive) members(yield func(Member, error) bool) {
 		if isTable && err == nil {
 			continue
 		}
-		member.Name = fullName(member.Name, longNames)
+		member.Name = memberName(member.Name, longNames)
 		if !yield(member, err) || err != nil {
 			return
 		}
 	}
 }
 
-// fullName reads "name/", or "/OFFSET" into the table of long names.
-func fullName(short string, longNames []byte) string {
+// memberName reads "name/", or "/OFFSET" into the table of long names.
+func memberName(short string, longNames []byte) string {
 	reference, isLong := strings.CutPrefix(short, "/")
 	digits, _, _ := strings.Cut(reference, ":") // An archive within a thin one adds its member's offset.
 	offset, err := strconv.Atoi(strings.TrimRight(digits, " /"))

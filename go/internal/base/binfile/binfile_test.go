@@ -13,7 +13,7 @@ var sample = fixture.Library{
 	Soname: "libcudnn.so.8", Needed: []string{"libm.so.6", "libcublas.so.11"}, SearchPath: "/opt/lib:${ORIGIN}/",
 }
 
-var clues = VersionSources{Libraries: []string{"cublas"}, Function: "cudnnGetCudartVersion"}
+var sources = VersionSources{Libraries: []string{"cublas"}, Function: "cudnnGetCudartVersion"}
 
 func TestReadsWhatALibrarySaysOfItself(t *testing.T) {
 	got, err := ReadELF(bytes.NewReader(sample.ELF()))
@@ -37,7 +37,7 @@ func TestWhichCudaALibraryWasBuiltFor(t *testing.T) {
 		"by its banner":              {fixture.Library{Constants: "2.28.3+cuda13.0"}, 13},
 		"not by any other libraries": {fixture.Library{Needed: []string{"libcufft.so.10", "libcublasXt.so.9"}}, 0},
 	} {
-		got := BuiltForCUDA(bytes.NewReader(c.library.ELF()), clues)
+		got := BuiltForCUDA(bytes.NewReader(c.library.ELF()), sources)
 		if got != c.want {
 			t.Errorf("%s: CUDA %d, want %d", name, got, c.want)
 		}
@@ -64,7 +64,7 @@ func FuzzFiles(f *testing.F) {
 		_, _ = ReadMachO(bytes.NewReader(data))
 		_, _ = ImportedDLL(bytes.NewReader(data)), ReleaseLine(bytes.NewReader(data))
 		_, _ = ReadDeviceCode(bytes.NewReader(data))
-		major := BuiltForCUDA(bytes.NewReader(data), clues)
+		major := BuiltForCUDA(bytes.NewReader(data), sources)
 		if major < 0 || len(fatbinImages(data))*48 > len(data) {
 			t.Error("more was read than is there")
 		}

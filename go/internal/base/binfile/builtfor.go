@@ -10,8 +10,8 @@ import (
 
 var (
 	sonameParts = regexp.MustCompile(`^lib(.+)\.so\.([0-9]+)`)
-	// banner matches a version text such as 2.28.3+cuda13.0.
-	banner = regexp.MustCompile(`\+cuda([0-9]+)\.[0-9]`)
+	// cudaSuffix matches a version text such as 2.28.3+cuda13.0.
+	cudaSuffix = regexp.MustCompile(`\+cuda([0-9]+)\.[0-9]`)
 )
 
 // VersionSources say where a library may show which CUDA it was built for. Many link the runtime statically, so that their
@@ -24,9 +24,8 @@ type VersionSources struct {
 }
 
 // BuiltForCUDA returns the major release of CUDA that an ELF library was built for, or 0 if it does not say.
-func BuiltForCUDA(r io.ReaderAt, clues VersionSources) (major int) {
-	var err error
-	defer guard(&err)
+func BuiltForCUDA(r io.ReaderAt, sources VersionSources) (major int) {
+	defer recoverAsError(new(error))
 	file, err := elf.NewFile(r)
 	if err != nil {
 		return 0
@@ -34,7 +33,7 @@ func BuiltForCUDA(r io.ReaderAt, clues VersionSources) (major int) {
 	needed, _ := dynamicStrings(file, elf.DT_NEEDED)
 	for _, name := range needed {
 		match := sonameParts.FindStringSubmatch(name)
-		if match != nil && slices.Contains(clues.Libraries, match[1]) {
+		if match != nil && slices.Contains(sources.Libraries, match[1]) {
 			major, _ = strconv.Atoi(match[2])
 			return major
 		}
@@ -43,16 +42,16 @@ func BuiltForCUDA(r io.ReaderAt, clues VersionSources) (major int) {
 	constants := file.Section(".rodata")
 	if constants != nil && constants.Size <= largestScanned {
 		data, _ := constants.Data()
-		match := banner.FindSubmatch(data)
+		match := cudaSuffix.FindSubmatch(data)
 		if match != nil {
 			major, _ = strconv.Atoi(string(match[1]))
 			return major
 		}
 	}
-	if clues.Function == "" {
+	if sources.Function == "" {
 		return 0
 	}
-	return returnedVersion(file, clues.Function) / 1000
+	return returnedVersion(file, sources.Function) / 1000
 }
 
 // returnedVersion finds the CUDART_VERSION constant that a function loads into its result register.

@@ -49,7 +49,7 @@ const (
 
 // ReadDeviceCode inspects an ELF object, archive or shared library. Any other file has none.
 func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
-	defer guard(&err)
+	defer recoverAsError(&err)
 	archive, err := readArchive(r)
 	if err != nil {
 		return code, err
@@ -83,7 +83,10 @@ func (code *DeviceCode) addObject(r io.ReaderAt, member Member) error {
 		return nil
 	}
 	if file.Type == elf.ET_DYN {
-		code.addSharedLibrary(file)
+		// Either table may be missing.
+		all, _ := file.Symbols()
+		exported, _ := file.DynamicSymbols()
+		code.Linked = append(code.Linked, definedIDs(append(all, exported...), linkedPrefix)...)
 		return nil
 	}
 	relocatable := file.Section("__nv_relfatbin")
@@ -94,36 +97,25 @@ func (code *DeviceCode) addObject(r io.ReaderAt, member Member) error {
 	if err != nil {
 		return err
 	}
-	var images []Image
-	if relocatable != nil {
-		data, err := relocatable.Data()
-		if err != nil {
-			return err
-		}
-		images = fatbinImages(data)
+	code.Linked = append(code.Linked, definedIDs(symbols, linkedPrefix)...)
+	if relocatable == nil {
+		return nil
 	}
-	for _, symbol := range symbols {
-		if symbol.Section == elf.SHN_UNDEF {
-			continue
-		}
-		if id, ok := strings.CutPrefix(symbol.Name, linkedPrefix); ok {
-			code.Linked = append(code.Linked, id)
-		} else if id, ok := strings.CutPrefix(symbol.Name, modulePrefix); ok && relocatable != nil {
-			code.Modules = append(code.Modules, Module{id, images, member})
-		}
+	data, err := relocatable.Data()
+	for _, id := range definedIDs(symbols, modulePrefix) {
+		code.Modules = append(code.Modules, Module{id, fatbinImages(data), member})
 	}
-	return nil
+	return err
 }
 
-func (code *DeviceCode) addSharedLibrary(file *elf.File) {
-	// Either table may be missing.
-	all, _ := file.Symbols()
-	exported, _ := file.DynamicSymbols()
-	for _, symbol := range append(all, exported...) {
-		if id, ok := strings.CutPrefix(symbol.Name, linkedPrefix); ok && symbol.Section != elf.SHN_UNDEF {
-			code.Linked = append(code.Linked, id)
+// definedIDs returns what follows a prefix in the names of the defined symbols that have it.
+func definedIDs(symbols []elf.Symbol, prefix string) (ids []string) {
+	for _, symbol := range symbols {
+		if id, ok := strings.CutPrefix(symbol.Name, prefix); ok && symbol.Section != elf.SHN_UNDEF {
+			ids = append(ids, id)
 		}
 	}
+	return ids
 }
 
 // WrapperSymbol returns the symbol by which a device link refers to the module.

@@ -8,8 +8,7 @@ import (
 
 // ReleaseLine returns the line that a program of the toolkit has about its own release, or "". cicc cannot be asked for it.
 func ReleaseLine(r io.ReaderAt) string {
-	var err error
-	defer guard(&err)
+	defer recoverAsError(new(error))
 	file, err := elf.NewFile(r)
 	if err != nil || file.Section(".rodata") == nil {
 		return ""

@@ -30,15 +30,15 @@ func (s SharedLibrary) SearchesOwnDirectory() bool {
 	})
 }
 
-// guard turns a panic of the debug packages, which are not hardened against damaged files, into an error.
-func guard(err *error) {
+// recoverAsError turns a panic of the debug packages, which are not hardened against damaged files, into an error.
+func recoverAsError(err *error) {
 	cause := recover()
 	if cause != nil {
 		*err = fmt.Errorf("it is damaged (%v)", cause)
 	}
 }
 
-func damaged(format string, cause error) error {
+func formatError(format string, cause error) error {
 	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("it is truncated, or not %s library", format)
 	}
@@ -49,10 +49,10 @@ var cpus = map[elf.Machine]string{elf.EM_X86_64: "x86_64", elf.EM_AARCH64: "aarc
 
 // ReadELF describes a Linux library.
 func ReadELF(r io.ReaderAt) (shared SharedLibrary, err error) {
-	defer guard(&err)
+	defer recoverAsError(&err)
 	file, err := elf.NewFile(r)
 	if err != nil {
-		return shared, damaged("an ELF", err)
+		return shared, formatError("an ELF", err)
 	}
 	shared.CPU = cpus[file.Machine]
 	if shared.CPU == "" {
@@ -62,7 +62,7 @@ func ReadELF(r io.ReaderAt) (shared SharedLibrary, err error) {
 	for _, tag := range []elf.DynTag{elf.DT_SONAME, elf.DT_NEEDED, elf.DT_RUNPATH, elf.DT_RPATH} {
 		texts[tag], err = dynamicStrings(file, tag)
 		if err != nil {
-			return shared, damaged("an ELF", err)
+			return shared, formatError("an ELF", err)
 		}
 	}
 	shared.Needed = texts[elf.DT_NEEDED]
@@ -96,10 +96,10 @@ func dynamicStrings(file *elf.File, tag elf.DynTag) ([]string, error) {
 
 // ReadMachO describes a macOS library, or the last slice of a universal one.
 func ReadMachO(r io.ReaderAt) (shared SharedLibrary, err error) {
-	defer guard(&err)
+	defer recoverAsError(&err)
 	file, err := openMachO(r)
 	if err != nil {
-		return shared, damaged("a Mach-O", err)
+		return shared, formatError("a Mach-O", err)
 	}
 	shared.CPU = "x86_64"
 	const idDylib = 0xd

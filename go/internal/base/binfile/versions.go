@@ -14,8 +14,7 @@ type SymbolVersions struct {
 
 // ReadSymbolVersions returns nothing for a file that cannot be read.
 func ReadSymbolVersions(r io.ReaderAt) (versions SymbolVersions) {
-	var err error
-	defer guard(&err)
+	defer recoverAsError(new(error))
 	file, err := elf.NewFile(r)
 	if err != nil {
 		return versions

@@ -2,6 +2,7 @@ package binfile
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"errors"
 )
@@ -9,13 +10,10 @@ import (
 // UnhideDefinitions gives default visibility to the global symbols that the objects of an archive define.
 // It changes the content in place.
 func UnhideDefinitions(content []byte) (err error) {
-	defer guard(&err)
+	defer recoverAsError(&err)
 	archive, err := readArchive(bytes.NewReader(content))
-	if err != nil {
-		return err
-	}
-	if archive == nil || archive.isThin {
-		return errors.New("it is not an archive of objects")
+	if err != nil || archive == nil || archive.isThin {
+		return cmp.Or(err, errors.New("it is not an archive of objects"))
 	}
 	for member, err := range archive.members {
 		if err == nil {

@@ -35,8 +35,8 @@ func (h *Machine) Fingerprint(w io.Writer, path string) {
 // largeFile is the size from which reading a file takes longer than looking it up.
 const largeFile = 1 << 20
 
-// deepest ends a loop of directory links.
-const deepest = 12
+// maxDepth ends a loop of directory links.
+const maxDepth = 12
 
 func digestOfTree(native string) string {
 	sum := sha256.New()
@@ -49,7 +49,7 @@ func fingerprintDir(w io.Writer, native string, depth int) {
 	for _, entry := range entries {
 		inside := filepath.Join(native, entry.Name())
 		fmt.Fprintln(w, depth, entry.Name())
-		if info, err := os.Stat(inside); err == nil && info.IsDir() && depth < deepest {
+		if info, err := os.Stat(inside); err == nil && info.IsDir() && depth < maxDepth {
 			fingerprintDir(w, inside, depth+1)
 		} else {
 			fmt.Fprintln(w, digestOf(inside))

@@ -16,7 +16,7 @@ func (h *Machine) NativePath(name string) (string, error) {
 	if h.IsThisMachine() {
 		return filepath.FromSlash(name), nil
 	}
-	inside, err := h.walk(name)
+	inside, err := h.resolveInRoot(name)
 	return filepath.Join(h.root, inside), err
 }
 
@@ -28,7 +28,7 @@ func (h *Machine) Resolve(name string) string {
 		}
 		return name
 	}
-	inside, err := h.walk(name)
+	inside, err := h.resolveInRoot(name)
 	switch {
 	case err != nil:
 		return name
@@ -47,8 +47,8 @@ func (h *Machine) readLink(name string) (target string, isLink bool) {
 	return target, err == nil
 }
 
-// walk resolves a path as a process confined to the root would, so that no link leads out of it.
-func (h *Machine) walk(name string) (string, error) {
+// resolveInRoot resolves a path as a process confined to the root would, so that no link leads out of it.
+func (h *Machine) resolveInRoot(name string) (string, error) {
 	if h.OS == Windows && drive.MatchString(name) {
 		if !strings.EqualFold(name[:2], "C:") {
 			return "", fs.ErrNotExist
@@ -61,7 +61,7 @@ func (h *Machine) walk(name string) (string, error) {
 		rest = rest[1:]
 		info, err := os.Lstat(filepath.Join(h.root, next))
 		if err != nil && h.OS == Windows {
-			next = h.sameButForCase(next)
+			next = h.matchIgnoringCase(next)
 			info, err = os.Lstat(filepath.Join(h.root, next))
 		}
 		if err != nil {
@@ -88,7 +88,7 @@ func (h *Machine) walk(name string) (string, error) {
 	return at, nil
 }
 
-func (h *Machine) sameButForCase(inside string) string {
+func (h *Machine) matchIgnoringCase(inside string) string {
 	entries, _ := os.ReadDir(filepath.Join(h.root, path.Dir(inside)))
 	for _, entry := range entries {
 		if strings.EqualFold(entry.Name(), path.Base(inside)) {

@@ -30,13 +30,13 @@ type Machine struct {
 	root string
 
 	digests sync.Map
-	// memory is nil unless Remember was called.
-	memory *memory
+	// cache is nil unless Remember was called.
+	cache *diskCache
 
 	mu       sync.Mutex
 	watched  map[string]bool
 	trees    map[string]bool
-	oddities map[string]string
+	skipped  map[string]string
 	listings map[string]Listing
 }
 
@@ -50,7 +50,7 @@ func New(system OS, root string) *Machine {
 		root:     root,
 		watched:  map[string]bool{},
 		trees:    map[string]bool{},
-		oddities: map[string]string{},
+		skipped:  map[string]string{},
 		listings: map[string]Listing{},
 	}
 }
@@ -60,10 +60,7 @@ func (h *Machine) IsThisMachine() bool { return h.root == "" }
 
 // CPU names the running processor as Bazel's platforms do.
 func CPU() string {
-	if name, ok := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]; ok {
-		return name
-	}
-	return runtime.GOARCH
+	return cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
 }
 
 // Stat follows links. It notes a path that exists and cannot be used.
@@ -79,19 +76,15 @@ func (h *Machine) Stat(path string) (fs.FileInfo, bool) {
 			return info, true
 		}
 	}
+	isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	target, isLink := h.readLink(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		target, isLink := h.readLink(path)
-		if isLink {
-			h.RecordSkipped(path, fmt.Errorf("it is a link to %s, which does not exist", target))
-		}
-	case errors.Is(err, syscall.ELOOP):
-		_, isLink := h.readLink(path)
-		if isLink {
-			h.RecordSkipped(path, errors.New("its links form a loop"))
-		}
-	default:
+	case !isAbsent && !errors.Is(err, syscall.ELOOP):
 		h.RecordSkipped(path, err)
+	case isLink && isAbsent:
+		h.RecordSkipped(path, fmt.Errorf("it is a link to %s, which does not exist", target))
+	case isLink:
+		h.RecordSkipped(path, errors.New("its links form a loop"))
 	}
 	return nil, false
 }
@@ -119,13 +112,24 @@ func (h *Machine) Open(path string) (*os.File, error) {
 	if !h.IsFile(path) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		return nil, errors.New(cmp.Or(h.oddities[path], "it is not a regular file"))
+		return nil, errors.New(cmp.Or(h.skipped[path], "it is not a regular file"))
 	}
 	native, err := h.NativePath(path)
 	if err != nil {
 		return nil, err
 	}
 	return os.Open(native)
+}
+
+// StartsWith reports whether a file's content begins with a text, such as "#!".
+func (h *Machine) StartsWith(path, magic string) bool {
+	file, err := h.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(magic))))
+	return string(start) == magic
 }
 
 // ReadText returns a file that is within MaxTextSize, and watches it. It notes any failure but absence.
@@ -163,7 +167,7 @@ func (h *Machine) RecordSkipped(path string, cause error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.oddities[path] = strings.TrimSuffix(cause.Error(), ".")
+	h.skipped[path] = strings.TrimSuffix(cause.Error(), ".")
 }
 
 // SkippedFilesNote returns what was passed over, or nil.
@@ -171,13 +175,13 @@ func (h *Machine) SkippedFilesNote() *diag.Diagnostic {
 	const mostShown = 5
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	paths := slices.Sorted(maps.Keys(h.oddities))
+	paths := slices.Sorted(maps.Keys(h.skipped))
 	if len(paths) == 0 {
 		return nil
 	}
 	note := diag.New(diag.UnreadableFile, "Passed over what cannot be used:")
 	for _, path := range paths[:min(len(paths), mostShown)] {
-		note.Because(path + ": " + h.oddities[path] + ".")
+		note.Because(path + ": " + h.skipped[path] + ".")
 	}
 	if len(paths) > mostShown {
 		note.Because(fmt.Sprintf("and %d more.", len(paths)-mostShown))
@@ -198,16 +202,9 @@ func (h *Machine) watchTree(dir string) {
 	h.trees[dir] = true
 }
 
-// WatchedTrees returns the directories on whose whole content the result depends.
-func (h *Machine) WatchedTrees() []string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return slices.Sorted(maps.Keys(h.trees))
-}
-
 // Watched returns the marked paths in order.
-func (h *Machine) Watched() []string {
+func (h *Machine) Watched() (paths, trees []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.Sorted(maps.Keys(h.watched))
+	return slices.Sorted(maps.Keys(h.watched)), slices.Sorted(maps.Keys(h.trees))
 }

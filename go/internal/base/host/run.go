@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"os"
@@ -45,7 +46,10 @@ func (h *Machine) Run(c Command) (string, error) {
 	if !h.IsThisMachine() {
 		return "", errors.New("nothing is run in a tree that is only inspected")
 	}
-	return h.memory.answer(c, c.run)
+	if h.cache != nil && c.Cacheable && h.StartsWith(c.Program, elf.ELFMAG) { // A script may depend on anything.
+		return h.cache.output(c)
+	}
+	return c.run()
 }
 
 func (c Command) run() (string, error) {
@@ -61,7 +65,7 @@ func (c Command) run() (string, error) {
 	cmd.Env = append(append(cmd.Env, "LC_ALL=C"), c.Env...)
 	cmd.Dir = c.Dir
 	cmd.WaitDelay = time.Second
-	endWithChildren(cmd)
+	killGroupOnTimeout(cmd)
 	// Apart, because a compiler's two streams would interleave in the middle of a line.
 	var stdout, stderr boundedBuffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// endWithChildren makes a timeout end the programs that a wrapper script started, too.
-func endWithChildren(cmd *exec.Cmd) {
+// killGroupOnTimeout makes a timeout end the programs that a wrapper script started, too.
+func killGroupOnTimeout(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }

@@ -2,7 +2,7 @@ package host
 
 import "os/exec"
 
-// endWithChildren leaves the default, which ends the program itself: Windows has no process groups to signal.
-func endWithChildren(*exec.Cmd) {}
+// killGroupOnTimeout leaves the default, which ends the program itself: Windows has no process groups to signal.
+func killGroupOnTimeout(*exec.Cmd) {}
 
 const openWithoutPolling = 0

@@ -15,8 +15,8 @@ import (
 // hashes a watched file at each fetch, one after another. It hashes the directories of a tree side by side, and once.
 // What is below exceptIn stays as it is.
 func (h *Machine) WatchedAsOneTree(exceptIn string) (paths, trees []string) {
-	paths, trees = h.Watched(), h.WatchedTrees()
-	if h.memory == nil {
+	paths, trees = h.Watched()
+	if h.cache == nil {
 		return paths, trees
 	}
 	var links []watchLink
@@ -36,7 +36,7 @@ func (h *Machine) WatchedAsOneTree(exceptIn string) (paths, trees []string) {
 	otherTrees := slices.DeleteFunc(slices.Clone(trees), func(path string) bool { return link(path, true) })
 
 	// It is named by its links and never changed, since a Bazel server would not look at it again in mid-build.
-	dir := filepath.Join(h.memory.dir, fmt.Sprintf("watched-%.12x", sha256.Sum256(fmt.Append(nil, links))))
+	dir := filepath.Join(h.cache.dir, fmt.Sprintf("watched-%.12x", sha256.Sum256(fmt.Append(nil, links))))
 	if !h.IsDir(dir) && makeLinks(dir, links) != nil {
 		return paths, trees
 	}

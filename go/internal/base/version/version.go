@@ -2,9 +2,9 @@
 package version
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,13 +36,8 @@ func OrUnknown(text string) V {
 
 // Compare orders two versions on the parts that both have.
 func Compare(a, b V) int {
-	for i := range min(len(a), len(b)) {
-		order := cmp.Compare(a[i], b[i])
-		if order != 0 {
-			return order
-		}
-	}
-	return 0
+	shared := min(len(a), len(b))
+	return slices.Compare(a[:shared], b[:shared])
 }
 
 // Matches reports whether the two agree on the parts that both have.

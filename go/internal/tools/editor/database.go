@@ -26,21 +26,21 @@ type entry struct {
 
 // Database has one command for each file.
 type Database struct {
-	places  *places
+	paths   *pathMapper
 	entries map[string]entry
-	// ofHostCompiler holds the flags that give clangd a compiler's C++ library, by that compiler and its target.
-	ofHostCompiler map[string][]string
-	// ofNvcc holds the flags that define nvcc's macros, by the flags that those depend on.
-	ofNvcc map[string][]string
+	// libraryFlags holds the flags that give clangd a compiler's C++ library, by that compiler and its target.
+	libraryFlags map[string][]string
+	// macroFlags holds the flags that define nvcc's macros, by the flags that those depend on.
+	macroFlags map[string][]string
 }
 
 // NewDatabase takes the CUDA repository's path from the execution root, which is the current directory.
 // The name tells this database's files from another's.
 func NewDatabase(workspace, repository, name string) (*Database, error) {
-	places, err := newPlaces(workspace, repository, name)
+	paths, err := newPathMapper(workspace, repository, name)
 	return &Database{
-		places: places, entries: map[string]entry{},
-		ofHostCompiler: map[string][]string{}, ofNvcc: map[string][]string{},
+		paths: paths, entries: map[string]entry{},
+		libraryFlags: map[string][]string{}, macroFlags: map[string][]string{},
 	}, err
 }
 
@@ -52,7 +52,7 @@ func (d *Database) AddPlain(compiler string, flags []argv.Option, headers []stri
 		return nil
 	}
 	r.Take(func(option argv.Option) bool { return option.IsInput() || option.Is("-x") })
-	command := append([]string{d.places.program(compiler)}, d.hostFlags(r)...)
+	command := append([]string{d.paths.program(compiler)}, d.hostFlags(r)...)
 	if argv.IsCOrAssembly(source) {
 		d.add(source, command)
 		return nil
@@ -72,13 +72,13 @@ func (d *Database) AddKernels(tools *config.Toolchain, c *request.Compile, heade
 	}
 	compile.DropDefaultStandard(c.Request)
 	compile.UseWholeToolkit(tools, c)
-	library, err := d.followHostCompiler(tools, c)
+	library, err := d.cxxLibraryFlags(tools, c)
 	if err != nil {
 		return err
 	}
 	c.Take(argv.Option.SelectsHeaders)
 	command := []string{
-		"clang++", "-xcuda", "--cuda-host-only", "--cuda-path=" + d.places.lasting(tools.InToolkit("")),
+		"clang++", "-xcuda", "--cuda-host-only", "--cuda-path=" + d.paths.stable(tools.InToolkit("")),
 		"-nocudalib", "--no-cuda-version-check", "-Wno-unknown-cuda-version", "-D" + compilers.AllowLibcxx,
 	}
 	command = append(command, d.nvccMacros(tools, c)...)
@@ -102,7 +102,7 @@ func (d *Database) AddKernels(tools *config.Toolchain, c *request.Compile, heade
 	return nil
 }
 
-func (d *Database) followHostCompiler(tools *config.Toolchain, c *request.Compile) ([]string, error) {
+func (d *Database) cxxLibraryFlags(tools *config.Toolchain, c *request.Compile) ([]string, error) {
 	key := tools.HostCompiler.Path
 	for _, option := range c.HostFlags {
 		if option.DescribesTarget() {
@@ -110,11 +110,11 @@ func (d *Database) followHostCompiler(tools *config.Toolchain, c *request.Compil
 		}
 	}
 	var err error
-	if d.ofHostCompiler[key] == nil {
+	if d.libraryFlags[key] == nil {
 		host := probe.Compiler{Path: tools.HostCompiler.Path, Flags: c.HostFlags}
-		d.ofHostCompiler[key], err = host.FlagsToFollow(tools.HostCompiler.Triple)
+		d.libraryFlags[key], err = host.FlagsToFollow(tools.HostCompiler.Triple)
 	}
-	return d.ofHostCompiler[key], err
+	return d.libraryFlags[key], err
 }
 
 // hostFlags leaves out those that are about outputs, or that clang lacks.
@@ -125,7 +125,7 @@ func (d *Database) hostFlags(r *request.Request) []string {
 		switch {
 		case isAboutOutput || option.IsGccOnly() || option.ChecksLayering() || option.IsCoverage():
 		case option.NamesPathToRead():
-			flags = append(flags, option.Name, d.places.lasting(option.Value))
+			flags = append(flags, option.Name, d.paths.stable(option.Value))
 		default:
 			flags = append(flags, option.Words...)
 		}
@@ -135,19 +135,19 @@ func (d *Database) hostFlags(r *request.Request) []string {
 
 // add keeps a file's first command, which is that of the target nearest to the user's list.
 func (d *Database) add(file string, command []string) {
-	file = d.places.absolute(file)
+	file = d.paths.absolute(file)
 	if _, isKnown := d.entries[file]; !isKnown {
-		d.entries[file] = entry{d.places.workspace, file, slices.Concat(command, []string{"-c", file})}
+		d.entries[file] = entry{d.paths.workspace, file, slices.Concat(command, []string{"-c", file})}
 	}
 }
 
 // Write returns the file that it wrote, and the number of its commands.
 func (d *Database) Write() (file string, count int, err error) {
-	if err := d.places.keep(); err != nil {
+	if err := d.paths.writeMirror(); err != nil {
 		return "", 0, err
 	}
 	byFile := func(a, b entry) int { return strings.Compare(a.File, b.File) }
 	entries := append([]entry{}, slices.SortedFunc(maps.Values(d.entries), byFile)...)
-	file = filepath.Join(d.places.workspace, "compile_commands.json")
+	file = filepath.Join(d.paths.workspace, "compile_commands.json")
 	return file, len(entries), jsonfile.Write(file, entries)
 }

@@ -40,18 +40,18 @@ func (d *Database) nvccMacros(tools *config.Toolchain, c *request.Compile) []str
 		}
 	}
 	key := fmt.Sprint(tools.HostCompiler.Path, bare)
-	if _, isKnown := d.ofNvcc[key]; !isKnown {
-		macros, err := askNvcc(tools, &bare, c.Source)
+	if _, isKnown := d.macroFlags[key]; !isKnown {
+		macros, err := macrosFromDryRun(tools, &bare, c.Source)
 		if err != nil {
 			// One target that cannot be built must not cost all the others their commands.
 			fmt.Fprintf(os.Stderr, "cudacc: warning: the command of %s lacks nvcc's macros: %v\n", c.Source, err)
 		}
-		d.ofNvcc[key] = macros
+		d.macroFlags[key] = macros
 	}
-	return d.ofNvcc[key]
+	return d.macroFlags[key]
 }
 
-func askNvcc(tools *config.Toolchain, r *request.Request, source string) ([]string, error) {
+func macrosFromDryRun(tools *config.Toolchain, r *request.Request, source string) ([]string, error) {
 	c, err := request.CompileOf(r, source, fmt.Sprint("cudacc-editor-", os.Getpid(), ".o"), false)
 	if err != nil {
 		return nil, err

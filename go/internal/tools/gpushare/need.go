@@ -13,8 +13,8 @@ import (
 	"cuda_configure/go/internal/cuda/gpu"
 )
 
-// whole is the number of parts that each GPU is shared out in.
-const whole = 1_000_000
+// wholeGPU is the number of parts that each GPU is shared out in.
+const wholeGPU = 1_000_000
 
 // Need is what one test asks for. Its memory, on each of its GPUs, is either bytes or parts.
 type Need struct {
@@ -32,7 +32,7 @@ func ParseNeed(gpus int, memory string) (Need, error) {
 	if match != nil {
 		need.setMemory(match[1], match[2])
 	}
-	if need.bytes <= 0 && need.parts <= 0 || need.parts > whole {
+	if need.bytes <= 0 && need.parts <= 0 || need.parts > wholeGPU {
 		return need, diag.New(diag.BadSetting, "The GPU memory %q is no amount that a GPU can have.", memory).
 			WithFix("Write one such as 30GB, 512MiB or 40%%.")
 	}
@@ -45,15 +45,15 @@ func ParseNeed(gpus int, memory string) (Need, error) {
 func (n *Need) setMemory(digits, unit string) {
 	number, _ := strconv.ParseFloat(digits, 64)
 	if unit == "%" {
-		n.parts = int64(number * whole / 100)
+		n.parts = int64(number * wholeGPU / 100)
 		return
 	}
-	step := 1000.0
+	base := 1000.0
 	if strings.Contains(unit, "i") {
-		step = 1024
+		base = 1024
 	}
 	for range strings.IndexByte("kmgt", unit[0]) + 1 {
-		number *= step
+		number *= base
 	}
 	n.bytes = int64(number)
 }
@@ -64,9 +64,9 @@ func (n Need) partsOf(device gpu.GPU) int64 {
 	case n.bytes == 0:
 		return n.parts
 	case device.Bytes == 0:
-		return whole
+		return wholeGPU
 	}
-	return int64(float64(n.bytes) / float64(device.Bytes) * whole)
+	return int64(float64(n.bytes) / float64(device.Bytes) * wholeGPU)
 }
 
 // mebibytesOn is 0 if it is not known.
@@ -74,12 +74,12 @@ func (n Need) mebibytesOn(device gpu.GPU) int64 {
 	if n.bytes > 0 {
 		return max(n.bytes>>20, 1)
 	}
-	return device.Bytes * n.parts / whole >> 20
+	return device.Bytes * n.parts / wholeGPU >> 20
 }
 
 // candidates returns the devices that are large enough. It fails if waiting for them would never end.
 func (n Need) candidates(visible []gpu.GPU) ([]gpu.GPU, error) {
-	large := slices.DeleteFunc(slices.Clone(visible), func(device gpu.GPU) bool { return n.partsOf(device) > whole })
+	large := slices.DeleteFunc(slices.Clone(visible), func(device gpu.GPU) bool { return n.partsOf(device) > wholeGPU })
 	if len(large) >= n.GPUs {
 		return large, nil
 	}
@@ -102,9 +102,9 @@ func (n Need) candidates(visible []gpu.GPU) ([]gpu.GPU, error) {
 	return nil, problem.WithFix("%s", fix)
 }
 
-// place returns the least used devices that have room, in their order, or nil. It takes the used parts by ID.
-func (n Need) place(candidates []gpu.GPU, used map[string]int64) []gpu.GPU {
-	isFull := func(device gpu.GPU) bool { return used[device.ID]+n.partsOf(device) > whole }
+// choose returns the least used devices that have room, in their order, or nil. It takes the used parts by ID.
+func (n Need) choose(candidates []gpu.GPU, used map[string]int64) []gpu.GPU {
+	isFull := func(device gpu.GPU) bool { return used[device.ID]+n.partsOf(device) > wholeGPU }
 	free := slices.DeleteFunc(slices.Clone(candidates), isFull)
 	if len(free) < n.GPUs {
 		return nil

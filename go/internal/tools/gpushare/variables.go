@@ -38,14 +38,14 @@ func (s *Share) Variables(log io.Writer) []string {
 	if mebibytes > 0 {
 		variables = append(variables, fmt.Sprint(memoryVariable, "=", mebibytes))
 	}
-	if s.need.parts == whole {
+	if s.need.parts == wholeGPU {
 		return variables
 	}
 
 	// TensorFlow and JAX would otherwise take most of the GPU as they start.
 	if mebibytes > 0 {
 		limit := float64(mebibytes)
-		variables = append(variables, within(log, "TF_PER_DEVICE_MEMORY_LIMIT_MB", limit, limit))
+		variables = append(variables, limitVariable(log, "TF_PER_DEVICE_MEMORY_LIMIT_MB", limit, limit))
 	}
 	return append(variables, s.forJAX(log))
 }
@@ -54,10 +54,10 @@ func (s *Share) forJAX(log io.Writer) string {
 	if s.need.bytes > 0 && slices.ContainsFunc(s.devices, func(device gpu.GPU) bool { return device.Bytes == 0 }) {
 		return "XLA_PYTHON_CLIENT_PREALLOCATE=false" // JAX takes only a fraction as its limit.
 	}
-	pool, share := int64(jaxDefault*whole), int64(whole)
+	pool, share := int64(jaxDefault*wholeGPU), int64(wholeGPU)
 	for _, device := range s.devices {
 		parts := s.need.partsOf(device)
-		pool, share = min(pool, poolOf(device, parts)), min(share, parts)
+		pool, share = min(pool, jaxPoolParts(device, parts)), min(share, parts)
 	}
 
 	// JAX refuses to start if both of the variable's names are set. Every release reads the longer one.
@@ -65,20 +65,20 @@ func (s *Share) forJAX(log io.Writer) string {
 	if os.Getenv(name) == "" {
 		name = "XLA_PYTHON_CLIENT_MEM_FRACTION"
 	}
-	return within(log, name, float64(pool)/whole, float64(share)/whole)
+	return limitVariable(log, name, float64(pool)/wholeGPU, float64(share)/wholeGPU)
 }
 
-// poolOf returns how many of a share's parts JAX may take for arrays.
-func poolOf(device gpu.GPU, parts int64) int64 {
+// jaxPoolParts returns how many of a share's parts JAX may take for arrays.
+func jaxPoolParts(device gpu.GPU, parts int64) int64 {
 	if device.Bytes == 0 {
 		return int64(jaxDefault * float64(parts))
 	}
-	return max(parts-contextBytes*whole/device.Bytes, parts/2, 1)
+	return max(parts-contextBytes*wholeGPU/device.Bytes, parts/2, 1)
 }
 
-// within keeps the user's value of a variable if it is a number above zero and up to a limit.
-func within(log io.Writer, name string, ours, limit float64) string {
-	given, value := os.Getenv(name), strconv.FormatFloat(ours, 'f', -1, 64)
+// limitVariable keeps the user's value of a variable if it is a number above zero and up to a limit.
+func limitVariable(log io.Writer, name string, fallback, limit float64) string {
+	given, value := os.Getenv(name), strconv.FormatFloat(fallback, 'f', -1, 64)
 	if number, err := strconv.ParseFloat(strings.TrimSpace(given), 64); err == nil && number > 0 && number <= limit {
 		return name + "=" + given
 	}

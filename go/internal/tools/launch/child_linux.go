@@ -8,15 +8,15 @@ import (
 	"time"
 )
 
-// endWithThisProcess keeps a killed launcher from leaving its test on the GPU.
-func endWithThisProcess(cmd *exec.Cmd) {
+// killWithLauncher keeps a killed launcher from leaving its test on the GPU.
+func killWithLauncher(cmd *exec.Cmd) {
 	runtime.LockOSThread() // The signal comes when the thread that started the program ends.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 }
 
-// takeTurn waits until no other test runs compute-sanitizer in this network namespace. Every sandbox gives out the same
+// waitForSanitizerLock waits until no other test runs compute-sanitizer in this network namespace. Every sandbox gives out the same
 // process ids, and two tools then hang, or report each other's findings.
-func takeTurn() error {
+func waitForSanitizerLock() error {
 	socket, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err

@@ -5,7 +5,7 @@ package launch
 import "os/exec"
 
 // Here Bazel ends the rest itself.
-func endWithThisProcess(*exec.Cmd) {}
+func killWithLauncher(*exec.Cmd) {}
 
 // Here sandboxes have no process ids of their own.
-func takeTurn() error { return nil }
+func waitForSanitizerLock() error { return nil }

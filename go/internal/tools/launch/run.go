@@ -22,7 +22,7 @@ import (
 
 // Run serves one command line, and returns the exit status.
 func (l *Launcher) Run(args []string) (int, error) {
-	options, command, err := l.command(args)
+	options, command, err := l.splitArguments(args)
 	if err != nil {
 		return 0, err
 	}
@@ -41,7 +41,7 @@ func (l *Launcher) Run(args []string) (int, error) {
 	}
 	cmd := exec.Command(command[0], command[1:]...)
 	if l.GPUs == 0 || gpushare.IsInherited() {
-		return supervise(cmd)
+		return runInForeground(cmd)
 	}
 	share, err := l.takeShare()
 	if err != nil {
@@ -52,11 +52,11 @@ func (l *Launcher) Run(args []string) (int, error) {
 	defer share.Release()
 	cmd.ExtraFiles = share.Files
 	cmd.Env = append(os.Environ(), share.Variables(os.Stderr)...)
-	return supervise(cmd)
+	return runInForeground(cmd)
 }
 
-// command tells a launcher's own options, which end with "--", from the program that it is to run.
-func (l *Launcher) command(args []string) (options, command []string, err error) {
+// splitArguments tells a launcher's own options, which end with "--", from the program that it is to run.
+func (l *Launcher) splitArguments(args []string) (options, command []string, err error) {
 	if l.Program != "" {
 		return nil, append([]string{l.runfile(l.Program)}, args...), nil
 	}
@@ -64,7 +64,7 @@ func (l *Launcher) command(args []string) (options, command []string, err error)
 	if end := slices.Index(args, "--"); end >= 0 && strings.HasPrefix(args[0], "-") {
 		options, command = args[:end], args[end+1:]
 	}
-	if len(command) == 0 || strings.HasPrefix(command[0], "-") || slices.ContainsFunc(options, isTheTest) {
+	if len(command) == 0 || strings.HasPrefix(command[0], "-") || slices.ContainsFunc(options, isTestBinary) {
 		return nil, nil, diag.New(diag.BadSetting, "%s was given no program to run.", filepath.Base(l.path)).
 			WithFix("Name it in --run_under, and end any options of its own with --.")
 	}
@@ -78,8 +78,8 @@ func (l *Launcher) command(args []string) (options, command []string, err error)
 	return options, append([]string{test.runfile(test.Program)}, command[1:]...), err
 }
 
-// isTheTest shows that a "--" after it is the test's own.
-func isTheTest(word string) bool {
+// isTestBinary shows that a "--" after it is the test's own.
+func isTestBinary(word string) bool {
 	test := os.Getenv("TEST_BINARY")
 	return test != "" && (word == test || strings.HasSuffix(word, "/"+test))
 }
@@ -90,7 +90,7 @@ func (l *Launcher) readOptions(options []string) error {
 		return nil
 	}
 	memory := ""
-	if tests, err := positive("TF_TESTS_PER_GPU"); err != nil {
+	if tests, err := positiveVariable("TF_TESTS_PER_GPU"); err != nil {
 		return err
 	} else if tests > 0 {
 		memory = strconv.FormatFloat(100/float64(tests), 'f', -1, 64) + "%"
@@ -108,8 +108,8 @@ func (l *Launcher) readOptions(options []string) error {
 	return err
 }
 
-// positive returns 0 for a variable that is not set.
-func positive(variable string) (int, error) {
+// positiveVariable returns 0 for a variable that is not set.
+func positiveVariable(variable string) (int, error) {
 	text := strings.TrimSpace(os.Getenv(variable))
 	number, _ := strconv.Atoi(text)
 	if text != "" && number < 1 {
@@ -120,7 +120,7 @@ func positive(variable string) (int, error) {
 
 func (l *Launcher) takeShare() (*gpushare.Share, error) {
 	need, badNeed := gpushare.ParseNeed(l.GPUs, l.GPUMemory)
-	most, badCount := positive("TF_GPU_COUNT")
+	most, badCount := positiveVariable("TF_GPU_COUNT")
 	installed, unlisted := gpu.Installed(filepath.SplitList(os.Getenv("PATH")))
 	visible, err := gpu.Visible(installed)
 	if err = cmp.Or(badNeed, badCount, unlisted, err); err != nil {
@@ -131,23 +131,23 @@ func (l *Launcher) takeShare() (*gpushare.Share, error) {
 	}
 
 	// Each sandbox has a /tmp of its own, and all can write to the one /dev/shm.
-	ledger := cmp.Or(os.Getenv("CUDA_TEST_LOCK_DIR"), "/dev/shm/cuda_configure_gpus")
+	lockDir := cmp.Or(os.Getenv("CUDA_TEST_LOCK_DIR"), "/dev/shm/cuda_configure_gpus")
 	endWait := logWait(os.Stderr, "other tests to free its share of the GPUs",
 		"Give it a longer timeout, or run fewer tests at once with --local_test_jobs.")
-	share, err := gpushare.Take(ledger, need, visible)
+	share, err := gpushare.Take(lockDir, need, visible)
 	endWait()
 	if ofFile := (*os.PathError)(nil); errors.As(err, &ofFile) {
-		return nil, diag.New(diag.PathNotFound, "Tests cannot share the GPUs through %s: %v.", ledger, err).
+		return nil, diag.New(diag.PathNotFound, "Tests cannot share the GPUs through %s: %v.", lockDir, err).
 			WithFix("Name a directory that all tests can write to in --test_env=CUDA_TEST_LOCK_DIR " +
 				"and in --sandbox_writable_path.")
 	}
 	return share, err
 }
 
-// supervise runs a program as if it were this one.
-func supervise(cmd *exec.Cmd) (int, error) {
+// runInForeground runs a program as if it were this one.
+func runInForeground(cmd *exec.Cmd) (int, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	endWithThisProcess(cmd)
+	killWithLauncher(cmd)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	if err := cmd.Start(); err != nil {

@@ -10,18 +10,18 @@ import (
 
 // prepareSanitizer sets this process's variables, and returns once compute-sanitizer can start.
 func prepareSanitizer(log io.Writer) error {
-	exposeAllocations(log)
+	disableMemoryPools(log)
 	if os.Getenv("TEST_BINARY") == "" {
 		return nil
 	}
 	defer logWait(log, "another test's compute-sanitizer, with which it shares the network",
 		"Run the tests in a sandbox without the network, or with --local_test_jobs=1.")()
-	return takeTurn()
+	return waitForSanitizerLock()
 }
 
-// exposeAllocations has frameworks allocate each tensor from CUDA. The sanitizer takes a whole pool for one allocation,
+// disableMemoryPools has frameworks allocate each tensor from CUDA. The sanitizer takes a whole pool for one allocation,
 // and so misses an access that leaves a tensor and stays in the pool.
-func exposeAllocations(log io.Writer) {
+func disableMemoryPools(log io.Writer) {
 	for _, allocator := range []struct{ name, direct string }{
 		// Recent releases of JAX round each array up to 2 MiB under "platform". CUDA's own pool tells the true size.
 		{"XLA_PYTHON_CLIENT_ALLOCATOR", "cuda_async"},

@@ -26,7 +26,7 @@ func TestSanitizersSeeEachTensor(t *testing.T) {
 		}
 		t.Setenv(c.name, c.given)
 		var log strings.Builder
-		exposeAllocations(&log)
+		disableMemoryPools(&log)
 		fixture.Equal(t, c.name+" from "+c.given, os.Getenv(c.name), c.want)
 		fixture.Contains(t, "the log", log.String(), c.logged)
 		fixture.Equal(t, "whether the log is empty", log.Len() == 0, c.logged == "")
@@ -34,7 +34,7 @@ func TestSanitizersSeeEachTensor(t *testing.T) {
 }
 
 func TestTheUsersOptionReplacesOurs(t *testing.T) {
-	ours := []string{"--error-exitcode=1", "--padding=256", "--tool=memcheck"}
-	got := unlessGiven(ours, []string{"--padding", "0", "--error-exitcode=3", "--tools"})
+	defaults := []string{"--error-exitcode=1", "--padding=256", "--tool=memcheck"}
+	got := withoutOverridden(defaults, []string{"--padding", "0", "--error-exitcode=3", "--tools"})
 	fixture.Equal(t, "our options", got, []string{"--tool=memcheck"})
 }

@@ -70,13 +70,13 @@ func (l *Launcher) underTool(options, command []string) ([]string, error) {
 	case "ncu":
 		before = []string{"--import-source=yes", "--source-folders=" + sources[0]}
 	}
-	return slices.Concat([]string{program}, unlessGiven(l.Tool.Args, options), before, options, after, command), nil
+	return slices.Concat([]string{program}, withoutOverridden(l.Tool.Args, options), before, options, after, command), nil
 }
 
-// unlessGiven drops each of our --name=value that the user has too, since compute-sanitizer refuses an option twice.
-func unlessGiven(ours, options []string) []string {
-	return slices.DeleteFunc(slices.Clone(ours), func(our string) bool {
-		name, _, _ := strings.Cut(our, "=")
+// withoutOverridden drops each of our --name=value that the user has too, since compute-sanitizer refuses an option twice.
+func withoutOverridden(defaults, options []string) []string {
+	return slices.DeleteFunc(slices.Clone(defaults), func(builtIn string) bool {
+		name, _, _ := strings.Cut(builtIn, "=")
 		isSame := func(option string) bool { return option == name || strings.HasPrefix(option, name+"=") }
 		return slices.ContainsFunc(options, isSame)
 	})

@@ -26,12 +26,12 @@ type File struct {
 	// LinkTo is set for a symbolic link, which has no source. It is a path from the link's directory.
 	LinkTo           string
 	isEmptyDirectory bool
-	// otherPlaces are the links that stand for copies of the file.
-	otherPlaces []string
-	// loads is empty unless it is a linked ELF file.
-	loads binfile.SharedLibrary
-	// ofCuda is set for a library of the CUDA repository, which is shipped as it is.
-	ofCuda bool
+	// linkPaths are the links that stand for copies of the file.
+	linkPaths []string
+	// elf is empty unless it is a linked ELF file.
+	elf binfile.SharedLibrary
+	// isCuda is set for a library of the CUDA repository, which is shipped as it is.
+	isCuda bool
 }
 
 // Bundle has its files by their places.
@@ -43,8 +43,8 @@ func readFile(source string) (*File, error) {
 		return nil, err
 	}
 	defer opened.Close()
-	loads, _ := binfile.ReadELF(opened) // Data loads nothing.
-	return &File{Source: source, loads: loads}, nil
+	elf, _ := binfile.ReadELF(opened) // Data loads nothing.
+	return &File{Source: source, elf: elf}, nil
 }
 
 // NewBundle lays out a program with its runfiles, which are given by their paths from the root of the runfiles.
@@ -53,30 +53,30 @@ func NewBundle(program string, runfiles map[string]string) (Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	if main.loads.CPU == "" {
+	if main.elf.CPU == "" {
 		return nil, diag.New(diag.CannotShip, "%s is not a Linux program.", program).
 			WithFix("Name a cc_binary or a cuda_binary, and build for Linux.")
 	}
-	place := "bin/" + path.Base(program)
-	b := Bundle{place: main}
-	if err := b.addRunfiles(place+".runfiles", program, runfiles); err != nil {
+	dest := "bin/" + path.Base(program)
+	b := Bundle{dest: main}
+	if err := b.addRunfiles(dest+".runfiles", program, runfiles); err != nil {
 		return nil, err
 	}
 	b.dropUnusedRuntime()
-	b.addOtherNames()
-	if err := b.addNeeded(); err != nil {
+	b.addAliases()
+	if err := b.addPrivateLibraries(); err != nil {
 		return nil, err
 	}
-	b.linkCopies()
-	for _, place := range b.places() {
-		if err := b.relocate(place, b[place] == main); err != nil {
+	b.replaceCopiesWithLinks()
+	for _, dest := range b.paths() {
+		if err := b.relocate(dest, b[dest] == main); err != nil {
 			return nil, err
 		}
 	}
 	return b, nil
 }
 
-func (b Bundle) places() []string { return slices.Sorted(maps.Keys(b)) }
+func (b Bundle) paths() []string { return slices.Sorted(maps.Keys(b)) }
 
 func isInSolib(name string) bool { return strings.Contains("/"+name, "/_solib_") }
 
@@ -116,24 +116,24 @@ func (b Bundle) addLibrary(name string, file *File) error {
 func (b Bundle) dropUnusedRuntime() {
 	var needed []string
 	for _, file := range b {
-		needed = append(needed, file.loads.Needed...)
+		needed = append(needed, file.elf.Needed...)
 	}
 	maps.DeleteFunc(b, func(_ string, file *File) bool {
-		isRuntime := file.ofCuda && catalog.OfSoname(file.loads.Soname) == catalog.Named(catalog.Runtime)
-		return isRuntime && !slices.Contains(needed, file.loads.Soname)
+		isRuntime := file.isCuda && catalog.OfSoname(file.elf.Soname) == catalog.Named(catalog.Runtime)
+		return isRuntime && !slices.Contains(needed, file.elf.Soname)
 	})
 }
 
-// addNeeded adds what the files find only through paths of this machine, such as a private compiler's C++ library.
-func (b Bundle) addNeeded() error {
-	for queue := b.places(); len(queue) > 0; queue = queue[1:] {
+// addPrivateLibraries adds what the files find only through paths of this machine, such as a private compiler's C++ library.
+func (b Bundle) addPrivateLibraries() error {
+	for queue := b.paths(); len(queue) > 0; queue = queue[1:] {
 		file := b[queue[0]]
-		for _, soname := range file.loads.Needed {
-			place := libraryDir + "/" + soname
-			if file.ofCuda || b[place] != nil || isDriver(soname) {
+		for _, soname := range file.elf.Needed {
+			dest := libraryDir + "/" + soname
+			if file.isCuda || b[dest] != nil || isDriver(soname) {
 				continue
 			}
-			source := findPrivate(soname, file.loads.SearchPath)
+			source := findPrivate(soname, file.elf.SearchPath)
 			if source == "" && catalog.OfSoname(soname) != nil {
 				return diag.New(diag.CannotShip, "%s needs %s, which is not among its runfiles.", file.Source, soname).
 					WithFix("Add that library's target to the deps of the bundled program. " +
@@ -146,8 +146,8 @@ func (b Bundle) addNeeded() error {
 			if err != nil {
 				return err
 			}
-			private.loads.SearchPath = append(private.loads.SearchPath, path.Dir(source))
-			b[place], queue = private, append(queue, place)
+			private.elf.SearchPath = append(private.elf.SearchPath, path.Dir(source))
+			b[dest], queue = private, append(queue, dest)
 		}
 	}
 	return nil

@@ -24,7 +24,7 @@ type Extension struct {
 
 // Relocate changes a linked library so that it finds NVIDIA's wheels, and names no directory of this machine.
 func (e Extension) Relocate(name string, content []byte) error {
-	loads, err := binfile.ReadELF(bytes.NewReader(content))
+	elf, err := binfile.ReadELF(bytes.NewReader(content))
 	if err != nil {
 		return diag.New(diag.CannotShip, "%s is not a Linux library.", name).WithFix("Build extensions for Linux.")
 	}
@@ -41,16 +41,16 @@ func (e Extension) Relocate(name string, content []byte) error {
 		return err
 	}
 	searchPath := []string{"$ORIGIN"}
-	for _, dir := range slices.Concat(e.wheelDirs(loads.Needed), e.SiteDirs) {
+	for _, dir := range slices.Concat(e.wheelDirs(elf.Needed), e.SiteDirs) {
 		searchPath = append(searchPath, "$ORIGIN/"+strings.Repeat("../", e.Depth)+path.Clean(dir))
 	}
-	return dynamic.SetSearchPath(append(searchPath, usersOwn(loads.SearchPath)...))
+	return dynamic.SetSearchPath(append(searchPath, portableEntries(elf.SearchPath)...))
 }
 
-// usersOwn returns the entries of a search path that came from linkopts, and mean the same on any machine.
-func usersOwn(searchPath []string) []string {
+// portableEntries returns the entries of a search path that came from linkopts, and mean the same on any machine.
+func portableEntries(searchPath []string) []string {
 	return slices.DeleteFunc(searchPath, func(dir string) bool {
-		return !strings.HasPrefix(dir, "$ORIGIN/") || isBazels(dir) || strings.Contains(dir, ".runfiles/")
+		return !strings.HasPrefix(dir, "$ORIGIN/") || isSolibEntry(dir) || strings.Contains(dir, ".runfiles/")
 	})
 }
 

@@ -14,45 +14,45 @@ import (
 	"cuda_configure/go/internal/driver/link"
 )
 
-// addOtherNames adds a link for each name but its own by which a library is asked for.
-func (b Bundle) addOtherNames() {
-	for _, place := range b.places() {
-		if path.Dir(place) != libraryDir {
+// addAliases adds a link for each name but its own by which a library is asked for.
+func (b Bundle) addAliases() {
+	for _, dest := range b.paths() {
+		if path.Dir(dest) != libraryDir {
 			continue
 		}
-		file := b[place]
-		names := []string{file.loads.Soname}
-		if file.ofCuda {
-			names = releaseNames(file)
+		file := b[dest]
+		names := []string{file.elf.Soname}
+		if file.isCuda {
+			names = installedNames(file)
 		}
 		for _, name := range names {
 			if name == path.Base(name) && b[libraryDir+"/"+name] == nil {
-				b[libraryDir+"/"+name] = &File{LinkTo: path.Base(place)}
+				b[libraryDir+"/"+name] = &File{LinkTo: path.Base(dest)}
 			}
 		}
 	}
 }
 
-// releaseNames has the long name that a plugin was installed under. cuDNN asks for that first, and would get the other
+// installedNames has the long name that a plugin was installed under. cuDNN asks for that first, and would get the other
 // machine's copy.
-func releaseNames(file *File) []string {
+func installedNames(file *File) []string {
 	installed, _ := filepath.EvalSymlinks(file.Source)
 	name := filepath.Base(installed)
-	if catalog.IsPlugin(file.loads.Soname) && strings.HasPrefix(name, file.loads.Soname+".") {
+	if catalog.IsPlugin(file.elf.Soname) && strings.HasPrefix(name, file.elf.Soname+".") {
 		return []string{name}
 	}
 	return nil
 }
 
-// isBazels reports whether an entry of a search path leads to the libraries that Bazel staged.
-func isBazels(dir string) bool {
+// isSolibEntry reports whether an entry of a search path leads to the libraries that Bazel staged.
+func isSolibEntry(dir string) bool {
 	return isInSolib(dir) || path.Base(dir) == link.SolibDir || path.Base(dir) == link.DriverSolibDir
 }
 
 // relocate turns the search path of the program, or of a file that Bazel linked, to the bundle's libraries.
-func (b Bundle) relocate(place string, isProgram bool) error {
-	file := b[place]
-	if !isProgram && !slices.ContainsFunc(file.loads.SearchPath, isBazels) {
+func (b Bundle) relocate(dest string, isProgram bool) error {
+	file := b[dest]
+	if !isProgram && !slices.ContainsFunc(file.elf.SearchPath, isSolibEntry) {
 		return nil
 	}
 	content, err := os.ReadFile(file.Source)
@@ -63,13 +63,13 @@ func (b Bundle) relocate(place string, isProgram bool) error {
 	if dynamic == nil && err == nil {
 		return nil // It is linked statically.
 	}
-	searchPath := searchPathOf(place, file.otherPlaces)
+	searchPath := searchPathOf(dest, file.linkPaths)
 	if err == nil {
 		err = dynamic.SetSearchPath(searchPath)
 	}
 	if errors.Is(err, binfile.ErrNoRoom) && !b.needsProgramsSearchPath() {
 		err = nil
-		if len(file.loads.SearchPath) > 0 {
+		if len(file.elf.SearchPath) > 0 {
 			err = dynamic.SetSearchPath(nil)
 		}
 	}
@@ -83,11 +83,11 @@ func (b Bundle) relocate(place string, isProgram bool) error {
 }
 
 // searchPathOf has an entry for each place, since $ORIGIN is the directory of the link that a library is opened by.
-func searchPathOf(place string, otherPlaces []string) []string {
-	searchPath := []string{strings.TrimSuffix("$ORIGIN/"+relative(path.Dir(place), libraryDir), "/.")}
-	for _, other := range otherPlaces {
+func searchPathOf(dest string, linkPaths []string) []string {
+	searchPath := []string{strings.TrimSuffix("$ORIGIN/"+relative(path.Dir(dest), libraryDir), "/.")}
+	for _, other := range linkPaths {
 		dir := path.Dir(other)
-		if dir == path.Dir(place) {
+		if dir == path.Dir(dest) {
 			continue
 		}
 		// By way of the runfiles' own name, so that from another place it leads nowhere, and not out of the bundle.
@@ -103,10 +103,10 @@ func searchPathOf(place string, otherPlaces []string) []string {
 // needsProgramsSearchPath reports whether a file needs bundled libraries, and has no other way to them.
 func (b Bundle) needsProgramsSearchPath() bool {
 	isBundled := func(soname string) bool { return b[libraryDir+"/"+soname] != nil }
-	for place, file := range b {
-		isData := path.Dir(place) != "bin"
-		findsThem := path.Dir(place) == libraryDir || isData && slices.ContainsFunc(file.loads.SearchPath, isBazels)
-		if !findsThem && slices.ContainsFunc(file.loads.Needed, isBundled) {
+	for dest, file := range b {
+		isData := path.Dir(dest) != "bin"
+		findsThem := path.Dir(dest) == libraryDir || isData && slices.ContainsFunc(file.elf.SearchPath, isSolibEntry)
+		if !findsThem && slices.ContainsFunc(file.elf.Needed, isBundled) {
 			return true
 		}
 	}
@@ -119,16 +119,16 @@ var systemDirs = []string{"/lib*", "/usr/lib*", "/lib/*-linux-*", "/usr/lib/*-li
 // LeftOut returns the libraries that are needed, and that are neither in the bundle nor among this system's own.
 func (b Bundle) LeftOut() (sonames []string) {
 	isShipped := map[string]bool{}
-	for place := range b {
-		isShipped[path.Base(place)] = true
+	for dest := range b {
+		isShipped[path.Base(dest)] = true
 	}
 	for _, file := range b {
-		for _, soname := range file.loads.Needed {
+		for _, soname := range file.elf.Needed {
 			isSystems := func(dir string) bool {
 				found, _ := filepath.Glob(dir + "/" + soname)
 				return len(found) > 0
 			}
-			if !file.ofCuda && !isShipped[soname] && !isDriver(soname) && !slices.ContainsFunc(systemDirs, isSystems) {
+			if !file.isCuda && !isShipped[soname] && !isDriver(soname) && !slices.ContainsFunc(systemDirs, isSystems) {
 				sonames = append(sonames, soname)
 			}
 		}

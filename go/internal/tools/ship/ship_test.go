@@ -52,7 +52,7 @@ func TestABundleHasWhatItsProgramNeedsAndNoMore(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fixture.Equal(t, "the files", bundle.places(),
+	fixture.Equal(t, "the files", bundle.paths(),
 		strings.Fields("bin/app bin/app.runfiles/ws/data.o lib/libcublas.so.12 lib/libown.so.1"))
 	if err := bundle.WriteTar("app.tar"); err != nil {
 		t.Fatal(err)
@@ -72,20 +72,13 @@ func TestAPluginIsAlsoFoundByTheNameOfItsRelease(t *testing.T) {
 	linkProgram(t)
 	fixture.Run(t, "g++ -shared library.o -o libcudnn_ops.so.9.14.0 -Wl,-soname,libcudnn_ops.so.9")
 	fixture.Run(t, "ln -s libcudnn_ops.so.9.14.0 libcudnn_ops.so.9")
-	bundle, err := NewBundle("app", map[string]string{
+	runfiles := map[string]string{
 		staged + "libcublas.so.12":   "libcublas.so.12",
 		staged + "libcudnn_ops.so.9": "libcudnn_ops.so.9",
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
-	if err := errors.Join(bundle.WriteDirectory("copied"), bundle.WriteTar("app.tar")); err != nil {
-		t.Fatal(err)
-	}
-	fixture.Run(t, "tar -xf app.tar")
-	for _, dir := range []string{"copied/lib/", "lib/"} {
+	for _, dir := range writeBothForms(t, "app", runfiles) {
 		fixture.Equal(t, "whether both names are one file in "+dir,
-			isSameFile(dir+"libcudnn_ops.so.9.14.0", dir+"libcudnn_ops.so.9"), true)
+			isSameFile(dir+"lib/libcudnn_ops.so.9.14.0", dir+"lib/libcudnn_ops.so.9"), true)
 	}
 }
 
@@ -150,9 +143,9 @@ func TestAnExtensionSearchesTheWheelsOfWhatItLoads(t *testing.T) {
 		if err := extension.Relocate("linked.so", content); err != nil {
 			t.Fatal(err)
 		}
-		loads, _ := binfile.ReadELF(bytes.NewReader(content))
-		fixture.Equal(t, "the search path", strings.Join(loads.SearchPath, ":"), want+":$ORIGIN/../mine")
-		fixture.Equal(t, "its needs", loads.Needed[:3], strings.Fields("libcublas.so.12 libcuda.so.1 libstdc++.so.6"))
+		elf, _ := binfile.ReadELF(bytes.NewReader(content))
+		fixture.Equal(t, "the search path", strings.Join(elf.SearchPath, ":"), want+":$ORIGIN/../mine")
+		fixture.Equal(t, "its needs", elf.Needed[:3], strings.Fields("libcublas.so.12 libcuda.so.1 libstdc++.so.6"))
 		if err := os.WriteFile("shipped.so", content, 0o666); err != nil {
 			t.Fatal(err)
 		}

@@ -15,30 +15,30 @@ import (
 
 // writer is where a bundle goes.
 type writer interface {
-	addFile(place string, mode fs.FileMode, size int64, content io.Reader) error
-	addLink(place, target string) error
-	addDir(place string) error
+	addFile(dest string, mode fs.FileMode, size int64, content io.Reader) error
+	addLink(dest, target string) error
+	addDir(dest string) error
 }
 
 // writeTo goes in the order of the places.
 func (b Bundle) writeTo(w writer) error {
-	for _, place := range b.places() {
-		if err := w.addDir(path.Dir(place)); err != nil {
+	for _, dest := range b.paths() {
+		if err := w.addDir(path.Dir(dest)); err != nil {
 			return err
 		}
-		if err := b[place].writeTo(w, place); err != nil {
+		if err := b[dest].writeTo(w, dest); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *File) writeTo(w writer, place string) error {
+func (f *File) writeTo(w writer, dest string) error {
 	if f.isEmptyDirectory {
-		return w.addDir(place)
+		return w.addDir(dest)
 	}
 	if f.LinkTo != "" {
-		return w.addLink(place, f.LinkTo)
+		return w.addLink(dest, f.LinkTo)
 	}
 	source, err := os.Open(f.Source)
 	if err != nil {
@@ -53,11 +53,11 @@ func (f *File) writeTo(w writer, place string) error {
 	if f.Edited != nil {
 		content = bytes.NewReader(f.Edited) // It has the same size.
 	}
-	return w.addFile(place, modeOf(place, info), info.Size(), content)
+	return w.addFile(dest, modeOf(dest, info), info.Size(), content)
 }
 
-func modeOf(place string, source fs.FileInfo) fs.FileMode {
-	if source.Mode()&0o100 != 0 || strings.HasPrefix(place, libraryDir+"/") {
+func modeOf(dest string, source fs.FileInfo) fs.FileMode {
+	if source.Mode()&0o100 != 0 || strings.HasPrefix(dest, libraryDir+"/") {
 		return 0o755
 	}
 	return 0o644
@@ -68,12 +68,12 @@ func (b Bundle) WriteDirectory(dir string) error { return b.writeTo(directoryWri
 
 type directoryWriter string
 
-func (w directoryWriter) addDir(place string) error {
-	return os.MkdirAll(filepath.Join(string(w), place), 0o777)
+func (w directoryWriter) addDir(dest string) error {
+	return os.MkdirAll(filepath.Join(string(w), dest), 0o777)
 }
 
-func (w directoryWriter) addFile(place string, mode fs.FileMode, _ int64, content io.Reader) error {
-	file, err := os.OpenFile(filepath.Join(string(w), place), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+func (w directoryWriter) addFile(dest string, mode fs.FileMode, _ int64, content io.Reader) error {
+	file, err := os.OpenFile(filepath.Join(string(w), dest), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -81,8 +81,8 @@ func (w directoryWriter) addFile(place string, mode fs.FileMode, _ int64, conten
 	return errors.Join(err, file.Close())
 }
 
-func (w directoryWriter) addLink(place, target string) error {
-	return os.Symlink(target, filepath.Join(string(w), place))
+func (w directoryWriter) addLink(dest, target string) error {
+	return os.Symlink(target, filepath.Join(string(w), dest))
 }
 
 // WriteTar makes an archive whose bytes depend only on the files.
@@ -114,15 +114,15 @@ func (w tarWriter) addDir(dir string) error {
 	return w.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: dir + "/", Mode: 0o755, ModTime: fixedTime})
 }
 
-func (w tarWriter) addFile(place string, mode fs.FileMode, size int64, content io.Reader) error {
-	if err := w.WriteHeader(&tar.Header{Name: place, Mode: int64(mode), Size: size, ModTime: fixedTime}); err != nil {
+func (w tarWriter) addFile(dest string, mode fs.FileMode, size int64, content io.Reader) error {
+	if err := w.WriteHeader(&tar.Header{Name: dest, Mode: int64(mode), Size: size, ModTime: fixedTime}); err != nil {
 		return err
 	}
 	_, err := io.Copy(w, content)
 	return err
 }
 
-func (w tarWriter) addLink(place, target string) error {
-	header := &tar.Header{Typeflag: tar.TypeSymlink, Name: place, Linkname: target, Mode: 0o777, ModTime: fixedTime}
+func (w tarWriter) addLink(dest, target string) error {
+	header := &tar.Header{Typeflag: tar.TypeSymlink, Name: dest, Linkname: target, Mode: 0o777, ModTime: fixedTime}
 	return w.WriteHeader(header)
 }

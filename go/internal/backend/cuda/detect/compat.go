@@ -12,9 +12,9 @@ import (
 // containers, and conda.
 const compatDirs = "compat compat/lib.real cuda-compat"
 
-// carriedDriver finds the forward-compatibility driver. It must never be the machine's own, so ordinary library
+// findCompatDriver finds the forward-compatibility driver. It must never be the machine's own, so ordinary library
 // directories count only where the user or the pin leads to them.
-func (f *Finder) carriedDriver(row *catalog.Component) (*Component, *diag.Diagnostic) {
+func (f *Finder) findCompatDriver(row *catalog.Component) (*Component, *diag.Diagnostic) {
 	prefixes := f.prefixesOf(f.chosen.places, ".")
 	isNamed := f.pathSetting(row).IsSet()
 	if isNamed {
@@ -29,7 +29,7 @@ func (f *Finder) carriedDriver(row *catalog.Component) (*Component, *diag.Diagno
 			drivers.lib = appendNew(drivers.lib, f.place(prefix).lib...)
 		}
 	}
-	lib, rejected := f.library(row, []*place{drivers}, nil, nil)
+	lib, rejected := f.findLibrary(row, []*place{drivers}, nil, nil)
 	if lib == nil {
 		return nil, diag.New(diag.ComponentNotFound, "%s was not found for CUDA %s.", row.Title, f.cuda).
 			Looked("libcuda.so.1", appendNew(looked, drivers.lib...)).Because(rejected...).
@@ -42,15 +42,6 @@ func (f *Finder) carriedDriver(row *catalog.Component) (*Component, *diag.Diagno
 		Library:     file,
 		LacksOrigin: lib.lacksOrigin,
 	}
-	found.addPlugins(f.plugins(row, lib))
+	found.addPlugins(f.findPlugins(row, lib))
 	return found, nil
-}
-
-func (f *Finder) addCarriedDriver(toolkit *Toolkit, row *catalog.Component) {
-	found, failure := f.carriedDriver(row)
-	if failure != nil {
-		f.reportMissing(row, failure)
-		return
-	}
-	toolkit.Components[row.Name] = found
 }

@@ -20,42 +20,39 @@ func (f *Finder) FindComponents(toolkit *Toolkit) {
 	for _, row := range catalog.Components {
 		switch {
 		case row.PartOf != "":
-		case f.leftToPin(row):
-			f.takeFromPin(toolkit, row)
+		case f.comesFromPin(row):
+			f.addDeferred(toolkit, row)
 		default:
-			f.family(toolkit, row)
+			f.addWithParts(toolkit, row)
 		}
 	}
-	toolkit.Headers[catalog.Runtime] = f.coreEntries()
-	f.connect(toolkit)
+	toolkit.Headers[catalog.Runtime] = f.runtimeHeaders()
+	f.resolveDependencies(toolkit)
 	if f.pin != nil {
-		f.reportOverruled(toolkit)
+		f.reportIgnoredSettings(toolkit)
 	}
 }
 
-// family finds a row and the rows that are part of it, all from one copy of the headers.
-func (f *Finder) family(toolkit *Toolkit, row *catalog.Component) {
+// addWithParts finds a row and the rows that are part of it, all from one copy of the headers.
+func (f *Finder) addWithParts(toolkit *Toolkit, row *catalog.Component) {
 	if row.Form == catalog.CarriedDriver {
-		f.addCarriedDriver(toolkit, row)
+		found, failure := f.findCompatDriver(row)
+		f.addOrReport(toolkit, row, found, failure)
 		return
 	}
 	places := f.placesOf(row)
-	found, headers, failure := f.firstCopy(row, places)
+	found, headers, failure := f.firstUsableCopy(row, places)
 	if headers != nil {
-		toolkit.Headers[row.Name] = f.entries(row, *headers)
+		toolkit.Headers[row.Name] = f.headerEntries(row, *headers)
 	}
-	if found != nil {
-		toolkit.Components[row.Name] = found
-	} else {
-		f.reportMissing(row, failure)
-	}
+	f.addOrReport(toolkit, row, found, failure)
 	for _, part := range row.Parts() {
 		if headers == nil || row.IsAddOn() && found == nil {
 			same := *failure
 			f.Problems.Add(same.OnlyFor(part.Name))
 			continue
 		}
-		foundPart, problem := f.component(part, *headers, f.withCompiler(part, places))
+		foundPart, problem := f.findComponent(part, *headers, f.withCompiler(part, places))
 		if problem != nil {
 			f.Problems.Add(problem.OnlyFor(part.Name))
 			continue
@@ -64,14 +61,14 @@ func (f *Finder) family(toolkit *Toolkit, row *catalog.Component) {
 	}
 }
 
-// firstCopy returns the first copy of a row that is whole and of the wanted version. Without one it returns why, and
+// firstUsableCopy returns the first copy of a row that is whole and of the wanted version. Without one it returns why, and
 // the first headers of the wanted version if there are any.
-func (f *Finder) firstCopy(row *catalog.Component, places []*place) (*Component, *headerSet, *diag.Diagnostic) {
+func (f *Finder) firstUsableCopy(row *catalog.Component, places []*place) (*Component, *headerSet, *diag.Diagnostic) {
 	wanted := f.settings.GetNamed(row.VersionSetting)
 	var headers *headerSet
 	var incomplete, otherVersion *diag.Diagnostic
 	for set := range f.headerSets(row, places) {
-		if !f.belongs(row, set) {
+		if !f.suitsToolkit(row, set) {
 			continue
 		}
 		stated := f.statedVersion(row, set)
@@ -79,7 +76,7 @@ func (f *Finder) firstCopy(row *catalog.Component, places []*place) (*Component,
 			otherVersion = cmp.Or(otherVersion, explainOtherVersion(row, wanted, set.dir, stated))
 			continue
 		}
-		found, failure := f.component(row, set, places)
+		found, failure := f.findComponent(row, set, places)
 		if failure == nil {
 			return found, &set, nil
 		}
@@ -93,8 +90,12 @@ func (f *Finder) firstCopy(row *catalog.Component, places []*place) (*Component,
 	return nil, headers, cmp.Or(incomplete, otherVersion)
 }
 
-// reportMissing stops the row's users. It stops every build if the row is the runtime, or if a setting asks for it.
-func (f *Finder) reportMissing(row *catalog.Component, failure *diag.Diagnostic) {
+// addOrReport stops the row's users. It stops every build if the row is the runtime, or if a setting asks for it.
+func (f *Finder) addOrReport(toolkit *Toolkit, row *catalog.Component, found *Component, failure *diag.Diagnostic) {
+	if found != nil {
+		toolkit.Components[row.Name] = found
+		return
+	}
 	setting := f.pathSetting(row)
 	if setting.IsSet() {
 		failure.Because("The place to look was set by " + setting.String() + ".")
@@ -114,8 +115,8 @@ func (f *Finder) statedVersion(row *catalog.Component, set headerSet) version.V 
 	return set.version
 }
 
-// belongs rejects a math library outside the toolkit's prefix that goes with another major of CUDA.
-func (f *Finder) belongs(row *catalog.Component, set headerSet) bool {
+// suitsToolkit rejects a math library outside the toolkit's prefix that goes with another major of CUDA.
+func (f *Finder) suitsToolkit(row *catalog.Component, set headerSet) bool {
 	majors, known := row.Majors[f.cuda.Major()]
 	if !known || set.version == nil || set.place.prefix == f.chosen.places[0].prefix {
 		return true
@@ -123,9 +124,9 @@ func (f *Finder) belongs(row *catalog.Component, set headerSet) bool {
 	return slices.Contains(majors, set.version.Major())
 }
 
-func (f *Finder) component(row *catalog.Component, set headerSet, places []*place) (*Component, *diag.Diagnostic) {
+func (f *Finder) findComponent(row *catalog.Component, set headerSet, places []*place) (*Component, *diag.Diagnostic) {
 	if row.Form == catalog.CarriedDriver {
-		return f.carriedDriver(row)
+		return f.findCompatDriver(row)
 	}
 	found := &Component{Version: f.statedVersion(row, set), IncludeDir: f.host.Resolve(set.dir)}
 	if row.Form == catalog.HeaderOnly {
@@ -133,7 +134,7 @@ func (f *Finder) component(row *catalog.Component, set headerSet, places []*plac
 	}
 	// The library beside the headers comes first.
 	places = append([]*place{set.place}, places...)
-	lib, rejected := f.library(row, places, f.cuda, set.version)
+	lib, rejected := f.findLibrary(row, places, f.cuda, set.version)
 	if lib == nil {
 		if row.Form == catalog.OptionalShared {
 			return found, nil
@@ -150,7 +151,7 @@ func (f *Finder) component(row *catalog.Component, set headerSet, places []*plac
 		found.Version = catalog.SuffixOf(lib.soname)
 	}
 	found.LacksOrigin = lib.lacksOrigin
-	found.addPlugins(f.plugins(row, lib))
+	found.addPlugins(f.findPlugins(row, lib))
 	for _, stem := range row.Archives {
 		archive := f.join(f.host.OS.Parent(found.Library), catalog.StaticName(f.host.OS, stem))
 		if f.host.IsFile(archive) {
@@ -159,11 +160,11 @@ func (f *Finder) component(row *catalog.Component, set headerSet, places []*plac
 	}
 	if row.IsAddOn() && f.host.OS == host.Linux && row.FixedName(host.Linux) == "" {
 		found.Bundled = f.newerCxxRuntime(lib)
-		major := f.builtFor(row, found)
+		major := f.builtForMajor(row, found)
 		if major != 0 && major != f.cuda.Major() {
 			return nil, diag.New(diag.WrongCudaMajor, "%s %s (%s) was built for CUDA %d, but the toolkit is CUDA %s.",
 				row.Title, found.Version, lib.path, major, f.cuda).
-				WithFix("Install %s for CUDA %d%s.", row.Title, f.cuda.Major(), whereToPut(row))
+				WithFix("Install %s for CUDA %d%s.", row.Title, f.cuda.Major(), installHint(row))
 		}
 	}
 	return found, nil

@@ -16,7 +16,7 @@ func (f *Finder) FindCrossLibraries(toolkit *Toolkit, prefixes []string) map[str
 			continue
 		}
 		set := headerSet{place: &place{}, dir: own.IncludeDir, version: own.Version}
-		found, problem := f.component(row, set, f.chosen.places)
+		found, problem := f.findComponent(row, set, f.chosen.places)
 		if problem != nil {
 			const fix = "Install it for aarch64 (NVIDIA's cuda-cross packages), or add the prefix that has it to %s."
 			problem.WithFix(fix, settings.CrossPaths.Name)
@@ -25,6 +25,6 @@ func (f *Finder) FindCrossLibraries(toolkit *Toolkit, prefixes []string) map[str
 			target.Components[row.Name] = found
 		}
 	}
-	f.connect(target)
+	f.resolveDependencies(target)
 	return target.Components
 }

@@ -12,11 +12,11 @@ var cxxRuntime = []string{"libstdc++.so.6", "libgcc_s.so.1"}
 
 // newerCxxRuntime returns the C++ run-time libraries beside a library that it needs in place of the
 // system's. conda builds NCCL against a libstdc++ that is newer than most distributions'.
-func (f *Finder) newerCxxRuntime(of *library) []Entry {
+func (f *Finder) newerCxxRuntime(lib *library) []Entry {
 	var bundled []Entry
-	dependants := []string{of.path}
+	dependants := []string{lib.path}
 	for _, soname := range cxxRuntime {
-		beside := f.join(f.host.OS.Parent(of.path), soname)
+		beside := f.join(f.host.OS.Parent(lib.path), soname)
 		system := f.systemLibrary(soname)
 		if system == "" || !f.host.IsFile(beside) || f.host.Resolve(beside) == f.host.Resolve(system) {
 			continue
@@ -46,13 +46,8 @@ func (f *Finder) systemLibrary(soname string) string {
 }
 
 func (f *Finder) symbolVersions(name string) binfile.SymbolVersions {
-	if known, ok := f.symbols[name]; ok {
-		return known
-	}
-	if file, err := f.host.Open(name); err == nil {
-		read := func() (binfile.SymbolVersions, error) { return binfile.ReadSymbolVersions(file), nil }
-		f.symbols[name], _ = host.CachedValue(f.host, "symbol versions", name, read)
-		file.Close()
+	if _, ok := f.symbols[name]; !ok {
+		f.symbols[name] = host.CachedFromFile(f.host, "symbol versions", name, binfile.ReadSymbolVersions)
 	}
 	return f.symbols[name]
 }

@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,17 +16,18 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// reportPassedOver says why a hint that came earlier in the order was not followed.
-func (f *Finder) reportPassedOver(earlier []origin, incomplete []install) {
+// reportSkippedToolkits says why a hint that came earlier in the order was not followed.
+func (f *Finder) reportSkippedToolkits(earlier []searchStep, incomplete []install) {
 	for _, candidate := range incomplete {
 		f.Problems.Add(diag.New(diag.IgnoredSetting,
 			"Passed over CUDA %s in %s (from %s): it lacks nvcc or the cudart library.",
 			candidate.Version, candidate.Path, candidate.FoundBy))
 	}
-	for _, o := range earlier {
-		if (o.source == settings.CudaHome.Name || o.source == settings.CudaPath.Name) && len(f.installs(o)) == 0 {
+	for _, step := range earlier {
+		isToolkitHint := step.source == settings.CudaHome.Name || step.source == settings.CudaPath.Name
+		if isToolkitHint && len(f.installs(step)) == 0 {
 			const format = "Passed over %s=%s: it holds no CUDA toolkit."
-			f.Problems.Add(diag.New(diag.IgnoredSetting, format, o.source, f.settings.Raw(o.source)))
+			f.Problems.Add(diag.New(diag.IgnoredSetting, format, step.source, f.settings.Raw(step.source)))
 		}
 	}
 }
@@ -43,16 +45,16 @@ func (f *Finder) explainOtherVersions(wanted settings.Value, seen []install, exp
 		wanted.Source, seen[0].Version, wanted.Version)
 }
 
-func (f *Finder) explainAbsence(searched []origin, explicit bool) *diag.Diagnostic {
+func (f *Finder) explainNoToolkit(searched []searchStep, explicit bool) *diag.Diagnostic {
 	var looked []string
-	for _, o := range searched {
-		for _, prefix := range o.prefixes {
-			f.watchFor(prefix)
-			problem := f.explainPartial(o, prefix)
+	for _, step := range searched {
+		for _, prefix := range step.prefixes {
+			f.watchForInstall(prefix)
+			problem := f.explainPartial(step, prefix)
 			if problem != nil {
 				return problem
 			}
-			looked = appendNew(looked, fmt.Sprintf("%s (%s)", prefix, o.source))
+			looked = appendNew(looked, fmt.Sprintf("%s (%s)", prefix, step.source))
 		}
 	}
 	if explicit {
@@ -79,15 +81,15 @@ func (f *Finder) explainAbsence(searched []origin, explicit bool) *diag.Diagnost
 }
 
 // explainPartial recognises a prefix that has some of CUDA and no cuda.h.
-func (f *Finder) explainPartial(o origin, prefix string) *diag.Diagnostic {
+func (f *Finder) explainPartial(step searchStep, prefix string) *diag.Diagnostic {
 	here := []*place{f.place(prefix)}
-	runtime, _ := f.library(catalog.Named(catalog.Runtime), here, nil, nil)
+	runtime, _ := f.findLibrary(catalog.Named(catalog.Runtime), here, nil, nil)
 	nvcc := f.nvccIn(here)
 	var has string
 	lacks := []string{"no headers (cuda.h)"}
 	switch {
 	case runtime != nil:
-		has = "CUDA's run-time libraries (" + runtime.describe(f.host) + ")"
+		has = "CUDA's run-time libraries (" + path.Base(f.host.Resolve(runtime.path)) + ")"
 		if nvcc == "" {
 			lacks = slices.Insert(lacks, 0, "no nvcc")
 		}
@@ -98,7 +100,7 @@ func (f *Finder) explainPartial(o origin, prefix string) *diag.Diagnostic {
 		return nil
 	}
 	const format = "%s (from %s) has %s, but %s."
-	return diag.New(diag.ToolkitIncomplete, format, prefix, o.source, has, strings.Join(lacks, " and ")).
+	return diag.New(diag.ToolkitIncomplete, format, prefix, step.source, has, strings.Join(lacks, " and ")).
 		Looked("cuda.h", here[0].include).Because(f.describeOthers()...).
 		WithFix("Install the development packages there " +
 			"(conda: cuda-nvcc and cuda-cudart-dev; Debian: nvidia-cuda-toolkit), " +
@@ -115,10 +117,10 @@ func (f *Finder) explainNoNvcc(toolkit *Toolkit, others []string) *diag.Diagnost
 		WithFix(fix, f.cuda, strings.ReplaceAll(f.cuda.String(), ".", "-"))
 }
 
-func explainBrokenNvcc(toolkit *Toolkit, nvcc string, answer nvccAnswer) *diag.Diagnostic {
+func explainBrokenNvcc(toolkit *Toolkit, nvcc string, probe versionProbe) *diag.Diagnostic {
 	const fix = "Repair the toolkit in %s (from %s), or choose another with CUDA_TOOLKIT_PATH."
-	return diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, answer.err).
-		Because(host.Excerpt(answer.output)...).
+	return diag.New(diag.ProgramFailed, "`%s --version` failed: %v.", nvcc, probe.err).
+		Because(host.Excerpt(probe.output)...).
 		WithFix(fix, toolkit.Path, toolkit.ChosenBy).
 		OnlyFor(compilers.Nvcc)
 }
@@ -141,10 +143,10 @@ func explainOtherNvvm(toolkit *Toolkit, cicc string, release version.V) *diag.Di
 func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {
 	return diag.New(diag.VersionMismatch, "%s asks for a %s that was not found.", wanted, row.Title).
 		Because(fmt.Sprintf("%s holds %s %s.", dir, row.Title, stated)).
-		WithFix("Set %s to %s, or install %s %s%s.", wanted.Source, stated, row.Title, wanted.Version, whereToPut(row))
+		WithFix("Set %s to %s, or install %s %s%s.", wanted.Source, stated, row.Title, wanted.Version, installHint(row))
 }
 
-func whereToPut(row *catalog.Component) string {
+func installHint(row *catalog.Component) string {
 	paths := row.HeaderOwner().PathSettings
 	if len(paths) > 0 {
 		return ", and set " + paths[0] + " to its prefix if that is not a standard place"
@@ -163,13 +165,13 @@ func (f *Finder) explainNoHeaders(row *catalog.Component, places []*place) *diag
 	const format = "%s was not found for CUDA %s in %s."
 	problem := diag.New(diag.ComponentNotFound, format, row.Title, f.cuda, f.chosen.Path).Looked(row.Markers[0], dirs)
 	if row.Form == catalog.Shared {
-		lib, _ := f.library(row, places, f.cuda, nil)
+		lib, _ := f.findLibrary(row, places, f.cuda, nil)
 		if lib != nil {
 			return problem.Because(lib.path+" is there, without its headers.").
 				WithFix("Install the development package of %s.", row.Title)
 		}
 	}
-	return problem.WithFix("Install it%s.", whereToPut(row))
+	return problem.WithFix("Install it%s.", installHint(row))
 }
 
 func (f *Finder) explainNoLibrary(
@@ -187,5 +189,5 @@ func (f *Finder) explainNoLibrary(
 	return diag.New(name, format, row.Title, cmp.Or(found.Version.String(), "unknown"), found.IncludeDir).
 		Looked(file, f.libraryDirs(row, places)).
 		Because(rejected...).
-		WithFix("Install it%s.", whereToPut(row))
+		WithFix("Install it%s.", installHint(row))
 }

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"iter"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -62,8 +63,8 @@ func (f *Finder) headerSetIn(row *catalog.Component, p *place, dir, variant stri
 
 var variantSuffix = regexp.MustCompile(`^(.*)_v[0-9]+\.h$`)
 
-// entries returns what a copy of a row's headers adds to the virtual include directory.
-func (f *Finder) entries(row *catalog.Component, set headerSet) []Entry {
+// headerEntries returns what a copy of a row's headers adds to the virtual include directory.
+func (f *Finder) headerEntries(row *catalog.Component, set headerSet) []Entry {
 	var guesses []string
 	if f.host.List(set.dir).TooLarge {
 		for _, name := range row.LikelyHeaders(f.host.OS.Match) {
@@ -82,15 +83,15 @@ func (f *Finder) entries(row *catalog.Component, set headerSet) []Entry {
 	return entries
 }
 
-// coreEntries merges the runtime's headers from every place, and the compiler's own from where nvcc is.
-func (f *Finder) coreEntries() []Entry {
+// runtimeHeaders merges the runtime's headers from every place, and the compiler's own from where nvcc is.
+func (f *Finder) runtimeHeaders() []Entry {
 	var entries []Entry
 	for _, p := range f.chosen.places {
 		for _, dir := range p.include {
 			if dir == p.prefix && !f.host.IsFile(f.join(dir, "cuda.h")) {
 				continue
 			}
-			for _, name := range f.coreNames(p, dir) {
+			for _, name := range f.runtimeHeaderNames(p, dir) {
 				// From CUDA 13, include/cccl is an include directory of its own.
 				owner := catalog.OwnerOf(name, f.host.OS.Match)
 				if name != "cccl" && owner.Name == catalog.Runtime {
@@ -109,8 +110,8 @@ func (f *Finder) coreEntries() []Entry {
 	return entries
 }
 
-// coreNames takes all of a directory that is CUDA's alone, so that a future release's new headers come too.
-func (f *Finder) coreNames(p *place, dir string) []string {
+// runtimeHeaderNames takes all of a directory that is CUDA's alone, so that a future release's new headers come too.
+func (f *Finder) runtimeHeaderNames(p *place, dir string) []string {
 	listing := f.host.List(dir)
 	if listing.TooLarge {
 		return f.host.Find(dir, nil, catalog.KnownHeaders)
@@ -121,8 +122,8 @@ func (f *Finder) coreNames(p *place, dir string) []string {
 		return !isKnown && !slices.ContainsFunc(catalog.CorePatterns, matches)
 	})
 	sharedPrefix := p.prefix == "/usr" || p.prefix == "/usr/local" || f.host.IsDir(f.join(p.prefix, "conda-meta"))
-	manyStrangers := 4*len(known) < 3*len(listing.Names)
-	shared := dir == p.prefix || sharedPrefix && dir == f.join(p.prefix, "include") || manyStrangers
+	hasManyOthers := 4*len(known) < 3*len(listing.Names)
+	shared := dir == p.prefix || sharedPrefix && dir == f.join(p.prefix, "include") || hasManyOthers
 	if shared || !slices.Contains(known, "cuda.h") {
 		return known
 	}
@@ -150,5 +151,5 @@ func (f *Finder) resolveDir(file string) string {
 		resolved = f.host.Resolve(dir)
 		f.resolvedDirs[dir] = resolved
 	}
-	return f.join(resolved, file[strings.LastIndex(file, "/")+1:])
+	return f.join(resolved, path.Base(file))
 }

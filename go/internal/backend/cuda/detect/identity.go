@@ -17,8 +17,8 @@ import (
 
 const mostReaders = 4
 
-// inspectors are the programs that no compile or link runs.
-var inspectors = []string{"cuobjdump", "nvdisasm", "nvprune", "__nvcc_device_query"}
+// inspectionTools are the programs that no compile or link runs.
+var inspectionTools = []string{"cuobjdump", "nvdisasm", "nvprune", "__nvcc_device_query"}
 
 // Identity summarises what actions may read of the toolkit without declaring it. The first result covers headers,
 // programs and the device runtime; the second leaves out the headers, so that installing a library relinks nothing.
@@ -26,7 +26,7 @@ var inspectors = []string{"cuobjdump", "nvdisasm", "nvprune", "__nvcc_device_que
 func (t *Toolkit) Identity(h *host.Machine) (whole, programs string) {
 	files := map[string]string{}
 	maps.Copy(files, t.Tools)
-	for _, name := range inspectors {
+	for _, name := range inspectionTools {
 		delete(files, "bin/"+h.OS.Exe(name))
 	}
 	if dir, ok := files["nvvm/lib64"]; ok {

@@ -11,74 +11,63 @@ import (
 // every prefix, because real installs mix them. {target} and {triple} stand for the processor's
 // directory names, and {cuda} for a release of the toolkit's major.
 type layout struct {
-	name                         string
 	only                         host.OS
 	include, lib, bin, libdevice string
 }
 
 var layouts = []layout{
 	// First, because Debian's /usr/bin/nvcc only forwards here.
-	{
-		name:      "Debian",
+	{ // Debian.
 		only:      host.Linux,
 		bin:       "lib/nvidia-cuda-toolkit/bin",
 		libdevice: "lib/nvidia-cuda-toolkit/libdevice",
 	},
-	{
-		name:    "NVIDIA's packages, conda, Jetson",
+	{ // NVIDIA's packages, conda, Jetson.
 		only:    host.Linux,
 		include: "targets/{target}/include targets/{target}/include/cccl",
 		lib:     "targets/{target}/lib targets/{target}/lib64",
 	},
-	{
-		name:    "cuDNN 9's installer",
+	{ // cuDNN 9's installer.
 		only:    host.Windows,
 		include: "include/{cuda}",
 		lib:     "lib/{cuda}/x64",
 		bin:     "bin/{cuda}/x64 bin/{cuda}",
 	},
-	{
-		name:    "Windows",
+	{ // Windows.
 		only:    host.Windows,
 		include: "include/targets/x64 include/targets/x64/cccl",
 		lib:     "lib/x64 extras/CUPTI/libx64",
 		bin:     "bin/x64 extras/CUPTI/lib64 extras/CUPTI/libx64",
 	},
-	{
-		name:      "runfile, archives, wheels, Nix",
+	{ // Runfile, archives, wheels, Nix.
 		include:   "include include/cccl",
 		lib:       "lib64 lib",
 		bin:       "bin nvvm/bin",
 		libdevice: "nvvm/libdevice",
 	},
-	{
-		name:    "CUPTI apart",
+	{ // CUPTI apart.
 		include: "extras/CUPTI/include",
 		lib:     "extras/CUPTI/lib64 extras/CUPTI/lib",
 	},
-	{
-		name:    "multiarch",
+	{ // Multiarch.
 		only:    host.Linux,
 		include: "include/{triple}",
 		lib:     "lib/{triple}",
 	},
-	{
-		name:      "Fedora",
+	{ // Fedora.
 		only:      host.Linux,
 		include:   "include/cuda include/cuda/cccl include/cuda/CUPTI",
 		bin:       "libexec/cuda",
 		libdevice: "share/cuda share/cuda/libdevice",
 	},
-	{
-		name:      "conda on Windows",
+	{ // conda on Windows.
 		only:      host.Windows,
 		include:   "Library/include Library/include/targets/x64 Library/include/targets/x64/cccl",
 		lib:       "Library/lib/x64 Library/lib",
 		bin:       "Library/bin",
 		libdevice: "Library/nvvm/libdevice",
 	},
-	{
-		name:      "everything in one directory",
+	{ // Everything in one directory.
 		include:   ".",
 		lib:       ".",
 		bin:       ".",
@@ -126,7 +115,7 @@ func (f *Finder) place(prefix string) *place {
 
 func (f *Finder) appendExisting(dirs []string, prefix, patterns string) []string {
 	for _, pattern := range strings.Fields(patterns) {
-		for _, dir := range f.spellOut(prefix, pattern) {
+		for _, dir := range f.expandPattern(prefix, pattern) {
 			if !slices.Contains(dirs, dir) && f.host.IsDir(dir) {
 				dirs = append(dirs, dir)
 			}
@@ -135,7 +124,7 @@ func (f *Finder) appendExisting(dirs []string, prefix, patterns string) []string
 	return dirs
 }
 
-func (f *Finder) spellOut(prefix, pattern string) []string {
+func (f *Finder) expandPattern(prefix, pattern string) []string {
 	if strings.Contains(pattern, "{cuda}") {
 		if f.cuda == nil {
 			return nil

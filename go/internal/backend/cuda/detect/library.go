@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/host"
@@ -27,18 +27,9 @@ type library struct {
 	lacksOrigin bool
 }
 
-// describe gives the fullest version that the file's name has.
-func (l *library) describe(h *host.Machine) string { return path.Base(h.Resolve(l.path)) }
-
 // driverDirs hold the real driver, which serves for linking where a toolkit has no stub.
-var driverDirs = []string{
-	"/usr/lib/wsl/lib",
-	"/usr/lib/{triple}",
-	"/usr/lib/{triple}/tegra",
-	"/usr/lib/{triple}/nvidia",
-	"/usr/lib64",
-	"/run/opengl-driver/lib",
-}
+const driverDirs = "usr/lib/wsl/lib usr/lib/{triple} usr/lib/{triple}/tegra usr/lib/{triple}/nvidia usr/lib64 " +
+	"run/opengl-driver/lib"
 
 func (f *Finder) libraryDirs(row *catalog.Component, places []*place) []string {
 	var dirs []string
@@ -56,11 +47,11 @@ func (f *Finder) libraryDirs(row *catalog.Component, places []*place) []string {
 	if f.host.OS == host.Darwin {
 		return f.appendExisting(dirs, "/", "usr/local/cuda/lib")
 	}
-	return f.appendExisting(dirs, "/", strings.Join(driverDirs, " "))
+	return f.appendExisting(dirs, "/", driverDirs)
 }
 
-// library returns a row's library for a toolkit and header version, or else what was wrong with each candidate.
-func (f *Finder) library(row *catalog.Component, places []*place, cuda, own version.V) (*library, []string) {
+// findLibrary returns a row's library for a toolkit and header version, or else what was wrong with each candidate.
+func (f *Finder) findLibrary(row *catalog.Component, places []*place, cuda, own version.V) (*library, []string) {
 	system, stem := f.host.OS, row.Stem(f.host.OS)
 	fixedName := row.FixedName(system)
 	var expected version.V
@@ -87,7 +78,7 @@ func (f *Finder) library(row *catalog.Component, places []*place, cuda, own vers
 		for _, name := range f.sharedNames(dir, stem, expected) {
 			found, err := f.readShared(f.join(dir, name))
 			if err == nil {
-				err = mismatch(row, catalog.SuffixOf(found.soname), expected, cuda)
+				err = checkSoname(row, catalog.SuffixOf(found.soname), expected, cuda)
 			}
 			if err == nil {
 				return found, nil
@@ -100,7 +91,7 @@ func (f *Finder) library(row *catalog.Component, places []*place, cuda, own vers
 
 var errOtherRelease = errors.New("it is of another release than the headers")
 
-func mismatch(row *catalog.Component, actual, expected, cuda version.V) error {
+func checkSoname(row *catalog.Component, actual, expected, cuda version.V) error {
 	if !row.IsAddOn() && version.Compare(cuda, capability.NewestKnownCUDA.First(1)) > 0 {
 		return nil // A future release may name its libraries by other rules.
 	}
@@ -129,10 +120,7 @@ func (f *Finder) sharedNames(dir, stem string, expected version.V) []string {
 	names := f.host.Find(dir, []string{name(""), name("[0-9]*")}, guesses)
 	rank := func(n string) int { return slices.Index(append(preferred[:2:2], n), n) }
 	slices.SortStableFunc(names, func(a, b string) int {
-		if rank(a) != rank(b) {
-			return rank(a) - rank(b)
-		}
-		return version.Compare(catalog.SuffixOf(b), catalog.SuffixOf(a))
+		return cmp.Or(rank(a)-rank(b), version.Compare(catalog.SuffixOf(b), catalog.SuffixOf(a)))
 	})
 	return slices.Compact(names)
 }
@@ -150,7 +138,8 @@ func (f *Finder) readShared(file string) (*library, error) {
 	if f.host.OS == host.Darwin {
 		read = binfile.ReadMachO
 	}
-	shared, err := host.CachedValue(f.host, "loads", file, func() (binfile.SharedLibrary, error) { return read(opened) })
+	parse := func() (binfile.SharedLibrary, error) { return read(opened) }
+	shared, err := host.CachedValue(f.host, "shared library", file, parse)
 	if err != nil && f.host.OS == host.Darwin {
 		f.host.RecordSkipped(file, fmt.Errorf("%w; its file name stands in for its install name", err))
 	} else if err != nil {
@@ -177,12 +166,8 @@ func (f *Finder) attachDLL(found *library, stem string, expected version.V, plac
 	patterns := []string{
 		stem + catalog.WindowsSuffix(expected) + "*.dll", stem + "64_*.dll", stem + "_[0-9]*.dll", stem + ".dll",
 	}
-	if file, err := f.host.Open(found.path); err == nil {
-		named := binfile.ImportedDLL(file)
-		file.Close()
-		if plainFileName.MatchString(named) {
-			patterns = []string{named}
-		}
+	if dll := host.CachedFromFile(f.host, "DLL", found.path, binfile.ImportedDLL); plainFileName.MatchString(dll) {
+		patterns = []string{dll}
 	}
 	shortestFirst := func(a, b string) int { return len(a) - len(b) } // A variant has a longer name, as with ".alt".
 	for _, pattern := range patterns {
@@ -199,26 +184,22 @@ func (f *Finder) attachDLL(found *library, stem string, expected version.V, plac
 	}
 }
 
-// builtFor returns the CUDA major that an add-on was built for, or 0 if its files do not say.
-func (f *Finder) builtFor(row *catalog.Component, found *Component) int {
-	clues := binfile.VersionSources{Function: row.HeaderOwner().CudaVersionFunction}
+// builtForMajor returns the CUDA major that an add-on was built for, or 0 if its files do not say.
+func (f *Finder) builtForMajor(row *catalog.Component, found *Component) int {
+	sources := binfile.VersionSources{Function: row.HeaderOwner().CudaVersionFunction}
 	for _, other := range catalog.Components {
 		if other.SonameTellsCuda {
-			clues.Libraries = append(clues.Libraries, other.Library)
+			sources.Libraries = append(sources.Libraries, other.Library)
 		}
 	}
-	witnesses := []string{found.Library}
+	files := []string{found.Library}
 	if len(found.Plugins) > 0 {
-		witnesses = append(witnesses, found.Plugins[0].Path)
+		files = append(files, found.Plugins[0].Path)
 	}
-	for _, witness := range witnesses {
-		if file, err := f.host.Open(witness); err == nil {
-			read := func() (int, error) { return binfile.BuiltForCUDA(file, clues), nil }
-			major, _ := host.CachedValue(f.host, "CUDA of "+row.Name, witness, read)
-			file.Close()
-			if major != 0 {
-				return major
-			}
+	read := func(file io.ReaderAt) int { return binfile.BuiltForCUDA(file, sources) }
+	for _, file := range files {
+		if major := host.CachedFromFile(f.host, "CUDA of "+row.Name, file, read); major != 0 {
+			return major
 		}
 	}
 	return 0

@@ -1,15 +1,16 @@
 package detect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/base/binfile"
+	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/version"
 	"cuda_configure/go/internal/cuda/capability"
 	"cuda_configure/go/internal/cuda/nvcchelp"
@@ -27,7 +28,7 @@ var optionsOfInterest = []string{
 	"--Wno-deprecated-gpu-targets", "--dlink-time-opt", "--dopt", "--use-local-env",
 }
 
-type nvccAnswer struct {
+type versionProbe struct {
 	version version.V
 	output  string
 	err     error
@@ -43,41 +44,27 @@ func parseNvccVersion(output string) version.V {
 	if match == nil {
 		return nil
 	}
-	full := version.OrUnknown(match[2])
-	if full != nil {
-		return full
-	}
-	return version.OrUnknown(match[1])
+	return version.OrUnknown(cmp.Or(match[2], match[1]))
 }
 
-func (f *Finder) askVersion(nvcc string) nvccAnswer {
-	answer, asked := f.nvccs[nvcc]
+func (f *Finder) probeVersion(nvcc string) versionProbe {
+	probe, asked := f.nvccs[nvcc]
 	if !asked {
-		answer.output, answer.err = f.host.CachedOutput(nvcc, "--version")
-		answer.version = parseNvccVersion(answer.output)
-		if answer.err == nil && answer.version == nil {
-			answer.err = errors.New("it printed no release number")
+		probe.output, probe.err = f.host.CachedOutput(nvcc, "--version")
+		probe.version = parseNvccVersion(probe.output)
+		if probe.err == nil && probe.version == nil {
+			probe.err = errors.New("it printed no release number")
 		}
-		f.nvccs[nvcc] = answer
+		f.nvccs[nvcc] = probe
 	}
-	return answer
+	return probe
 }
 
-func (f *Finder) isScript(program string) bool {
-	file, err := f.host.Open(program)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 2))
-	return string(start) == "#!"
-}
-
-// behindWrapper returns the real nvcc that a script, or a link to ccache, ends up running.
-func (f *Finder) behindWrapper(nvcc string) string {
+// realNvcc returns the real nvcc that a script, or a link to ccache, ends up running.
+func (f *Finder) realNvcc(nvcc string) string {
 	resolved := f.host.Resolve(nvcc)
-	isWrapper := f.isScript(nvcc) || !f.host.OS.Match("nvcc*", path.Base(resolved))
-	if isWrapper && f.host.IsThisMachine() && f.askVersion(nvcc).err == nil {
+	isWrapper := f.host.StartsWith(nvcc, "#!") || !f.host.OS.Match("nvcc*", path.Base(resolved))
+	if isWrapper && f.host.IsThisMachine() && f.probeVersion(nvcc).err == nil {
 		output, _ := f.host.Output(nvcc, "--dryrun", "-E", "-x", "cu", "probe.cu")
 		home := nvccHome.FindStringSubmatch(output)
 		if home != nil {
@@ -102,8 +89,8 @@ func (f *Finder) nvccIn(places []*place) string {
 
 // nvccElsewhere looks for the nvcc of a release outside its install, as pip's wheels need.
 func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
-	for o := range f.defaultOrigins {
-		for _, prefix := range o.prefixes {
+	for step := range f.defaultSteps {
+		for _, prefix := range step.prefixes {
 			p := f.place(prefix)
 			nvcc = f.nvccIn([]*place{p})
 			if nvcc == "" {
@@ -111,15 +98,16 @@ func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 			}
 			release := f.versionAt(p)
 			if f.host.IsThisMachine() {
-				release = f.askVersion(nvcc).version
+				release = f.probeVersion(nvcc).version
 			}
-			if release != nil && release.Matches(cuda) {
+			if release == nil {
+				continue
+			}
+			if release.Matches(cuda) {
 				return nvcc, nil
 			}
-			if release != nil {
-				reason := fmt.Sprintf("%s is of CUDA %s, and cannot be mixed with it.", nvcc, release.First(2))
-				others = appendNew(others, reason)
-			}
+			const format = "%s is of CUDA %s, and cannot be mixed with it."
+			others = appendNew(others, fmt.Sprintf(format, nvcc, release.First(2)))
 		}
 	}
 	return "", others
@@ -132,27 +120,27 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 		nvcc, others = f.nvccElsewhere(f.cuda)
 	}
 	if nvcc == "" {
-		f.watchFor(f.chosen.places[0].prefix)
+		f.watchForInstall(f.chosen.places[0].prefix)
 		f.Problems.Add(f.explainNoNvcc(toolkit, others))
 		return
 	}
 	f.host.Watch(nvcc)
-	unwrapped := f.behindWrapper(nvcc)
+	unwrapped := f.realNvcc(nvcc)
 	toolkit.Nvcc = &Nvcc{Path: unwrapped}
-	f.compilerPlaces = []*place{f.place(f.climb(nvcc)), f.place(f.climb(unwrapped))}
-	toolkit.Tools = f.tools(unwrapped, slices.Concat(f.compilerPlaces, f.chosen.places))
+	f.compilerPlaces = []*place{f.place(f.enclosingPrefix(nvcc)), f.place(f.enclosingPrefix(unwrapped))}
+	toolkit.Tools = f.findTools(unwrapped, slices.Concat(f.compilerPlaces, f.chosen.places))
 	if !f.host.IsThisMachine() {
 		return
 	}
-	answer := f.askVersion(nvcc)
-	toolkit.Nvcc.Version = answer.version
+	probe := f.probeVersion(nvcc)
+	toolkit.Nvcc.Version = probe.version
 	switch {
-	case answer.err != nil:
-		f.Problems.Add(explainBrokenNvcc(toolkit, nvcc, answer))
-	case !answer.version.Matches(f.cuda):
-		f.Problems.Add(explainOtherNvcc(toolkit, nvcc, answer.version))
+	case probe.err != nil:
+		f.Problems.Add(explainBrokenNvcc(toolkit, nvcc, probe))
+	case !probe.version.Matches(f.cuda):
+		f.Problems.Add(explainOtherNvcc(toolkit, nvcc, probe.version))
 	default:
-		f.askAbilities(toolkit.Nvcc, nvcc)
+		f.readNvccHelp(toolkit.Nvcc, nvcc)
 		f.checkNvvm(toolkit)
 	}
 }
@@ -163,18 +151,13 @@ func (f *Finder) checkNvvm(toolkit *Toolkit) {
 	if cicc == "" {
 		return
 	}
-	file, err := f.host.Open(cicc)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	release := parseNvccVersion(f.host.Cached("banner", cicc, func() string { return binfile.ReleaseLine(file) }))
+	release := parseNvccVersion(host.CachedFromFile(f.host, "release line", cicc, binfile.ReleaseLine))
 	if release != nil && !release.Matches(f.cuda) {
 		f.Problems.Add(explainOtherNvvm(toolkit, cicc, release))
 	}
 }
 
-func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
+func (f *Finder) readNvccHelp(nvcc *Nvcc, program string) {
 	// Only the help names the "a" and "f" architectures; --list-gpu-code leaves them out.
 	help, _ := f.host.CachedOutput(program, "--help")
 	var allowed strings.Builder
@@ -201,8 +184,8 @@ func (f *Finder) askAbilities(nvcc *Nvcc, program string) {
 	}
 }
 
-// tools returns the programs and data that nvcc and clang run with, by their classic places.
-func (f *Finder) tools(nvcc string, places []*place) map[string]string {
+// findTools returns the programs and data that nvcc and clang run with, by their classic places.
+func (f *Finder) findTools(nvcc string, places []*place) map[string]string {
 	bins := []string{f.host.OS.Parent(nvcc)}
 	var libdevices, nvvmLibs []string
 	for _, p := range places {

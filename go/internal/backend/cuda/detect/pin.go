@@ -29,9 +29,9 @@ func NewPinnedFinder(h *host.Machine, s *settings.Settings, target Target, pin P
 	return f
 }
 
-// leftToPin reports whether the pin answers for a row, so that it is not looked for. An add-on is looked for where
+// comesFromPin reports whether the pin answers for a row, so that it is not looked for. An add-on is looked for where
 // its own settings say.
-func (f *Finder) leftToPin(row *catalog.Component) bool {
+func (f *Finder) comesFromPin(row *catalog.Component) bool {
 	if f.pin == nil {
 		return false
 	}
@@ -43,25 +43,25 @@ func (f *Finder) leftToPin(row *catalog.Component) bool {
 	return pinWins || !slices.ContainsFunc(row.PathSettings, isSet)
 }
 
-// reportOverruled names, in one warning, the settings that ask for something else than the pin has.
-func (f *Finder) reportOverruled(toolkit *Toolkit) {
-	overruled := []settings.Value{f.settings.Get(settings.ToolkitPath), f.settings.Get(settings.CudaPaths)}
+// reportIgnoredSettings names, in one warning, the settings that ask for something else than the pin has.
+func (f *Finder) reportIgnoredSettings(toolkit *Toolkit) {
+	ignored := []settings.Value{f.settings.Get(settings.ToolkitPath), f.settings.Get(settings.CudaPaths)}
 	if wanted := f.settings.Get(settings.CudaVersion); !wanted.Version.Matches(toolkit.Version) {
-		overruled = append(overruled, wanted)
+		ignored = append(ignored, wanted)
 	}
 	for _, row := range catalog.Components {
 		found, wanted := toolkit.Components[row.Name], f.settings.GetNamed(row.VersionSetting)
 		switch {
-		case !f.leftToPin(row):
-			overruled = append(overruled, f.settings.GetNamed(row.PinSetting))
+		case !f.comesFromPin(row):
+			ignored = append(ignored, f.settings.GetNamed(row.PinSetting))
 		case found != nil && !wanted.Version.Matches(found.Version):
-			overruled = append(overruled, f.pathSetting(row), wanted)
+			ignored = append(ignored, f.pathSetting(row), wanted)
 		default:
-			overruled = append(overruled, f.pathSetting(row))
+			ignored = append(ignored, f.pathSetting(row))
 		}
 	}
 	var names []string
-	for _, value := range overruled {
+	for _, value := range ignored {
 		if value.IsSet() {
 			names = append(names, value.Source)
 		}
@@ -73,11 +73,11 @@ func (f *Finder) reportOverruled(toolkit *Toolkit) {
 	}
 }
 
-// takeFromPin records a row and its parts as deferred, or as missing if the pin lacks them.
-func (f *Finder) takeFromPin(toolkit *Toolkit, row *catalog.Component) {
+// addDeferred records a row and its parts as deferred, or as missing if the pin lacks them.
+func (f *Finder) addDeferred(toolkit *Toolkit, row *catalog.Component) {
 	release, problem := f.pin.Release(row)
 	if problem != nil {
-		f.withdraw(toolkit, row, problem)
+		f.markMissing(toolkit, row, problem)
 		return
 	}
 	for _, member := range row.Family() {
@@ -108,26 +108,26 @@ func (f *Finder) FindPinnedLibrary(cuda version.V, row *catalog.Component, state
 	for _, other := range catalog.Components {
 		switch {
 		case other == row || other.PartOf != "":
-		case f.leftToPin(other):
-			f.takeFromPin(toolkit, other)
+		case f.comesFromPin(other):
+			f.addDeferred(toolkit, other)
 		default:
 			for _, ofCore := range other.Family() {
 				toolkit.Components[ofCore.Name] = f.deferred(ofCore, cuda)
 			}
 		}
 	}
-	f.family(toolkit, row)
+	f.addWithParts(toolkit, row)
 	if found := toolkit.Components[row.Name]; found != nil && !found.Version.Matches(stated) {
 		const format = "The archive that is listed as %s %s holds %s."
 		problem := diag.New(diag.VersionMismatch, format, row.Title, stated, found.Version).
 			WithFix("Correct its version or its URL in %s.", settings.PinnedArchives.Attribute)
-		f.withdraw(toolkit, row, problem)
+		f.markMissing(toolkit, row, problem)
 	}
-	f.connect(toolkit)
+	f.resolveDependencies(toolkit)
 	return toolkit
 }
 
-func (f *Finder) withdraw(toolkit *Toolkit, row *catalog.Component, problem *diag.Diagnostic) {
+func (f *Finder) markMissing(toolkit *Toolkit, row *catalog.Component, problem *diag.Diagnostic) {
 	delete(toolkit.Headers, row.Name)
 	for _, member := range row.Family() {
 		delete(toolkit.Components, member.Name)

@@ -88,7 +88,7 @@ func (f *Finder) namedPrefixes(row *catalog.Component) []string {
 		for _, given := range f.withPrefixes(f.userPaths(variable, row.Title+" ("+row.Markers[0]+")")...) {
 			named = appendNew(named, given)
 			if !f.hasHeaders(row, given) {
-				named = appendNew(named, f.inner(given, true)...)
+				named = appendNew(named, f.nestedPrefixes(given, true)...)
 			}
 		}
 	}

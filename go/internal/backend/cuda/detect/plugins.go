@@ -7,17 +7,17 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// plugins returns the libraries beside a library that it opens, each under the name that it is opened by.
-func (f *Finder) plugins(row *catalog.Component, of *library) []*library {
+// findPlugins returns the libraries beside a library that it opens, each under the name that it is opened by.
+func (f *Finder) findPlugins(row *catalog.Component, lib *library) []*library {
 	var candidates, found []*library
 	for _, stem := range row.Plugins {
-		if of.dll != "" {
-			candidates = append(candidates, f.dllPlugins(stem, of)...)
+		if lib.dll != "" {
+			candidates = append(candidates, f.dllPlugins(stem, lib)...)
 		} else {
-			candidates = append(candidates, f.sharedPlugins(row, stem, of)...)
+			candidates = append(candidates, f.sharedPlugins(row, stem, lib)...)
 		}
 	}
-	for _, plugin := range append(candidates, f.modules(row, of)...) {
+	for _, plugin := range append(candidates, f.findModules(row, lib)...) {
 		plugin.path = f.host.Resolve(plugin.path)
 		isSame := func(other *library) bool { return other.soname == plugin.soname }
 		if !slices.ContainsFunc(found, isSame) {
@@ -27,12 +27,12 @@ func (f *Finder) plugins(row *catalog.Component, of *library) []*library {
 	return found
 }
 
-func (f *Finder) modules(row *catalog.Component, of *library) []*library {
+func (f *Finder) findModules(row *catalog.Component, lib *library) []*library {
 	if len(row.Modules) == 0 {
 		return nil
 	}
 	var found []*library
-	dir := f.host.OS.Parent(f.host.Resolve(of.path))
+	dir := f.host.OS.Parent(f.host.Resolve(lib.path))
 	for _, name := range f.host.Find(dir, row.Modules, nil) {
 		if module, err := f.readShared(f.join(dir, name)); err == nil {
 			found = append(found, module)
@@ -41,19 +41,19 @@ func (f *Finder) modules(row *catalog.Component, of *library) []*library {
 	return found
 }
 
-func (f *Finder) dllPlugins(stem string, of *library) []*library {
+func (f *Finder) dllPlugins(stem string, lib *library) []*library {
 	var found []*library
-	dir := f.host.OS.Parent(of.dll)
+	dir := f.host.OS.Parent(lib.dll)
 	for _, name := range f.host.Find(dir, []string{stem + "64_*.dll", stem + ".dll"}, nil) {
 		found = append(found, &library{path: f.join(dir, name), soname: name})
 	}
 	return found
 }
 
-func (f *Finder) sharedPlugins(row *catalog.Component, stem string, of *library) []*library {
+func (f *Finder) sharedPlugins(row *catalog.Component, stem string, lib *library) []*library {
 	var found []*library
-	suffix := catalog.SuffixOf(of.soname)
-	for _, dir := range appendNew(nil, f.host.OS.Parent(of.path), f.host.OS.Parent(f.host.Resolve(of.path))) {
+	suffix := catalog.SuffixOf(lib.soname)
+	for _, dir := range appendNew(nil, f.host.OS.Parent(lib.path), f.host.OS.Parent(f.host.Resolve(lib.path))) {
 		for _, name := range f.sharedNames(dir, stem, suffix) {
 			plugin, err := f.readShared(f.join(dir, name))
 			if err != nil {

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -16,8 +17,8 @@ var insidePrefix = regexp.MustCompile(`(?i)(/targets/[^/]+|/lib/(cuda|nvidia-cud
 	`/(lib|include|bin)/[0-9]+\.[0-9]+|/include/cuda|` +
 	`/(bin|include|lib|lib64|x64|stubs|nvcc|nvcc\.exe|[a-z0-9_]+-linux-gnu))$`)
 
-// climb returns the prefix of a path that a user pointed at its bin, lib or the like.
-func (f *Finder) climb(given string) string {
+// enclosingPrefix returns the prefix of a path that a user pointed at its bin, lib or the like.
+func (f *Finder) enclosingPrefix(given string) string {
 	if f.host.IsFile(given) {
 		given = f.host.OS.Parent(given)
 	}
@@ -37,13 +38,13 @@ func (f *Finder) climb(given string) string {
 func (f *Finder) withPrefixes(paths ...string) []string {
 	var prefixes []string
 	for _, given := range paths {
-		prefixes = appendNew(prefixes, given, f.climb(given))
+		prefixes = appendNew(prefixes, given, f.enclosingPrefix(given))
 	}
 	return prefixes
 }
 
-// nested are the places below a directory that holds several installs, or one in parts.
-var nested = []string{
+// nestedPatterns are the places below a directory that holds several installs, or one in parts.
+var nestedPatterns = []string{
 	"cuda", "cuda-[0-9]*", "v[0-9]*", "[0-9]*.[0-9]*",
 	"cuda/[0-9]*", "[0-9]*/cuda/[0-9]*", "Linux_*/[0-9]*/cuda/[0-9]*", // The HPC SDK.
 	"nvidia/*", // pip's wheels.
@@ -55,9 +56,9 @@ var sitePackages = []string{
 	"Lib/site-packages/nvidia/*",
 }
 
-// inner returns the prefixes that a directory contains.
-func (f *Finder) inner(dir string, intoPython bool) []string {
-	patterns := slices.Clone(nested)
+// nestedPrefixes returns the prefixes that a directory contains.
+func (f *Finder) nestedPrefixes(dir string, intoPython bool) []string {
+	patterns := slices.Clone(nestedPatterns)
 	switch path.Base(dir) {
 	case "nvidia":
 		patterns = append(patterns, "*")
@@ -114,13 +115,13 @@ func (f *Finder) isWheel(prefix string) bool {
 func (f *Finder) standardToolkits() []string {
 	switch f.host.OS {
 	case host.Windows:
-		return f.standard(f.programFiles("NVIDIA GPU Computing Toolkit/CUDA/v*"))
+		return f.expandLastPart(f.programFiles("NVIDIA GPU Computing Toolkit/CUDA/v*"))
 	case host.Darwin:
-		return f.standard("/usr/local/cuda", "/Developer/NVIDIA/CUDA-*")
+		return f.expandLastPart("/usr/local/cuda", "/Developer/NVIDIA/CUDA-*")
 	}
-	prefixes := f.standard("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*", "/opt/nvidia/cuda*",
+	prefixes := f.expandLastPart("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*", "/opt/nvidia/cuda*",
 		"/usr", "/usr/local", "/run/current-system/sw")
-	return append(prefixes, f.inner("/opt/nvidia/hpc_sdk", false)...)
+	return append(prefixes, f.nestedPrefixes("/opt/nvidia/hpc_sdk", false)...)
 }
 
 // standardAddOns returns where cuDNN and the like are installed apart from any toolkit.
@@ -131,7 +132,7 @@ func (f *Finder) standardAddOns() []string {
 		var installs []string
 		for _, row := range addOns {
 			if row.WindowsInstallDir != "" {
-				installs = append(installs, f.standard(f.programFiles(row.WindowsInstallDir))...)
+				installs = append(installs, f.expandLastPart(f.programFiles(row.WindowsInstallDir))...)
 			}
 		}
 		slices.SortStableFunc(installs, func(a, b string) int {
@@ -150,19 +151,15 @@ func (f *Finder) standardAddOns() []string {
 			}
 		}
 	}
-	return f.standard(patterns...)
+	return f.expandLastPart(patterns...)
 }
 
 func (f *Finder) programFiles(below string) string {
-	dir := f.settings.Raw("ProgramFiles")
-	if dir != "" {
-		return f.join(dir, below)
-	}
-	return "C:/Program Files/" + below
+	return f.join(cmp.Or(f.settings.Raw("ProgramFiles"), "C:/Program Files"), below)
 }
 
-// standard expands a * in the last part of each path. A path without one is kept for messages, found or not.
-func (f *Finder) standard(patterns ...string) []string {
+// expandLastPart expands a * in the last part of each path. A path without one is kept for messages, found or not.
+func (f *Finder) expandLastPart(patterns ...string) []string {
 	var prefixes []string
 	for _, pattern := range patterns {
 		parent, name := f.host.OS.Parent(pattern), path.Base(pattern)

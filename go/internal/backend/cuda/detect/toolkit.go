@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -31,7 +32,7 @@ type Finder struct {
 	processors   []processor
 	places       map[string]*place
 	versions     map[versionQuery]version.V
-	nvccs        map[string]nvccAnswer
+	nvccs        map[string]versionProbe
 	resolvedDirs map[string]string
 	symbols      map[string]binfile.SymbolVersions
 
@@ -51,7 +52,7 @@ func NewFinder(h *host.Machine, s *settings.Settings, target Target) *Finder {
 		cpu:          target.CPU,
 		places:       map[string]*place{},
 		versions:     map[versionQuery]version.V{},
-		nvccs:        map[string]nvccAnswer{},
+		nvccs:        map[string]versionProbe{},
 		resolvedDirs: map[string]string{},
 		symbols:      map[string]binfile.SymbolVersions{},
 	}
@@ -65,28 +66,28 @@ func (f *Finder) join(dir string, elements ...string) string { return f.host.OS.
 
 // FindToolkit chooses the toolkit and finds its compiler. It returns nil if there is none; Problems says why.
 func (f *Finder) FindToolkit() *Toolkit {
-	var origins iter.Seq[origin] = f.defaultOrigins
-	user, explicit := f.userOrigin()
+	var steps iter.Seq[searchStep] = f.defaultSteps
+	user, explicit := f.explicitStep()
 	if len(f.Problems.Errors("")) > 0 {
 		return nil
 	}
 	if explicit {
-		origins = slices.Values([]origin{user})
+		steps = slices.Values([]searchStep{user})
 	}
 	var wanted settings.Value
 	if f.pin == nil {
 		wanted = f.settings.Get(settings.CudaVersion)
 	}
-	var searched []origin
+	var searched []searchStep
 	var otherVersions, incomplete []install
-	for o := range origins {
-		searched = append(searched, o)
-		for _, candidate := range f.installs(o) {
+	for step := range steps {
+		searched = append(searched, step)
+		for _, candidate := range f.installs(step) {
 			switch {
 			case !candidate.Version.Matches(wanted.Version):
 				otherVersions = append(otherVersions, candidate)
 			case f.isComplete(candidate):
-				f.reportPassedOver(searched[:len(searched)-1], incomplete)
+				f.reportSkippedToolkits(searched[:len(searched)-1], incomplete)
 				return f.choose(candidate)
 			default:
 				incomplete = append(incomplete, candidate)
@@ -99,13 +100,13 @@ func (f *Finder) FindToolkit() *Toolkit {
 	case len(otherVersions) > 0:
 		f.Problems.Add(f.explainOtherVersions(wanted, otherVersions, explicit))
 	default:
-		f.Problems.Add(f.explainAbsence(searched, explicit))
+		f.Problems.Add(f.explainNoToolkit(searched, explicit))
 	}
 	return nil
 }
 
 func (f *Finder) isComplete(candidate install) bool {
-	runtime, _ := f.library(catalog.Named(catalog.Runtime), candidate.places, candidate.Version, candidate.Version)
+	runtime, _ := f.findLibrary(catalog.Named(catalog.Runtime), candidate.places, candidate.Version, candidate.Version)
 	if runtime == nil {
 		return false
 	}
@@ -118,20 +119,17 @@ func (f *Finder) isComplete(candidate install) bool {
 
 func (f *Finder) choose(chosen install) *Toolkit {
 	f.cuda, f.chosen = chosen.Version, chosen
-	runtime, _ := f.library(catalog.Named(catalog.Runtime), chosen.places, f.cuda, f.cuda)
+	runtime, _ := f.findLibrary(catalog.Named(catalog.Runtime), chosen.places, f.cuda, f.cuda)
 	if runtime != nil && f.cpu == "" {
 		f.cpu = runtime.cpu
 	}
-	toolkit := &Toolkit{Version: f.cuda, Path: chosen.Path, ChosenBy: chosen.FoundBy, CPU: f.cpu}
-	if toolkit.CPU == "" {
-		toolkit.CPU = "x86_64"
-	}
+	toolkit := &Toolkit{Version: f.cuda, Path: chosen.Path, ChosenBy: chosen.FoundBy, CPU: cmp.Or(f.cpu, "x86_64")}
 	f.findCompiler(toolkit)
 	return toolkit
 }
 
-// watchFor makes Bazel search again once something is installed in a prefix.
-func (f *Finder) watchFor(prefix string) {
+// watchForInstall makes Bazel search again once something is installed in a prefix.
+func (f *Finder) watchForInstall(prefix string) {
 	if !f.host.IsDir(prefix) && !catalog.IsPattern(prefix) {
 		f.host.Watch(prefix)
 	}

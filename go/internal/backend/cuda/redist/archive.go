@@ -34,29 +34,42 @@ type Archive struct {
 }
 
 var (
-	safePath = regexp.MustCompile(`^[\w+-][\w.+-]*(/[\w+-][\w.+-]*)*\.(tar\.xz|tar\.gz|zip)$`)
-	sha256Of = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	safePath      = regexp.MustCompile(`^[\w+-][\w.+-]*(/[\w+-][\w.+-]*)*\.(tar\.xz|tar\.gz|zip)$`)
+	sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
-// endings are those of the archives that Bazel unpacks. A wheel is a zip.
-var endings = []string{"tar.xz", "txz", "tar.gz", "tgz", "tar.zst", "tar.bz2", "tar", "zip", "whl"}
+// extensions are those of the archives that Bazel unpacks. A wheel is a zip.
+var extensions = []string{"tar.xz", "txz", "tar.gz", "tgz", "tar.zst", "tar.bz2", "tar", "zip", "whl"}
 
 // clean removes the secrets from its URLs, and checks its archives.
 func (p Package) clean() error {
 	if p.Product != "" && p.Product != cudaProduct {
 		return fmt.Errorf("%q is not the product of another package", p.Product)
 	}
-	for platform, written := range p.Archives {
-		archive, err := written.withoutSecrets()
-		if err != nil {
-			return err
-		}
-		if err := archive.check(); err != nil {
+	for platform, archive := range p.Archives {
+		if err := archive.clean(); err != nil {
 			return err
 		}
 		p.Archives[platform] = archive
 	}
 	return nil
+}
+
+// clean removes any secret that was written into a lock file's URL, and then validates the archive.
+func (a *Archive) clean() error {
+	if a.URL != "" {
+		parsed, err := address.Parse(a.URL)
+		if err != nil {
+			return fmt.Errorf("its url %w", err)
+		}
+		a.URL = parsed.URL
+	}
+	for i := range a.Extra {
+		if err := a.Extra[i].clean(); err != nil {
+			return err
+		}
+	}
+	return a.check()
 }
 
 func (a Archive) check() error {
@@ -68,35 +81,12 @@ func (a Archive) check() error {
 		return fmt.Errorf("%q is not the relative path of an archive", a.Path)
 	case a.URL != "" && (a.Path != "" || a.fileName() == ""):
 		return fmt.Errorf("%q is not the http, https or file URL of an archive", a.URL)
-	case a.kind() == "":
-		return fmt.Errorf("%q ends in none of %s", a.fileName(), strings.Join(endings, ", "))
-	case !sha256Of.MatchString(a.SHA256):
+	case a.archiveType() == "":
+		return fmt.Errorf("%q ends in none of %s", a.fileName(), strings.Join(extensions, ", "))
+	case !sha256Pattern.MatchString(a.SHA256):
 		return fmt.Errorf("%q is not a sha256", a.SHA256)
 	}
-	for _, further := range a.Extra {
-		if err := further.check(); err != nil {
-			return err
-		}
-	}
 	return nil
-}
-
-// withoutSecrets drops what was written into a lock file by hand, or by an earlier release.
-func (a Archive) withoutSecrets() (Archive, error) {
-	if a.URL != "" {
-		parsed, err := address.Parse(a.URL)
-		if err != nil {
-			return a, fmt.Errorf("its url %w", err)
-		}
-		a.URL = parsed.URL
-	}
-	for i, further := range a.Extra {
-		var err error
-		if a.Extra[i], err = further.withoutSecrets(); err != nil {
-			return a, err
-		}
-	}
-	return a, nil
 }
 
 // fileName is empty if the URL cannot be downloaded.
@@ -111,11 +101,11 @@ func (a Archive) fileName() string {
 	return path.Base(parsed.EscapedPath())
 }
 
-// kind is the type to give Bazel.
-func (a Archive) kind() string {
-	for _, ending := range endings {
-		if strings.HasSuffix(strings.ToLower(a.fileName()), "."+ending) {
-			return strings.Replace(ending, "whl", "zip", 1)
+// archiveType is the type to give Bazel.
+func (a Archive) archiveType() string {
+	for _, extension := range extensions {
+		if strings.HasSuffix(strings.ToLower(a.fileName()), "."+extension) {
+			return strings.Replace(extension, "whl", "zip", 1)
 		}
 	}
 	return ""
@@ -126,21 +116,21 @@ func (a Archive) topDirectory() string {
 	if a.URL != "" {
 		return a.StripPrefix
 	}
-	return strings.TrimSuffix(a.fileName(), "."+a.kind())
+	return strings.TrimSuffix(a.fileName(), "."+a.archiveType())
 }
 
-// places returns where to ask for it. A mirror has an archive that the user gave beside the product's manifests.
-func (a Archive) places(mirrors []string, product string) []string {
+// downloadURLs returns where to ask for it. A mirror has an archive that the user gave beside the product's manifests.
+func (a Archive) downloadURLs(mirrors []string, product string) []string {
 	switch {
 	case a.URL == "":
-		return urls(mirrors, product, a.Path)
+		return mirrorURLs(mirrors, product, a.Path)
 	case len(mirrors) == 0 || strings.HasPrefix(a.URL, "file:"):
 		return []string{a.URL}
 	}
-	return append(urls(mirrors, product, a.fileName()), a.URL)
+	return append(mirrorURLs(mirrors, product, a.fileName()), a.URL)
 }
 
-func urls(mirrors []string, product, file string) []string {
+func mirrorURLs(mirrors []string, product, file string) []string {
 	if len(mirrors) == 0 {
 		mirrors = []string{DefaultMirror}
 	}

@@ -84,9 +84,9 @@ func (l *Lock) group(names []string, platform string, mirrors []string) Group {
 			group.Downloads = append(group.Downloads, Download{
 				Directory:   name + strings.Repeat("+", i),
 				File:        archive.fileName(),
-				URLs:        archive.places(mirrors, cmp.Or(l.Packages[name].Product, productOf(name))),
+				URLs:        archive.downloadURLs(mirrors, cmp.Or(l.Packages[name].Product, productOf(name))),
 				SHA256:      archive.SHA256,
-				Type:        archive.kind(),
+				Type:        archive.archiveType(),
 				StripPrefix: archive.topDirectory(),
 			})
 		}
@@ -106,7 +106,7 @@ func (l *Lock) Groups(s *settings.Settings, native, cross string) map[string]Gro
 			group := l.group([]string{row.Archive}, platform, mirrors)
 			group.IsOptional = row.Name == catalog.Compat && l.AddOns[row.Name] == nil
 			if len(group.Downloads) == 0 {
-				group.Problem = l.missing(s, row, platform).Error()
+				group.Problem = l.explainMissing(s, row, platform).Error()
 			}
 			groups[name] = group
 		}
@@ -115,7 +115,7 @@ func (l *Lock) Groups(s *settings.Settings, native, cross string) map[string]Gro
 		group := l.group([]string{tool.Archive}, native, mirrors)
 		group.IsOptional = true
 		if len(group.Downloads) == 0 {
-			group.Problem = l.notListed(tool.Name, tool.Archive, native).Error()
+			group.Problem = l.explainNotListed(tool.Name, tool.Archive, native).Error()
 		}
 		groups[tool.Name] = group
 	}
@@ -124,9 +124,9 @@ func (l *Lock) Groups(s *settings.Settings, native, cross string) map[string]Gro
 
 func (l *Lock) core(names []string, platform string, mirrors []string) Group {
 	group := l.group(names, platform, mirrors)
-	for _, name := range requiredOfCuda {
+	for _, name := range requiredPackages {
 		if _, ok := l.Archive(name, platform); !ok && platform != "" && slices.Contains(names, name) {
-			group.Problem = l.notListed(name, name, platform).Error()
+			group.Problem = l.explainNotListed(name, name, platform).Error()
 		}
 	}
 	return group

@@ -29,12 +29,12 @@ func NewLock(s *settings.Settings, source FetchFunc, addOns []*catalog.Component
 		return nil, diag.New(diag.BadSetting, "No CUDA version is pinned.").
 			WithFix("Set HERMETIC_CUDA_VERSION to a release such as 12.9.1.")
 	}
-	given, problem := givenPackages(s, cuda.Version)
+	given, problem := listedPackages(s, cuda.Version)
 	if problem != nil {
 		return nil, problem
 	}
 	lock := &Lock{Format: lockFormat, Cuda: cuda.Version, AddOns: map[string]version.V{}}
-	lock.Packages, problem = manifest{cudaProduct, cuda, requiredOfCuda}.read(source, mirrors, lock.Cuda.Major())
+	lock.Packages, problem = manifest{cudaProduct, cuda, requiredPackages}.read(source, mirrors, lock.Cuda.Major())
 	if problem != nil {
 		return nil, problem
 	}
@@ -46,7 +46,7 @@ func NewLock(s *settings.Settings, source FetchFunc, addOns []*catalog.Component
 			lock.AddOns[row.Name] = value.Version
 			delete(lock.Packages, row.Archive) // CUDA's manifest may have another driver.
 		}
-		if !lock.isUnread(row) || !slices.Contains(addOns, row) {
+		if !lock.isManifestUnread(row) || !slices.Contains(addOns, row) {
 			continue
 		}
 		packages, problem := manifestOfAddOn(s, row).read(source, mirrors, lock.Cuda.Major())
@@ -58,7 +58,7 @@ func NewLock(s *settings.Settings, source FetchFunc, addOns []*catalog.Component
 	return lock, nil
 }
 
-func (l *Lock) isUnread(row *catalog.Component) bool {
+func (l *Lock) isManifestUnread(row *catalog.Component) bool {
 	_, isRead := l.Packages[row.Archive]
 	return l.AddOns[row.Name] != nil && !isRead
 }
@@ -68,16 +68,16 @@ const writeAgain = "Write it again with `cudaconf lock --out FILE`"
 // ApplySettings checks that the settings pin nothing else than the lock file does. It takes the archives that they give
 // for further add-ons, since those have their checksums.
 func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic {
-	problem := agrees(s.Get(settings.PinnedCuda), l.Cuda, file)
+	problem := checkAgainstLock(s.Get(settings.PinnedCuda), l.Cuda, file)
 	for _, row := range AddOns() {
 		if problem == nil && l.AddOns[row.Name] != nil {
-			problem = agrees(s.GetNamed(row.PinSetting), l.AddOns[row.Name], file)
+			problem = checkAgainstLock(s.GetNamed(row.PinSetting), l.AddOns[row.Name], file)
 		}
 	}
 	if problem != nil {
 		return problem
 	}
-	given, problem := givenPackages(s, l.Cuda)
+	given, problem := listedPackages(s, l.Cuda)
 	for row, listed := range given {
 		if l.AddOns[row.Name] != nil && !reflect.DeepEqual(l.Packages[row.Archive], listed) {
 			source := s.Get(settings.PinnedArchives).Source
@@ -90,13 +90,13 @@ func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic
 	return problem
 }
 
-// inFull takes the parts that a release lacks for zeros, as its manifest's name has them.
-func inFull(release version.V) version.V {
+// withThreeParts takes the parts that a release lacks for zeros, as its manifest's name has them.
+func withThreeParts(release version.V) version.V {
 	return slices.Concat(release, version.V{0, 0, 0}).First(max(3, len(release)))
 }
 
-func agrees(value settings.Value, locked version.V, file string) *diag.Diagnostic {
-	if value.Version.Matches(inFull(locked)) {
+func checkAgainstLock(value settings.Value, locked version.V, file string) *diag.Diagnostic {
+	if value.Version.Matches(withThreeParts(locked)) {
 		return nil
 	}
 	return diag.New(diag.StaleLock, "%s, but the lock file %s has %q.", value, file, locked.String()).

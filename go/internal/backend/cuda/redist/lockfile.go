@@ -69,7 +69,7 @@ func ReadLock(file string) (*Lock, *diag.Diagnostic) {
 		}
 		return nil, problem
 	}
-	_, incomplete := firstLacking(lock.Packages, requiredOfCuda)
+	_, incomplete := firstMissing(lock.Packages, requiredPackages)
 	if lock.Cuda == nil || incomplete {
 		return nil, diag.New(diag.BadStoredFile, "The lock file %s lacks CUDA's version, runtime or compiler.", file).
 			WithFix(again)

@@ -15,8 +15,8 @@ import (
 
 // Logins holds the user's secrets. Every URL elsewhere in this package has none, and so may be printed or stored.
 type Logins struct {
-	// written are the URLs of the listed archives, and then those of the mirrors from the longest to the shortest.
-	written   []address.Address
+	// addresses are the URLs of the listed archives, and then those of the mirrors from the longest to the shortest.
+	addresses []address.Address
 	netrcFile string
 	netrc     map[string]netrcEntry
 }
@@ -31,18 +31,18 @@ func NewLogins(s *settings.Settings) *Logins {
 	logins.netrc = parseNetrc(string(text))
 	for _, word := range slices.Concat(s.Get(settings.PinnedArchives).Entries...) {
 		if archive, err := address.Parse(word); err == nil {
-			logins.written = append(logins.written, archive)
+			logins.addresses = append(logins.addresses, archive)
 		}
 	}
 	mirrors := slices.Clone(s.Get(settings.Mirrors).Addresses)
 	slices.SortStableFunc(mirrors, func(a, b address.Address) int { return len(b.URL) - len(a.URL) })
-	logins.written = append(logins.written, mirrors...)
+	logins.addresses = append(logins.addresses, mirrors...)
 	return logins
 }
 
-// writtenFor returns the archive's or the mirror's URL that a URL came from.
-func (l *Logins) writtenFor(public string) address.Address {
-	for _, written := range l.written {
+// secretsFor returns the archive's or the mirror's URL that a URL came from.
+func (l *Logins) secretsFor(public string) address.Address {
+	for _, written := range l.addresses {
 		directory, _ := splitMirror(written.URL)
 		hasSecret := written.Login != nil || written.Query != ""
 		if hasSecret && (written.URL == public || strings.HasPrefix(public, directory+"/")) {
@@ -54,9 +54,9 @@ func (l *Logins) writtenFor(public string) address.Address {
 
 // authorization returns the value of that header for a URL, or "".
 func (l *Logins) authorization(public string) string {
-	if login := l.writtenFor(public).Login; login != nil {
+	if login := l.secretsFor(public).Login; login != nil {
 		password, _ := login.Password()
-		return basic(login.Username(), password)
+		return basicAuth(login.Username(), password)
 	}
 	parsed, err := url.Parse(public)
 	if err != nil || parsed.Scheme == "file" {
@@ -74,7 +74,7 @@ func (l *Logins) authorization(public string) string {
 func (l *Logins) AuthorizationHeaders(urls []string) map[string]string {
 	headers := map[string]string{}
 	for _, public := range urls {
-		written := l.writtenFor(public)
+		written := l.secretsFor(public)
 		query, _ := url.ParseQuery(strings.ReplaceAll(written.Query, "+", "%2B"))
 		token := cmp.Or(query.Get("access_token"), query.Get("private_token"), query.Get("token"))
 		if token != "" && written.Login == nil {
@@ -86,6 +86,6 @@ func (l *Logins) AuthorizationHeaders(urls []string) map[string]string {
 	return headers
 }
 
-func basic(name, password string) string {
+func basicAuth(name, password string) string {
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(name+":"+password))
 }

@@ -20,7 +20,7 @@ func headerFor(t *testing.T, variables, address string) string {
 
 func TestNetrcIsReadAsBazelReadsIt(t *testing.T) {
 	const ours = "machine a.invalid login me password secret\n"
-	mine := basic("me", "secret")
+	mine := basicAuth("me", "secret")
 	for text, want := range map[string]string{
 		ours:                                mine,
 		"machine a.invalid password secret": "Bearer secret",
@@ -30,8 +30,8 @@ func TestNetrcIsReadAsBazelReadsIt(t *testing.T) {
 		"default login x password y\nmachine a.invalid login me":              "",
 		"machine a.invalid login x password y\n" + ours:                       mine,
 		ours + "macdef init\nmachine a.invalid password y\n\n":                mine,
-		"machine a.invalid login me password #a\"b":                           basic("me", `#a"b`),
-		`machine a.invalid login me password "ab"`:                            basic("me", `"ab"`),
+		"machine a.invalid login me password #a\"b":                           basicAuth("me", `#a"b`),
+		`machine a.invalid login me password "ab"`:                            basicAuth("me", `"ab"`),
 		"machine b.invalid login me password secret":                          "",
 		"\ufeffmachine\ta.invalid\r\n\tlogin me\r\n\tpassword\r\n secret\r\n": mine,
 		"# Ours.\rmachine a.invalid\rlogin me\rpassword secret\r":             mine,
@@ -40,7 +40,7 @@ func TestNetrcIsReadAsBazelReadsIt(t *testing.T) {
 		`machine b.invalid login x password "a default password b"`:       "",
 		"machine b.invalid port 22 password \"open\n" + ours:              mine,
 		"machine a.invalid login me password secret # The old password x": mine,
-		`machine a.invalid login me password "a \"b\" c"`:                 basic("me", `a "b" c`),
+		`machine a.invalid login me password "a \"b\" c"`:                 basicAuth("me", `a "b" c`),
 	} {
 		home := fixture.Build(t, "")
 		home.Write(".netrc", text)
@@ -53,13 +53,13 @@ func TestALoginGoesOnlyToTheURLThatItWasWrittenIn(t *testing.T) {
 	variables := "CUDA_REDIST_MIRRORS=https://me:a/b,c@a.invalid/m/,https://TOKEN@a.invalid/m/n;" +
 		"https://b.invalid?token=t" + archives("nccl 2 https://you:a b@c.invalid/n.whl#sha256=SUM")
 	for address, want := range map[string]string{
-		"https://a.invalid/m/cuda/redist/x":   basic("me", "a/b,c"),
-		"https://a.invalid/m/n/cuda/redist/x": basic("TOKEN", ""),
+		"https://a.invalid/m/cuda/redist/x":   basicAuth("me", "a/b,c"),
+		"https://a.invalid/m/n/cuda/redist/x": basicAuth("TOKEN", ""),
 		"https://a.invalid/more/x":            "",
 		"http://a.invalid/m/x":                "",
 		"https://b.invalid/cuda/redist/x":     "Bearer t",
 		"https://b.invalid.other/x":           "",
-		"https://c.invalid/n.whl":             basic("you", "a b"),
+		"https://c.invalid/n.whl":             basicAuth("you", "a b"),
 	} {
 		fixture.Equal(t, "the header for "+address, headerFor(t, variables, address), want)
 	}
@@ -103,7 +103,7 @@ func TestNoFailureOfADownloadShowsASecret(t *testing.T) {
 			w.WriteHeader(http.StatusFound)
 		})
 	}
-	refusing := answering(t, 401, "")
+	refusing := fixedMirror(t, 401, "")
 	for _, mirror := range []string{
 		strings.Replace(refusing, "://", "://me:secret@", 1),
 		strings.Replace(refusing, "://", "://secret@", 1),

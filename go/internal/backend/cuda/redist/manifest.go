@@ -18,8 +18,8 @@ import (
 const DefaultMirror = "https://developer.download.nvidia.com/compute"
 
 const (
-	logIn        = "After a 401 or 403, put your login in ~/.netrc; docs/teams.md#logins has the other ways. "
-	repairMirror = "Otherwise repair the mirror, or name another in CUDA_REDIST_MIRRORS."
+	loginAdvice  = "After a 401 or 403, put your login in ~/.netrc; docs/teams.md#logins has the other ways. "
+	mirrorAdvice = "Otherwise repair the mirror, or name another in CUDA_REDIST_MIRRORS."
 )
 
 // The platforms that a toolkit can be pinned for, as manifests name them.
@@ -36,8 +36,8 @@ type manifestArchive struct {
 	SHA256       string `json:"sha256"`
 }
 
-// otherNames are those that a package has in some manifests. The whole driver serves where its part is not listed.
-var otherNames = map[string]string{"cccl": "cuda_cccl", "nvidia_driver": catalog.Compat}
+// packageAliases are those that a package has in some manifests. The whole driver serves where its part is not listed.
+var packageAliases = map[string]string{"cccl": "cuda_cccl", "nvidia_driver": catalog.Compat}
 
 // ParseManifest returns the packages that a build can use. Of a package with a variant for each CUDA major it
 // takes the given one's.
@@ -48,7 +48,7 @@ func ParseManifest(data []byte, cudaMajor int) (map[string]Package, error) {
 	}
 	packages := map[string]Package{}
 	for _, listed := range slices.Sorted(maps.Keys(manifest)) {
-		name := cmp.Or(otherNames[listed], listed)
+		name := cmp.Or(packageAliases[listed], listed)
 		if !slices.Contains(packageNames(), name) {
 			continue
 		}

@@ -9,30 +9,30 @@ import (
 
 // LibraryVersion returns the version of a pinned library, or why the pinned toolkit lacks it.
 func (l *Lock) LibraryVersion(s *settings.Settings, row *catalog.Component, platform string) (version.V, *diag.Diagnostic) {
-	if l.isUnread(row) {
+	if l.isManifestUnread(row) {
 		return l.AddOns[row.Name].First(3), nil
 	}
 	if _, ok := l.Archive(row.Archive, platform); ok {
 		return l.Packages[row.Archive].Version.First(3), nil
 	}
-	return nil, l.missing(s, row, platform)
+	return nil, l.explainMissing(s, row, platform)
 }
 
-// missing explains why a library is not part of the pinned toolkit. The platform is empty for Arm without a cross
+// explainMissing explains why a library is not part of the pinned toolkit. The platform is empty for Arm without a cross
 // build.
-func (l *Lock) missing(s *settings.Settings, row *catalog.Component, platform string) *diag.Diagnostic {
+func (l *Lock) explainMissing(s *settings.Settings, row *catalog.Component, platform string) *diag.Diagnostic {
 	_, isListed := l.Packages[row.Archive]
 	switch {
 	case platform == "":
 		return diag.New(diag.ComponentNotFound, "%s for Arm is pinned only for cross builds.", row.Title).
 			WithFix("Set %s.", settings.CrossTarget.Name)
 	case row.Product != "" && !isListed:
-		return l.notPinned(s, row)
+		return l.explainNotPinned(s, row)
 	case row.Product != "":
-		return l.notListed(row.Title, row.Archive, platform).
+		return l.explainNotListed(row.Title, row.Archive, platform).
 			WithFix("Pin a release that has it, or add an archive for %s to %s.", platform, archivesSetting())
 	case row.Archive != "":
-		return l.notListed(row.Title, row.Archive, platform)
+		return l.explainNotListed(row.Title, row.Archive, platform)
 	}
 	problem := diag.New(diag.ComponentNotFound, "%s cannot be pinned.", row.Title)
 	if len(row.PathSettings) == 0 {
@@ -45,7 +45,7 @@ func archivesSetting() string {
 	return "the attribute " + settings.PinnedArchives.Attribute + " or " + settings.PinnedArchives.Name
 }
 
-func (l *Lock) notPinned(s *settings.Settings, row *catalog.Component) *diag.Diagnostic {
+func (l *Lock) explainNotPinned(s *settings.Settings, row *catalog.Component) *diag.Diagnostic {
 	wanted := s.GetNamed(row.PinSetting)
 	problem := diag.New(diag.ComponentNotFound, "CUDA is pinned and %s is not.", row.Title)
 	switch {
@@ -55,14 +55,14 @@ func (l *Lock) notPinned(s *settings.Settings, row *catalog.Component) *diag.Dia
 			problem = diag.New(diag.ComponentNotFound, format, wanted, l.Cuda.Major(), row.Title)
 		}
 		const fix = "Add %s to %s. Or install it, and set %s."
-		return problem.WithFix(fix, entryFor(row.Name), archivesSetting(), row.PathSettings[0])
+		return problem.WithFix(fix, entrySyntax(row.Name), archivesSetting(), row.PathSettings[0])
 	case wanted.IsSet():
 		return diag.New(diag.StaleLock, "%s, but the lock file has no such pin.", wanted).WithFix(writeAgain + ".")
 	}
 	return problem.WithFix("Set %s, or the attribute %s.", row.PinSetting, settings.Named(row.PinSetting).Attribute)
 }
 
-func (l *Lock) notListed(title, name, platform string) *diag.Diagnostic {
+func (l *Lock) explainNotListed(title, name, platform string) *diag.Diagnostic {
 	if _, isListed := l.Packages[name]; !isListed && l.Format < lockFormat {
 		return diag.New(diag.ComponentNotFound, "The lock file has no %s for CUDA %s.", title, l.Cuda).
 			Because("Its format is older than this release's, which locks more packages.").
@@ -77,7 +77,7 @@ func (l *Lock) UnusedPins(s *settings.Settings) diag.List {
 	var warnings diag.List
 	for _, row := range AddOns() {
 		if s.GetNamed(row.PinSetting).IsSet() && l.AddOns[row.Name] == nil {
-			problem := l.notPinned(s, row)
+			problem := l.explainNotPinned(s, row)
 			warnings.Add(diag.New(diag.IgnoredSetting, "%s", problem.Message).WithFix("%s", problem.Fix))
 		}
 	}

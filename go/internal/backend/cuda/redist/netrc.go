@@ -71,5 +71,5 @@ func (e netrcEntry) authorization() string {
 	case e["login"] == "":
 		return "Bearer " + e["password"]
 	}
-	return basic(e["login"], e["password"])
+	return basicAuth(e["login"], e["password"])
 }

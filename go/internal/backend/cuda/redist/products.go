@@ -16,8 +16,8 @@ const cudaProduct = "cuda"
 // firstDriverMajor tells a release of the driver from one of CUDA, whose manifests listed the driver up to 13.3.
 const firstDriverMajor = 100
 
-// requiredOfCuda are the packages without which a release cannot be pinned.
-var requiredOfCuda = []string{"cuda_cudart", "cuda_nvcc"}
+// requiredPackages are the packages without which a release cannot be pinned.
+var requiredPackages = []string{"cuda_cudart", "cuda_nvcc"}
 
 // AddOns returns the rows that are pinned by a version of their own.
 func AddOns() []*catalog.Component {
@@ -61,9 +61,9 @@ func manifestOfAddOn(s *settings.Settings, row *catalog.Component) manifest {
 	return m
 }
 
-// labels returns the names that the release may have. NVIDIA mostly uses three parts, so that 12.9 is 12.9.0, and
+// releaseNames returns the names that the release may have. NVIDIA mostly uses three parts, so that 12.9 is 12.9.0, and
 // sometimes leading zeros.
-func (m manifest) labels() []string {
+func (m manifest) releaseNames() []string {
 	names := []string{strings.TrimLeft(m.setting.Text, "vV")}
 	for parts := len(m.setting.Version); parts < 3; parts++ {
 		names = append(names, names[len(names)-1]+".0")
@@ -75,8 +75,8 @@ func (m manifest) labels() []string {
 func (m manifest) read(source FetchFunc, mirrors []string, cudaMajor int) (map[string]Package, *diag.Diagnostic) {
 	var failures []string
 	allLackIt, sawPlainHTTP := true, false
-	for _, label := range m.labels() {
-		for _, url := range urls(mirrors, m.product, "redistrib_"+label+".json") {
+	for _, label := range m.releaseNames() {
+		for _, url := range mirrorURLs(mirrors, m.product, "redistrib_"+label+".json") {
 			var packages map[string]Package
 			data, err := source(url)
 			if err == nil {
@@ -95,7 +95,7 @@ func (m manifest) read(source FetchFunc, mirrors []string, cudaMajor int) (map[s
 			Looked("its manifest", failures).
 			WithFix("Use a version from a redistrib_<version>.json in that directory, or check CUDA_REDIST_MIRRORS.")
 	}
-	fix := "After a 404, check the version. " + logIn + repairMirror
+	fix := "After a 404, check the version. " + loginAdvice + mirrorAdvice
 	if sawPlainHTTP {
 		fix = "Run `cudaconf lock` with the same settings, and name its file in the attribute lock_file. " +
 			"The archives then come from the same mirror. Or use https."
@@ -115,7 +115,7 @@ func (m manifest) withProduct(packages map[string]Package) map[string]Package {
 }
 
 func (m manifest) checkRequired(packages map[string]Package, url string, cudaMajor int) *diag.Diagnostic {
-	name, isLacking := firstLacking(packages, m.required)
+	name, isLacking := firstMissing(packages, m.required)
 	if !isLacking {
 		return nil
 	}
@@ -127,8 +127,8 @@ func (m manifest) checkRequired(packages map[string]Package, url string, cudaMaj
 	return problem
 }
 
-// firstLacking returns the first of some packages that has no archive.
-func firstLacking(packages map[string]Package, names []string) (string, bool) {
+// firstMissing returns the first of some packages that has no archive.
+func firstMissing(packages map[string]Package, names []string) (string, bool) {
 	for _, name := range names {
 		if len(packages[name].Archives) == 0 {
 			return name, true

@@ -12,8 +12,8 @@ import (
 	"cuda_configure/go/internal/fixture"
 )
 
-func take(t *testing.T, ledger string, need Need, devices []gpu.GPU) *Share {
-	share, err := Take(ledger, need, devices)
+func take(t *testing.T, lockDir string, need Need, devices []gpu.GPU) *Share {
+	share, err := Take(lockDir, need, devices)
 	if err != nil {
 		t.Error(err)
 	}
@@ -21,10 +21,10 @@ func take(t *testing.T, ledger string, need Need, devices []gpu.GPU) *Share {
 }
 
 func TestSharesSpreadOverGPUsAndOverlap(t *testing.T) {
-	ledger := t.TempDir()
+	lockDir := t.TempDir()
 	var got []string
 	for range 6 {
-		share := take(t, ledger, Need{GPUs: 1, parts: whole / 2}, threeGPUs)
+		share := take(t, lockDir, Need{GPUs: 1, parts: wholeGPU / 2}, threeGPUs)
 		defer share.Release()
 		got = append(got, share.devices[0].ID)
 	}
@@ -32,7 +32,7 @@ func TestSharesSpreadOverGPUsAndOverlap(t *testing.T) {
 }
 
 func TestNoGPUIsEverOversubscribedAndEveryTestRuns(t *testing.T) {
-	ledger, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	lockDir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	var tests sync.WaitGroup
 	var counting sync.Mutex
 	used := map[string]int64{}
@@ -40,7 +40,7 @@ func TestNoGPUIsEverOversubscribedAndEveryTestRuns(t *testing.T) {
 		counting.Lock()
 		defer counting.Unlock()
 		for _, device := range share.devices {
-			if used[device.ID] += sign * share.need.parts; used[device.ID] > whole {
+			if used[device.ID] += sign * share.need.parts; used[device.ID] > wholeGPU {
 				t.Errorf("%s has given out %d parts", device.ID, used[device.ID])
 			}
 		}
@@ -49,14 +49,14 @@ func TestNoGPUIsEverOversubscribedAndEveryTestRuns(t *testing.T) {
 		visible := slices.Clone(threeGPUs)
 		random.Shuffle(len(visible), func(i, j int) { visible[i], visible[j] = visible[j], visible[i] })
 		visible = visible[:1+random.IntN(len(visible))]
-		need := Need{GPUs: 1 + random.IntN(len(visible)), parts: 1 + random.Int64N(whole)}
+		need := Need{GPUs: 1 + random.IntN(len(visible)), parts: 1 + random.Int64N(wholeGPU)}
 		tests.Add(1)
 		go func() {
 			defer tests.Done()
-			share := take(t, ledger, need, visible)
+			share := take(t, lockDir, need, visible)
 			fixture.Equal(t, "the number of GPUs", len(share.devices), need.GPUs)
 			count(share, 1)
-			time.Sleep(pause / 5)
+			time.Sleep(pollInterval / 5)
 			count(share, -1)
 			share.Release()
 		}()
@@ -65,16 +65,16 @@ func TestNoGPUIsEverOversubscribedAndEveryTestRuns(t *testing.T) {
 }
 
 func TestAShareLastsAsLongAsAProcessThatHasIt(t *testing.T) {
-	ledger := t.TempDir()
-	share := take(t, ledger, Need{GPUs: 1, parts: whole}, threeGPUs[:1])
+	lockDir := t.TempDir()
+	share := take(t, lockDir, Need{GPUs: 1, parts: wholeGPU}, threeGPUs[:1])
 	test := exec.Command("sleep", "600")
 	test.ExtraFiles = share.Files
 	if err := test.Start(); err != nil {
 		t.Fatal(err)
 	}
 	share.Files[0].Close()
-	fixture.Equal(t, "the parts in use", usedParts(ledger+"/GPU-aa"), whole)
+	fixture.Equal(t, "the parts in use", usedParts(lockDir+"/GPU-aa"), wholeGPU)
 	_ = test.Process.Kill()
 	_ = test.Wait()
-	fixture.Equal(t, "the parts in use after a kill", usedParts(ledger+"/GPU-aa"), 0)
+	fixture.Equal(t, "the parts in use after a kill", usedParts(lockDir+"/GPU-aa"), 0)
 }

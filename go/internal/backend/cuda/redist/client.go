@@ -51,7 +51,7 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 		first = first.Response.Request
 	}
 	sent := request.Clone(request.Context())
-	if query := c.logins.writtenFor(first.URL.String()).Query; query != "" && request == first {
+	if query := c.logins.secretsFor(first.URL.String()).Query; query != "" && request == first {
 		sent.URL.RawQuery = query
 	}
 	header := c.logins.netrc[strings.ToLower(request.URL.Hostname())].authorization()
@@ -93,13 +93,13 @@ func (e statusError) Is(target error) bool {
 	return target == fs.ErrNotExist && e.StatusCode == http.StatusNotFound
 }
 
-// watchedBody tells of each piece that arrives.
-type watchedBody struct {
+// progressReader tells of each piece that arrives.
+type progressReader struct {
 	io.Reader
 	arrived func(bytes int)
 }
 
-func (b watchedBody) Read(into []byte) (int, error) {
+func (b progressReader) Read(into []byte) (int, error) {
 	count, err := b.Reader.Read(into)
 	b.arrived(count)
 	return count, err
@@ -123,7 +123,7 @@ func (c *Client) get(address string, use func(body io.Reader) error) error {
 	if response.StatusCode != http.StatusOK {
 		return statusError{response}
 	}
-	if err := use(watchedBody{response.Body, func(int) { silence.Reset(c.IdleTimeout) }}); err != nil {
+	if err := use(progressReader{response.Body, func(int) { silence.Reset(c.IdleTimeout) }}); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return nil
@@ -151,7 +151,7 @@ func (c *Client) verify(d Download, body io.Reader) error {
 		}
 	}
 	sum := sha256.New()
-	if _, err := io.Copy(sum, watchedBody{body, report}); err != nil {
+	if _, err := io.Copy(sum, progressReader{body, report}); err != nil {
 		return err
 	}
 	if actual := hex.EncodeToString(sum.Sum(nil)); actual != d.SHA256 {
@@ -184,8 +184,8 @@ func (c *Client) Check(d Download, download bool) *diag.Diagnostic {
 	}
 	if sawOtherChecksum {
 		return diag.New(diag.WrongChecksum, "No mirror has %s with the sha256 %s.", d.File, d.SHA256).
-			Looked("it", failures).WithFix("Check that sha256 if it is yours. " + repairMirror)
+			Looked("it", failures).WithFix("Check that sha256 if it is yours. " + mirrorAdvice)
 	}
 	return diag.New(diag.ArchiveNotFound, "No mirror served %s.", d.File).Looked("it", failures).
-		WithFix(logIn + repairMirror)
+		WithFix(loginAdvice + mirrorAdvice)
 }

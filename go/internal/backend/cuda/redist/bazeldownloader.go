@@ -67,7 +67,7 @@ var manifestOfCuda = regexp.MustCompile(`/cuda/redist/redistrib_([^/]+)\.json$`)
 func (b *BazelDownloader) checksumOf(path string) string {
 	match := manifestOfCuda.FindStringSubmatch(path)
 	for release, checksum := range b.Checksums {
-		if match != nil && slices.Equal(inFull(version.OrUnknown(release)), inFull(version.OrUnknown(match[1]))) {
+		if match != nil && slices.Equal(withThreeParts(version.OrUnknown(release)), withThreeParts(version.OrUnknown(match[1]))) {
 			return checksum
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// given is one entry of the archives that the user lists.
-type given struct {
+// listedArchive is one entry of the archives that the user lists.
+type listedArchive struct {
 	row     *catalog.Component
 	release version.V
 	// cuda is the major that it is for, or nil for any.
@@ -32,13 +32,13 @@ var (
 	}
 )
 
-func entryFor(name string) string { return fmt.Sprintf(`"%s VERSION URL SHA256"`, name) }
+func entrySyntax(name string) string { return fmt.Sprintf(`"%s VERSION URL SHA256"`, name) }
 
-// parseGiven reads an add-on's name, and then the other words in any order.
-func parseGiven(s *settings.Settings, words []string) (given, error) {
+// parseListed reads an add-on's name, and then the other words in any order.
+func parseListed(s *settings.Settings, words []string) (listedArchive, error) {
 	value := s.Get(settings.PinnedArchives)
 	quote := func(i int) string { return value.Quote(words[i], fmt.Sprintf("its word %d", i+1)) }
-	entry := given{row: catalog.Named(strings.ToLower(words[0])), platform: X86}
+	entry := listedArchive{row: catalog.Named(strings.ToLower(words[0])), platform: X86}
 	if !slices.Contains(AddOns(), entry.row) {
 		var names []string
 		for _, row := range AddOns() {
@@ -69,7 +69,7 @@ func parseGiven(s *settings.Settings, words []string) (given, error) {
 }
 
 // read takes one word, and returns what kind it is.
-func (g *given) read(s *settings.Settings, word string) (kind string, err error) {
+func (g *listedArchive) read(s *settings.Settings, word string) (kind string, err error) {
 	lower := strings.ToLower(word)
 	switch {
 	case strings.Contains(word, "://"):
@@ -93,7 +93,7 @@ func (g *given) read(s *settings.Settings, word string) (kind string, err error)
 }
 
 // readURL also takes a checksum after #, as package indexes write it.
-func (g *given) readURL(word string) error {
+func (g *listedArchive) readURL(word string) error {
 	parsed, err := address.Parse(word)
 	g.archive.URL = parsed.URL
 	if _, fragment, _ := strings.Cut(word, "#"); err == nil && fragment != "" {
@@ -103,7 +103,7 @@ func (g *given) readURL(word string) error {
 }
 
 // readChecksum refuses what would not be checked.
-func (g *given) readChecksum(text string) error {
+func (g *listedArchive) readChecksum(text string) error {
 	match := checksumWord.FindStringSubmatch(text)
 	switch {
 	case match == nil:
@@ -115,17 +115,17 @@ func (g *given) readChecksum(text string) error {
 	return nil
 }
 
-// givenPackages returns, by their rows, the packages that the user lists for the pinned versions.
-func givenPackages(s *settings.Settings, cuda version.V) (map[*catalog.Component]Package, *diag.Diagnostic) {
+// listedPackages returns, by their rows, the packages that the user lists for the pinned versions.
+func listedPackages(s *settings.Settings, cuda version.V) (map[*catalog.Component]Package, *diag.Diagnostic) {
 	value := s.Get(settings.PinnedArchives)
 	packages := map[*catalog.Component]Package{}
 	for i, words := range value.Entries {
-		entry, err := parseGiven(s, words)
+		entry, err := parseListed(s, words)
 		if err != nil {
 			const fix = "Write %s, and if needed a major such as cuda12 and one of x86_64, sbsa and jetson."
 			which := value.Quote(strings.Join(words, " "), fmt.Sprint("number ", i+1))
 			return nil, diag.New(diag.BadSetting, "%s has the entry %s: %v.", value.Source, which, err).
-				WithFix(fix, entryFor("nccl"))
+				WithFix(fix, entrySyntax("nccl"))
 		}
 		if !entry.cuda.Matches(cuda) || !entry.release.Matches(s.GetNamed(entry.row.PinSetting).Version) {
 			continue

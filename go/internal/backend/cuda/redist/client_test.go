@@ -20,22 +20,22 @@ func serve(t *testing.T, answer http.HandlerFunc) string {
 	return server.URL
 }
 
-func answering(t *testing.T, status int, body string) string {
+func fixedMirror(t *testing.T, status int, body string) string {
 	return serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
 		fmt.Fprint(w, body)
 	})
 }
 
-// cutting promises more than it sends.
-func cutting(t *testing.T) string {
+// truncatingMirror promises more than it sends.
+func truncatingMirror(t *testing.T) string {
 	return serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Length", "1000")
 		fmt.Fprint(w, "{")
 	})
 }
 
-func stalling(t *testing.T) string {
+func stallingMirror(t *testing.T) string {
 	return serve(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, "{")
 		w.(http.Flusher).Flush()
@@ -51,23 +51,23 @@ func lockOver(t *testing.T, variables string, mirrors ...string) (*Lock, *diag.D
 }
 
 func TestAMirrorThatFailsIsNamedWithItsCauseAndPassedOver(t *testing.T) {
-	good := answering(t, 200, published["cuda"])
+	good := fixedMirror(t, 200, published["cuda"])
 	for want, bad := range map[string]string{
-		"403 Forbidden":                       answering(t, 403, ""),
-		"500 Internal Server Error":           answering(t, 500, ""),
-		"malformed: invalid character '<'":    answering(t, 200, "<html>Sign in</html>"),
-		"malformed: unexpected end of JSON":   answering(t, 200, published["cuda"][:99]),
-		"malformed: cuda_nvcc has no version": answering(t, 200, `{"cuda_nvcc": {}}`),
-		"it is no manifest":                   answering(t, 200, `{"error": "x"}`),
-		"unexpected EOF":                      cutting(t),
-		"it sent nothing for 300ms":           stalling(t),
+		"403 Forbidden":                       fixedMirror(t, 403, ""),
+		"500 Internal Server Error":           fixedMirror(t, 500, ""),
+		"malformed: invalid character '<'":    fixedMirror(t, 200, "<html>Sign in</html>"),
+		"malformed: unexpected end of JSON":   fixedMirror(t, 200, published["cuda"][:99]),
+		"malformed: cuda_nvcc has no version": fixedMirror(t, 200, `{"cuda_nvcc": {}}`),
+		"it is no manifest":                   fixedMirror(t, 200, `{"error": "x"}`),
+		"unexpected EOF":                      truncatingMirror(t),
+		"it sent nothing for 300ms":           stallingMirror(t),
 	} {
 		_, problem := lockOver(t, "", bad)
 		fixture.Fails(t, want, problem, "error[manifest-not-fetched]", bad+"/cuda/redist/redistrib_12.9.1.json", want)
 		_, problem = lockOver(t, "", bad, good)
 		fixture.Equal(t, "the problem with a mirror after "+want, problem, nil)
 	}
-	_, problem := lockOver(t, "", answering(t, 404, ""), "file:///nowhere")
+	_, problem := lockOver(t, "", fixedMirror(t, 404, ""), "file:///nowhere")
 	fixture.Fails(t, "mirrors that lack it", problem, "error[unknown-release]", "404")
 }
 
@@ -136,7 +136,7 @@ func TestABuildTakesAManifestOverPlainHTTPOnlyWithItsChecksum(t *testing.T) {
 }
 
 func TestAnArchiveIsDownloadedOnlyToVerifyIt(t *testing.T) {
-	empty, other, right := answering(t, 404, ""), answering(t, 200, "other"), answering(t, 200, "content")
+	empty, other, right := fixedMirror(t, 404, ""), fixedMirror(t, 200, "other"), fixedMirror(t, 200, "content")
 	checksum := fmt.Sprintf("%x", sha256.Sum256([]byte("content")))
 	var progress strings.Builder
 	client := NewClient(settingsOf(t, ""))
@@ -145,10 +145,10 @@ func TestAnArchiveIsDownloadedOnlyToVerifyIt(t *testing.T) {
 		return client.Check(Download{File: "a.tar.xz", URLs: urls, SHA256: checksum}, download)
 	}
 	fixture.Equal(t, "an unverified checksum's problem", check(false, empty, other), nil)
-	fixture.Equal(t, "the right checksum's problem", check(true, empty, cutting(t), stalling(t), right), nil)
+	fixture.Equal(t, "the right checksum's problem", check(true, empty, truncatingMirror(t), stallingMirror(t), right), nil)
 	fixture.Contains(t, "the progress", progress.String(), "Verifying a.tar.xz")
 	fixture.Fails(t, "a wrong checksum", check(true, empty, other), "error[wrong-checksum]", other, checksum)
 	fixture.Fails(t, "a wrong one first", check(true, other, right), "warning[mirror-passed-over]", other)
 	fixture.Fails(t, "an absent archive", check(false, empty), "error[archive-not-found]", "a.tar.xz", "404")
-	fixture.Fails(t, "a stalled archive", check(true, stalling(t)), "it sent nothing for 300ms")
+	fixture.Fails(t, "a stalled archive", check(true, stallingMirror(t)), "it sent nothing for 300ms")
 }

@@ -13,9 +13,9 @@ import (
 	"cuda_configure/go/internal/base/digest"
 )
 
-// places turns paths from the execution root into ones that outlast the next build. That build remakes the root's
+// pathMapper turns paths from the execution root into ones that outlast the next build. That build remakes the root's
 // links, and with other settings it also refetches the CUDA repository.
-type places struct {
+type pathMapper struct {
 	workspace, executionRoot string
 	// repository is the CUDA repository's path from the execution root.
 	repository string
@@ -24,17 +24,17 @@ type places struct {
 	toMirror map[string]bool
 }
 
-func newPlaces(workspace, repository, name string) (*places, error) {
+func newPathMapper(workspace, repository, name string) (*pathMapper, error) {
 	root, err := os.Getwd()
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
 	}
 	mirror := filepath.Join(root, "../../cuda_compile_commands", digest.Short(name))
-	return &places{workspace, root, repository, mirror, map[string]bool{}}, err
+	return &pathMapper{workspace, root, repository, mirror, map[string]bool{}}, err
 }
 
 // absolute returns a path without the execution root's links.
-func (p *places) absolute(name string) string {
+func (p *pathMapper) absolute(name string) string {
 	top, below, _ := strings.Cut(path.Clean(name), "/")
 	switch {
 	case filepath.IsAbs(name):
@@ -48,15 +48,15 @@ func (p *places) absolute(name string) string {
 }
 
 // program leaves a name that is to be found on PATH.
-func (p *places) program(name string) string {
+func (p *pathMapper) program(name string) string {
 	if !strings.Contains(name, "/") {
 		return name
 	}
 	return p.absolute(name)
 }
 
-// lasting is absolute for what a compiler reads.
-func (p *places) lasting(name string) string {
+// stable is absolute for what a compiler reads.
+func (p *pathMapper) stable(name string) string {
 	name = path.Clean(name)
 	isOfToolkit := strings.HasPrefix(name, p.repository+"/") || strings.HasPrefix(name, "cudacc-toolkit-")
 	isMadeOfLinks := strings.HasPrefix(name, "bazel-out/") && strings.Contains(name, "/_virtual_includes/")
@@ -67,10 +67,12 @@ func (p *places) lasting(name string) string {
 	return p.inMirror(name)
 }
 
-func (p *places) inMirror(name string) string { return filepath.Join(p.mirror, path.Clean("/"+name)) }
+func (p *pathMapper) inMirror(name string) string {
+	return filepath.Join(p.mirror, path.Clean("/"+name))
+}
 
-// keep makes the mirror anew.
-func (p *places) keep() error {
+// writeMirror makes the mirror anew.
+func (p *pathMapper) writeMirror() error {
 	repository, err := filepath.EvalSymlinks(p.absolute(p.repository))
 	if err := errors.Join(err, os.RemoveAll(p.mirror)); err != nil {
 		return err

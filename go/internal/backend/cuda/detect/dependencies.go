@@ -8,11 +8,11 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// connect records what each component needs of the others, and withdraws those that could not be loaded.
-func (f *Finder) connect(toolkit *Toolkit) {
+// resolveDependencies records what each component needs of the others, and withdraws those that could not be loaded.
+func (f *Finder) resolveDependencies(toolkit *Toolkit) {
 	for _, row := range catalog.Components {
 		if found, ok := toolkit.Components[row.Name]; ok {
-			f.connectSonames(toolkit, row, found)
+			f.resolveSonames(toolkit, row, found)
 		}
 	}
 	absent := func(name string) bool { return toolkit.Components[name] == nil }
@@ -26,7 +26,7 @@ func (f *Finder) connect(toolkit *Toolkit) {
 		found.Opens = slices.DeleteFunc(slices.Clone(opens), absent)
 		for _, opened := range opens {
 			if absent(opened) {
-				f.adoptAsPlugin(found, catalog.Named(opened), "")
+				f.addAsPlugin(found, catalog.Named(opened), "")
 			}
 		}
 		if len(found.Needs)+len(found.Opens)+len(found.Plugins)+len(found.Bundled) == 0 {
@@ -35,19 +35,19 @@ func (f *Finder) connect(toolkit *Toolkit) {
 	}
 }
 
-// connectSonames follows the dependencies that a library's file names.
-func (f *Finder) connectSonames(toolkit *Toolkit, row *catalog.Component, found *Component) {
+// resolveSonames follows the dependencies that a library's file names.
+func (f *Finder) resolveSonames(toolkit *Toolkit, row *catalog.Component, found *Component) {
 	for _, soname := range found.neededSonames {
 		needed := catalog.OfSoname(soname)
 		if needed == nil || needed.Form != catalog.Shared || needed == row {
 			continue
 		}
 		supplied := toolkit.Components[needed.Name]
-		if supplied != nil && supplied.serves(soname) {
+		if supplied != nil && supplied.hasSoname(soname) {
 			found.Needs = appendNew(found.Needs, needed.Name)
 			continue
 		}
-		if supplied == nil && f.adoptAsPlugin(found, needed, soname) {
+		if supplied == nil && f.addAsPlugin(found, needed, soname) {
 			continue
 		}
 		problem := diag.New(diag.ComponentNotFound,
@@ -58,24 +58,24 @@ func (f *Finder) connectSonames(toolkit *Toolkit, row *catalog.Component, found 
 	}
 }
 
-// serves reports whether the component is the library with a soname. A pinned one whose row cannot tell its soname
+// hasSoname reports whether the component is the library with a soname. A pinned one whose row cannot tell its soname
 // is taken on trust.
-func (c *Component) serves(soname string) bool {
+func (c *Component) hasSoname(soname string) bool {
 	return c.Soname == soname || c.Deferred && c.Soname == ""
 }
 
-// adoptAsPlugin serves a library of the toolkit that is needed at run time and installed without its headers.
+// addAsPlugin serves a library of the toolkit that is needed at run time and installed without its headers.
 // An empty soname accepts any.
-func (f *Finder) adoptAsPlugin(found *Component, needed *catalog.Component, soname string) bool {
-	lib, _ := f.library(needed, f.chosen.places, f.cuda, catalog.SuffixOf(soname))
+func (f *Finder) addAsPlugin(found *Component, needed *catalog.Component, soname string) bool {
+	lib, _ := f.findLibrary(needed, f.chosen.places, f.cuda, catalog.SuffixOf(soname))
 	if lib == nil || f.host.OS == host.Windows || needed.IsAddOn() || soname != "" && lib.soname != soname {
 		return false
 	}
-	plugins := f.plugins(needed, lib)
+	plugins := f.findPlugins(needed, lib)
 	lib.path = f.resolveDir(lib.path)
 	found.addPlugins(append(plugins, lib))
 	for _, next := range needed.Needs {
-		f.adoptAsPlugin(found, catalog.Named(next), "")
+		f.addAsPlugin(found, catalog.Named(next), "")
 	}
 	return true
 }

@@ -13,15 +13,15 @@ import (
 // A long target takes a block of the disk, and freeing hundreds of those is most of the time that deleting a repository
 // takes.
 func (h *Machine) LinkFromCache(target, name string) (isMade bool) {
-	if h.memory == nil {
+	if h.cache == nil {
 		return false
 	}
-	kept := filepath.Join(h.memory.dir, "links", fmt.Sprintf("%.16x", sha256.Sum256([]byte(target))))
-	err := os.Link(kept, name)
+	cached := filepath.Join(h.cache.dir, "links", fmt.Sprintf("%.16x", sha256.Sum256([]byte(target))))
+	err := os.Link(cached, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		_ = os.MkdirAll(filepath.Dir(kept), 0o777)
-		_ = os.Symlink(target, kept) // Another name for the same target may have come first.
-		err = os.Link(kept, name)
+		_ = os.MkdirAll(filepath.Dir(cached), 0o777)
+		_ = os.Symlink(target, cached) // Another name for the same target may have come first.
+		err = os.Link(cached, name)
 	}
 	return err == nil
 }

@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// remembering returns a machine for which files settle at once.
-func remembering(dir string) *Machine {
+// withCache returns a machine for which files settle at once.
+func withCache(dir string) *Machine {
 	h := New(Linux, "")
 	h.LoadCache(dir + "/memory")
-	h.memory.settled = time.Now().Add(time.Hour)
+	h.cache.cutoff = time.Now().Add(time.Hour)
 	return h
 }
 
@@ -38,13 +38,13 @@ func TestADigestIsRememberedUntilItsFileChanges(t *testing.T) {
 	}
 	for _, path := range []string{file, "/tree"} {
 		rewrite(t, dir+file, "one")
-		first := fingerprint(remembering(dir), path)
-		again := remembering(dir)
-		if fingerprint(again, path) != first || again.memory.hasLearned {
+		first := fingerprint(withCache(dir), path)
+		again := withCache(dir)
+		if fingerprint(again, path) != first || again.cache.isDirty {
 			t.Errorf("%s was read again", path)
 		}
 		rewrite(t, dir+file, "two")
-		changed := fingerprint(remembering(dir), path)
+		changed := fingerprint(withCache(dir), path)
 		if changed == first || changed != fingerprint(New(Linux, ""), path) {
 			t.Errorf("after a change, %s has the digest %s", path, changed)
 		}
@@ -57,15 +57,15 @@ func TestAFileThatHasJustChangedIsNotRemembered(t *testing.T) {
 	h := New(Linux, "")
 	h.LoadCache(dir)
 	h.Fingerprint(&strings.Builder{}, dir+"/file")
-	if len(h.memory.now.Facts) > 0 {
-		t.Error(h.memory.now.Facts)
+	if len(h.cache.current.Values) > 0 {
+		t.Error(h.cache.current.Values)
 	}
 }
 
 func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
 	dir, releases := t.TempDir(), t.TempDir()
 	ask := func(repeatable bool) string {
-		h := remembering(dir)
+		h := withCache(dir)
 		defer h.SaveCache()
 		format := "+%N " + releases + "/12"
 		output, _ := h.Run(Command{Program: "/bin/date", Args: []string{format}, Cacheable: repeatable})
@@ -79,7 +79,7 @@ func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
 	if ask(true) == first {
 		t.Error("a new release beside the one in the answer went unnoticed")
 	}
-	rewrite(t, dir+"/memory/"+memoryFile, "{damaged")
+	rewrite(t, dir+"/memory/"+cacheFile, "{damaged")
 	if !strings.Contains(ask(true), releases) {
 		t.Error("a damaged memory was not passed over")
 	}
@@ -89,11 +89,11 @@ func TestAReusedLinkLeadsToItsOwnTargetAndOutlastsTheMemory(t *testing.T) {
 	dir := t.TempDir()
 	targets := map[string]string{"first": "/one/cuda.h", "again": "/one/cuda.h", "other": "/two/cuda.h"}
 	for name, target := range targets {
-		if !remembering(dir).LinkFromCache(target, dir+"/"+name) {
+		if !withCache(dir).LinkFromCache(target, dir+"/"+name) {
 			t.Errorf("%s was not made", name)
 		}
 	}
-	if remembering(dir).LinkFromCache("/two/cuda.h", dir+"/first") {
+	if withCache(dir).LinkFromCache("/two/cuda.h", dir+"/first") {
 		t.Error("a link that exists was reported as made")
 	}
 	if err := os.RemoveAll(dir + "/memory"); err != nil {

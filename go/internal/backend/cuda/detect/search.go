@@ -9,13 +9,13 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// origin is one step of the search order.
-type origin struct {
+// searchStep is one step of the search order.
+type searchStep struct {
 	// source names it in messages.
 	source   string
 	prefixes []string
-	// unranked prefixes are alternatives, of which the newest is taken. Others may be parts of one install.
-	unranked bool
+	// newestWins prefixes are alternatives, of which the newest is taken. Others may be parts of one install.
+	newestWins bool
 }
 
 // userPaths returns the entries of a setting that exist, with * expanded.
@@ -51,18 +51,18 @@ func (f *Finder) userPaths(variable *settings.Variable, lookedFor string) []stri
 	return existing
 }
 
-// userOrigin returns the toolkit that the user pinned, or the paths that they set for it, if any.
-func (f *Finder) userOrigin() (origin, bool) {
+// explicitStep returns the toolkit that the user pinned, or the paths that they set for it, if any.
+func (f *Finder) explicitStep() (searchStep, bool) {
 	if f.pin != nil {
-		return origin{source: f.pin.Source, prefixes: f.pin.Prefixes}, true
+		return searchStep{source: f.pin.Source, prefixes: f.pin.Prefixes}, true
 	}
 	for _, variable := range []*settings.Variable{settings.ToolkitPath, settings.CudaPaths} {
 		value := f.settings.Get(variable)
 		if value.IsSet() {
-			return origin{source: value.Source, prefixes: f.withPrefixes(f.userPaths(variable, toolkitParts)...)}, true
+			return searchStep{source: value.Source, prefixes: f.withPrefixes(f.userPaths(variable, toolkitParts)...)}, true
 		}
 	}
-	return origin{}, false
+	return searchStep{}, false
 }
 
 // hints returns the variables that usually point at a toolkit, in order.
@@ -78,18 +78,18 @@ func (f *Finder) hints() []settings.Value {
 	return slices.DeleteFunc(hints, func(v settings.Value) bool { return !v.IsSet() })
 }
 
-// defaultOrigins yields the search order for a user who set no path. Later steps cost nothing unless reached.
-func (f *Finder) defaultOrigins(yield func(origin) bool) {
+// defaultSteps yields the search order for a user who set no path. Later steps cost nothing unless reached.
+func (f *Finder) defaultSteps(yield func(searchStep) bool) {
 	for _, hint := range f.hints() {
-		if !yield(origin{source: hint.Source, prefixes: f.withPrefixes(hint.Paths...)}) {
+		if !yield(searchStep{source: hint.Source, prefixes: f.withPrefixes(hint.Paths...)}) {
 			return
 		}
 	}
 	for _, nvcc := range f.host.Programs("nvcc", f.settings.SearchPath()) {
-		prefixes := appendNew(nil, f.climb(f.host.Resolve(nvcc)), f.climb(nvcc), f.climb(f.behindWrapper(nvcc)))
+		prefixes := appendNew(nil, f.enclosingPrefix(f.host.Resolve(nvcc)), f.enclosingPrefix(nvcc), f.enclosingPrefix(f.realNvcc(nvcc)))
 		// A link from /usr/bin says nothing about what else in /usr belongs to the toolkit.
 		for _, prefix := range prefixes {
-			if !yield(origin{source: "nvcc on PATH", prefixes: []string{prefix}}) {
+			if !yield(searchStep{source: "nvcc on PATH", prefixes: []string{prefix}}) {
 				return
 			}
 		}
@@ -104,7 +104,7 @@ func (f *Finder) defaultOrigins(yield func(origin) bool) {
 			f.host.List(parent) // Watched, so that a newly installed toolkit is noticed.
 		}
 	}
-	yield(origin{source: "the standard places", prefixes: prefixes, unranked: true})
+	yield(searchStep{source: "the standard places", prefixes: prefixes, newestWins: true})
 }
 
 // install is a prefix with cuda.h, and the other prefixes that may complete it.
@@ -114,38 +114,33 @@ type install struct {
 }
 
 // installs returns the toolkits of an origin, in order of preference.
-func (f *Finder) installs(o origin) []install {
-	var anchors []*place
-	for _, prefix := range o.prefixes {
-		p := f.place(prefix)
-		if f.versionAt(p) != nil {
-			anchors = append(anchors, p)
+func (f *Finder) installs(step searchStep) []install {
+	withHeader := f.placesWithCudaH(step.prefixes)
+	isNested := len(withHeader) == 0 && !step.newestWins
+	if isNested {
+		for _, prefix := range step.prefixes {
+			nested := f.nestedPrefixes(prefix, step.source != settings.CondaPrefix.Name)
+			withHeader = append(withHeader, f.placesWithCudaH(nested)...)
 		}
 	}
-	if len(anchors) == 0 && !o.unranked {
-		for _, prefix := range o.prefixes {
-			for _, inner := range f.inner(prefix, o.source != settings.CondaPrefix.Name) {
-				p := f.place(inner)
-				if f.versionAt(p) != nil {
-					anchors = append(anchors, p)
-				}
-			}
-		}
-		slices.SortStableFunc(anchors, f.newestFirst)
-	} else if o.unranked {
-		slices.SortStableFunc(anchors, f.newestFirst)
+	if isNested || step.newestWins {
+		slices.SortStableFunc(withHeader, f.newestFirst)
 	}
 	var found []install
-	for _, anchor := range anchors {
-		cuda, root := f.versionAt(anchor), f.climb(anchor.prefix)
-		prefixes := appendNew([]string{anchor.prefix}, root)
+	for _, p := range withHeader {
+		cuda, root := f.versionAt(p), f.enclosingPrefix(p.prefix)
+		prefixes := appendNew([]string{p.prefix}, root)
 		prefixes = appendNew(prefixes, f.relatedPrefixes(root, cuda)...)
-		if !o.unranked {
-			prefixes = appendNew(prefixes, o.prefixes...)
+		if !step.newestWins {
+			prefixes = appendNew(prefixes, step.prefixes...)
 		}
-		found = append(found, install{Install{cuda, f.host.Resolve(root), o.source}, f.placesFor(cuda, prefixes)})
+		found = append(found, install{Install{cuda, f.host.Resolve(root), step.source}, f.placesFor(cuda, prefixes)})
 	}
 	return found
+}
+
+func (f *Finder) placesWithCudaH(prefixes []string) []*place {
+	return slices.DeleteFunc(f.placesFor(nil, prefixes), func(p *place) bool { return f.versionAt(p) == nil })
 }
 
 // placesFor leaves out the prefixes that hold another release, so that toolkits are never mixed.
@@ -176,8 +171,8 @@ func (f *Finder) versionAt(p *place) version.V {
 // FindInstalls returns every toolkit that the search finds when no path is set.
 func (f *Finder) FindInstalls() []Install {
 	var all []Install
-	for o := range f.defaultOrigins {
-		for _, found := range f.installs(o) {
+	for step := range f.defaultSteps {
+		for _, found := range f.installs(step) {
 			if !slices.ContainsFunc(all, func(old Install) bool { return old.Path == found.Path }) {
 				all = append(all, found.Install)
 			}

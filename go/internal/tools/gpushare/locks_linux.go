@@ -18,14 +18,14 @@ import (
 // The ledger has a directory for each GPU, and in it an empty file for each share, whose name begins with its parts.
 // A share counts while its file is locked, so the kernel frees it however a test ends.
 
-const pause = 50 * time.Millisecond
+const pollInterval = 50 * time.Millisecond
 
-func (s *Share) wait(ledger string, candidates []gpu.GPU) error {
+func (s *Share) wait(lockDir string, candidates []gpu.GPU) error {
 	// Whoever waits keeps the directories locked, so that small tests cannot pass a large one for ever.
 	// All lock them in one order, so that no two wait for each other.
 	byID := func(a, b gpu.GPU) int { return strings.Compare(a.ID, b.ID) }
 	for _, device := range slices.SortedFunc(slices.Values(candidates), byID) {
-		dir, err := lockDirectory(directoryOf(ledger, device))
+		dir, err := lockDirectory(directoryOf(lockDir, device))
 		if err != nil {
 			return err
 		}
@@ -34,17 +34,17 @@ func (s *Share) wait(ledger string, candidates []gpu.GPU) error {
 	for {
 		used := map[string]int64{}
 		for _, device := range candidates {
-			used[device.ID] = usedParts(directoryOf(ledger, device))
+			used[device.ID] = usedParts(directoryOf(lockDir, device))
 		}
-		if s.devices = s.need.place(candidates, used); s.devices != nil {
-			return s.enter(ledger)
+		if s.devices = s.need.choose(candidates, used); s.devices != nil {
+			return s.lockShares(lockDir)
 		}
-		time.Sleep(pause)
+		time.Sleep(pollInterval)
 	}
 }
 
-func directoryOf(ledger string, device gpu.GPU) string {
-	return filepath.Join(ledger, strings.ReplaceAll(device.ID, "/", "_"))
+func directoryOf(lockDir string, device gpu.GPU) string {
+	return filepath.Join(lockDir, strings.ReplaceAll(device.ID, "/", "_"))
 }
 
 func lockDirectory(name string) (*os.File, error) {
@@ -89,9 +89,9 @@ func isLocked(name string) bool {
 	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
-func (s *Share) enter(ledger string) error {
+func (s *Share) lockShares(lockDir string) error {
 	for _, device := range s.devices {
-		file, err := os.CreateTemp(directoryOf(ledger, device), fmt.Sprint(s.need.partsOf(device), "-"))
+		file, err := os.CreateTemp(directoryOf(lockDir, device), fmt.Sprint(s.need.partsOf(device), "-"))
 		if err != nil {
 			return err
 		}
