@@ -10,23 +10,23 @@ import (
 	"strings"
 )
 
-// PublicParameters are the names in a query that choose a file or its form. Any other may carry a token.
+// PublicParameters are the query parameters that only choose a file or its format. Any other may carry a token.
 var PublicParameters = []string{"alt", "at", "dl", "download", "format", "inline", "raw", "ref", "ref_type"}
 
 // Address is an http, https or file URL.
 type Address struct {
-	// URL has no login, no fragment and only public parameters. It alone may be printed or stored.
+	// URL has no login, no fragment and only public parameters. It is the only field that may be printed or stored.
 	URL string
 	// Login is nil if the URL has none.
 	Login *url.Userinfo
-	// Query is the whole query, if URL lacks some of it.
+	// Query is the original query, if it has parameters that were removed from URL.
 	Query string
 }
 
-// String keeps the secrets out of whatever formats an Address.
+// String returns the public URL, so that formatting an Address shows no secret.
 func (a Address) String() string { return a.URL }
 
-// The errors quote nothing: in a URL that cannot be read, any part may be a password.
+// These errors do not quote the URL, because any part of a malformed URL may be a password.
 var (
 	errScheme    = errors.New("is not an http, https or file URL")
 	errMalformed = errors.New("is a URL whose host, port or path cannot be read")
@@ -34,7 +34,7 @@ var (
 		"write %2F, %3F and %23 for /, ? and # in a login, and %40 for @ in a path")
 )
 
-// Parse reads one URL.
+// Parse splits a URL into its public part and its secrets.
 func Parse(text string) (Address, error) {
 	scheme, rest, isURL := strings.Cut(EscapeLogins(text), "://")
 	scheme = strings.ToLower(scheme)
@@ -67,7 +67,8 @@ func Parse(text string) (Address, error) {
 	return parsed, nil
 }
 
-// isSurelyAHost reports whether the start of a URL cannot be the first half of a login with a slash in it.
+// isSurelyAHost reports whether the text before a URL's first slash must be a host. Otherwise it could be the first
+// half of a login that contains a slash.
 func isSurelyAHost(authority string) bool {
 	host, _, err := net.SplitHostPort(authority)
 	if err != nil {
@@ -77,7 +78,7 @@ func isSurelyAHost(authority string) bool {
 	return isDomain || authority == "" || host == "localhost" || net.ParseIP(host) != nil
 }
 
-// unescape takes text that is no valid escape, such as "100%", as it is.
+// unescape decodes percent escapes. Text with an invalid escape, such as "100%", is returned unchanged.
 func unescape(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {
 		return plain
@@ -98,7 +99,8 @@ var (
 	port            = regexp.MustCompile(`^[0-9]+[\s/?#,;"']`)
 )
 
-// EscapeLogins escapes the passwords in a text with URLs, so that a slash, comma or blank in one separates nothing.
+// EscapeLogins percent-encodes the passwords of the URLs in a text, so that a slash, comma or space in a password is
+// not taken for a separator.
 func EscapeLogins(text string) string {
 	var escaped strings.Builder
 	for {
@@ -121,8 +123,8 @@ var (
 	secretSign     = regexp.MustCompile(`[@?=]|:[0-9]*[^/0-9]`)
 )
 
-// MayHoldSecret reports whether a text could have a login or a token, however badly its URLs are spelt.
-// Its twin is may_hold_secret in cuda/private/repo/secrets.bzl.
+// MayHoldSecret reports whether a text could contain a login or a token, even in a misspelt URL. Keep it in step with
+// may_hold_secret in cuda/private/repo/secrets.bzl.
 func MayHoldSecret(text string) bool {
 	return secretSign.MatchString(checksumPrefix.ReplaceAllString(text, ""))
 }

@@ -1,10 +1,10 @@
-// Package bazelrc is the one source of the lines that users put in .bazelrc. cuda.bazelrc, the docs, the doctor and
-// the messages all take them from here.
+// Package bazelrc builds the lines that users put in .bazelrc, so that cuda.bazelrc, the docs, the doctor and error
+// messages all show the same ones.
 package bazelrc
 
 import "strings"
 
-// Line returns a line of one config. The flags of the empty config apply to every build.
+// Line returns "build:CONFIG FLAGS...", or "build FLAGS..." if config is empty.
 func Line(config string, flags ...string) string {
 	command := "build"
 	if config != "" {
@@ -13,19 +13,19 @@ func Line(config string, flags ...string) string {
 	return command + " " + strings.Join(flags, " ")
 }
 
-// RepoEnv returns the flag that gives a variable to the repository rules.
+// RepoEnv returns the flag that passes an environment variable to repository rules.
 func RepoEnv(name, value string) string { return "--repo_env=" + quote(name+"="+value) }
 
-// Indent sets lines off from the message that shows them.
+// Indent formats lines for display inside a message.
 func Indent(lines ...string) string { return "    " + strings.Join(lines, "\n    ") }
 
-// Section returns lines under a comment, as they stand in a file.
+// Section returns a comment followed by lines, ready to be written to a file.
 func Section(comment string, lines ...string) string {
 	return "# " + comment + "\n" + strings.Join(lines, "\n") + "\n"
 }
 
-// selectToolchain returns the flags that put a repository's C++ toolchain before any other.
-// Bazel 6 and earlier go by the first, and later releases by the second.
+// selectToolchain returns the flags that select a repository's C++ toolchain. Bazel 6 and earlier obey --crosstool_top,
+// and later releases --extra_toolchains.
 func selectToolchain(repository string) []string {
 	return []string{
 		"--crosstool_top=@" + repository + "//crosstool:toolchain",
@@ -33,7 +33,7 @@ func selectToolchain(repository string) []string {
 	}
 }
 
-// quote protects a word from .bazelrc's splitting.
+// quote keeps a word in one piece when Bazel splits a line of .bazelrc.
 func quote(word string) string {
 	if !strings.ContainsAny(word, " \t\"'\\#") {
 		return word

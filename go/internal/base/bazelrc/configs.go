@@ -1,18 +1,19 @@
 package bazelrc
 
-// The configs that switch a back end on.
+// The names of the configs that enable a back end.
 const (
 	Cuda = "cuda"
 	Sycl = "sycl"
 )
 
-// How to choose a device compiler, for messages. Those who keep their C++ toolchain may have no configs.
+// Text for messages that say how to choose a device compiler. It names the flag too, because a user who keeps their own
+// C++ toolchain may have no configs.
 const (
 	WithNvcc  = "nvcc (--config=cuda, or the flag //:cuda_compiler=nvcc)"
 	WithClang = "clang (--config=cuda_clang, or the flag //:cuda_compiler=clang)"
 )
 
-// The lines that name no repository.
+// The lines that do not depend on the repository's name.
 var (
 	// FetchCuda makes the repository rule look for a toolkit.
 	FetchCuda = Line(Cuda, RepoEnv("TF_NEED_CUDA", "1"))
@@ -30,7 +31,7 @@ func CudaConfig(repository string) []string {
 	return []string{FetchCuda, Line(Cuda, selectToolchain(repository)...), UseNvcc}
 }
 
-// CudaConfigWithKeptToolchain returns the lines of --config=cuda for those who keep their own C++ toolchain.
+// CudaConfigWithKeptToolchain returns the lines of --config=cuda for users who keep their own C++ toolchain.
 func CudaConfigWithKeptToolchain() []string { return []string{FetchCuda, UseNvcc} }
 
 // DebuggingConfigs returns the lines that run tests and programs under the tools of the named repository.
@@ -47,7 +48,7 @@ func DebuggingConfigs(repository string) []string {
 		Line("cuda_ncu", "--features=cuda_line_info", under+"ncu"))
 }
 
-// Inspect gives targets the output groups of their device code.
+// Inspect applies the aspect that adds output groups for device code, such as ptx and sass.
 var Inspect = Line("cuda_inspect", "--aspects=@cuda_configure//cuda:defs.bzl%cuda_inspect", "--show_result=99")
 
 // SyclConfig returns the lines of --config=sycl, which selects the C++ toolchain of the named repository.

@@ -1,5 +1,7 @@
 package binfile
 
+// This file reads static archives in GNU's format, both ordinary and thin.
+
 import (
 	"bytes"
 	"debug/elf"
@@ -16,17 +18,17 @@ type Member struct {
 	Offset, Size int64
 }
 
-// Content returns its content.
+// Content returns a reader for the member's bytes.
 func (m Member) Content(archive io.ReaderAt) *io.SectionReader {
 	return io.NewSectionReader(archive, m.Offset, m.Size)
 }
 
-// archive is one in GNU's format.
+// archive is an open .a file.
 type archive struct {
 	content io.ReaderAt
-	// isThin is set if it has only the names of its members.
+	// isThin is set if the archive holds only the paths of its members.
 	isThin bool
-	// index is its table of symbols, or nil.
+	// index is the symbol table, or nil.
 	index []byte
 }
 
@@ -37,7 +39,7 @@ const (
 
 var errDamagedArchive = errors.New("it is a damaged archive")
 
-// readArchive returns nil for any other file.
+// readArchive returns nil if the file is not an archive.
 func readArchive(r io.ReaderAt) (*archive, error) {
 	magic, _ := io.ReadAll(io.NewSectionReader(r, 0, int64(len(archiveMagic))))
 	if string(magic) != archiveMagic && string(magic) != thinMagic {
@@ -68,7 +70,7 @@ func (a *archive) headerAt(offset int64) (Member, error) {
 	return Member{strings.TrimSpace(string(header[:16])), offset + int64(len(header)), int64(size)}, nil
 }
 
-// members yields each file, and stops after an error.
+// members yields each member except the symbol table and the table of long names. It stops after an error.
 func (a *archive) members(yield func(Member, error) bool) {
 	var longNames []byte
 	for offset := int64(len(archiveMagic)); ; {
@@ -94,7 +96,7 @@ func (a *archive) members(yield func(Member, error) bool) {
 	}
 }
 
-// memberName reads "name/", or "/OFFSET" into the table of long names.
+// memberName decodes a header's name, which is "name/", or "/OFFSET" into the table of long names.
 func memberName(short string, longNames []byte) string {
 	reference, isLong := strings.CutPrefix(short, "/")
 	digits, _, _ := strings.Cut(reference, ":") // An archive within a thin one adds its member's offset.

@@ -10,16 +10,16 @@ import (
 
 var (
 	sonameParts = regexp.MustCompile(`^lib(.+)\.so\.([0-9]+)`)
-	// cudaSuffix matches a version text such as 2.28.3+cuda13.0.
+	// cudaSuffix matches the end of a version string such as 2.28.3+cuda13.0.
 	cudaSuffix = regexp.MustCompile(`\+cuda([0-9]+)\.[0-9]`)
 )
 
-// VersionSources say where a library may show which CUDA it was built for. Many link the runtime statically, so that their
-// dependencies do not tell.
+// VersionSources says where to look for the CUDA release that a library was built for. DT_NEEDED alone is not enough,
+// since many libraries link the CUDA runtime statically.
 type VersionSources struct {
-	// Libraries have CUDA's major in their sonames. Each is a name without "lib" and the ending.
+	// Libraries are those whose soname ends in CUDA's major version, named without "lib" and ".so".
 	Libraries []string
-	// Function, if it is not empty, returns CUDART_VERSION.
+	// Function is the name of an exported function that returns CUDART_VERSION, or "".
 	Function string
 }
 
@@ -54,8 +54,8 @@ func BuiltForCUDA(r io.ReaderAt, sources VersionSources) (major int) {
 	return returnedVersion(file, sources.Function) / 1000
 }
 
-// returnedVersion finds the CUDART_VERSION constant that a function loads into its result register.
-// Loading the library to call it would run foreign code, and cannot be done in another system's tree.
+// returnedVersion scans a function's machine code for the CUDART_VERSION constant that it returns. Calling the function
+// would run the library's code, and is impossible for another system's files.
 func returnedVersion(file *elf.File, function string) int {
 	const largestFunction = 4096
 	symbols, _ := file.DynamicSymbols()

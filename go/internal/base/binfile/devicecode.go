@@ -1,5 +1,7 @@
 package binfile
 
+// This file finds the relocatable device code in objects, archives and shared libraries.
+
 import (
 	"bytes"
 	"debug/elf"
@@ -18,7 +20,7 @@ const (
 	LTO         ImageKind = 8
 )
 
-// Image is one form of a module's code for one architecture.
+// Image is a module's PTX, machine code or LTO code for one architecture.
 type Image struct {
 	Kind   ImageKind
 	Arch   int
@@ -29,16 +31,16 @@ type Image struct {
 type Module struct {
 	ID     string
 	Images []Image
-	// Member is the object that holds it, if that is in an archive.
+	// Member is the archive member that holds the module. It is zero for a plain object.
 	Member Member
 }
 
-// DeviceCode is what an object or archive means to a device link.
+// DeviceCode is what a device link needs to know about one input file.
 type DeviceCode struct {
 	Modules []Module
-	// Linked holds the IDs of the modules whose device link it already contains.
+	// Linked holds the IDs of the modules whose device link the file already contains.
 	Linked []string
-	// ThinMembers holds the files that a thin archive names in place of members, from its own directory.
+	// ThinMembers holds the paths of a thin archive's members, relative to the archive's directory.
 	ThinMembers []string
 }
 
@@ -47,7 +49,7 @@ const (
 	linkedPrefix = "__cudaRegisterLinkedBinary_"
 )
 
-// ReadDeviceCode inspects an ELF object, archive or shared library. Any other file has none.
+// ReadDeviceCode inspects an ELF object, archive or shared library. The result is empty for any other file.
 func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 	defer recoverAsError(&err)
 	archive, err := readArchive(r)
@@ -57,7 +59,7 @@ func ReadDeviceCode(r io.ReaderAt) (code DeviceCode, err error) {
 	if archive == nil {
 		return code, code.addObject(r, Member{})
 	}
-	// The symbol index rules out an ordinary archive without a look at its members.
+	// Most archives have no device code. The symbol table shows this without reading their members.
 	mentions := func(prefix string) bool { return bytes.Contains(archive.index, []byte(prefix)) }
 	if archive.index != nil && !mentions(modulePrefix) && !mentions(linkedPrefix) {
 		return code, nil
@@ -121,7 +123,7 @@ func definedIDs(symbols []elf.Symbol, prefix string) (ids []string) {
 // WrapperSymbol returns the symbol by which a device link refers to the module.
 func (m Module) WrapperSymbol() string { return modulePrefix + m.ID }
 
-// RegistrationSymbol returns the function that a module calls at start, and that only its device link defines.
+// RegistrationSymbol returns the function that the module calls at startup. Only the module's device link defines it.
 func (m Module) RegistrationSymbol() string { return linkedPrefix + m.ID }
 
 // fatbinImages reads the entry headers of a fat binary, as nvcc 11.8 to 13.2 and clang write them.

@@ -9,20 +9,21 @@ import (
 	"strings"
 )
 
-// DynamicSection is what a linked ELF file tells the loader. Changes are made in place, so nothing else in the file moves.
+// DynamicSection edits the .dynamic section of a linked ELF file in place, so that nothing else in the file moves.
 type DynamicSection struct {
 	order binary.ByteOrder
-	// table and texts are parts of the file's content.
+	// table and stringTable are slices of the file's content.
 	table, stringTable []byte
 	entries            []elf.Dyn64
-	// names are the other texts that the file refers to. A linker may store one as the end of another.
+	// names are the other strings in use. They limit an overwrite, since a linker may store one string as the tail of
+	// another.
 	names []string
 }
 
-// ErrNoRoom means that a search path is longer than the one that it is to replace.
+// ErrNoRoom means that a new search path is longer than the one that it would replace.
 var ErrNoRoom = errors.New("it has no room for another search path")
 
-// EditDynamic returns nil for a file that is linked statically. The Dynamic changes the content.
+// EditDynamic returns an editor that modifies content, or nil if the file is linked statically.
 func EditDynamic(content []byte) (d *DynamicSection, err error) {
 	defer recoverAsError(&err)
 	file, err := elf.NewFile(bytes.NewReader(content))
@@ -34,7 +35,8 @@ func EditDynamic(content []byte) (d *DynamicSection, err error) {
 		return nil, nil
 	}
 	contentOf := func(section *elf.Section) []byte { return content[section.Offset:][:section.Size] }
-	d = &DynamicSection{order: file.ByteOrder, table: contentOf(table), stringTable: contentOf(file.Sections[table.Link])}
+	stringTable := contentOf(file.Sections[table.Link])
+	d = &DynamicSection{order: file.ByteOrder, table: contentOf(table), stringTable: stringTable}
 	d.entries = make([]elf.Dyn64, len(d.table)/binary.Size(elf.Dyn64{}))
 	if _, err := binary.Decode(d.table, d.order, d.entries); err != nil {
 		return nil, err
@@ -62,8 +64,8 @@ func (d *DynamicSection) stringAt(entry elf.Dyn64) string {
 	return string(text)
 }
 
-// SetSearchPath erases the file's search path, and puts another in its place. That is a DT_RPATH, which also serves
-// the libraries that the file loads.
+// SetSearchPath replaces the file's search path. It writes a DT_RPATH, which unlike DT_RUNPATH also applies to the
+// libraries that the file loads.
 func (d *DynamicSection) SetSearchPath(dirs []string) error {
 	at := slices.IndexFunc(d.entries, isSearchPath)
 	if at < 0 {
@@ -87,7 +89,7 @@ func (d *DynamicSection) SetSearchPath(dirs []string) error {
 	return d.writeEntries()
 }
 
-// DropNeeded stops the file from loading the libraries that drop accepts.
+// DropNeeded removes the DT_NEEDED entries for which drop returns true.
 func (d *DynamicSection) DropNeeded(drop func(soname string) bool) error {
 	d.entries = slices.DeleteFunc(d.entries, func(entry elf.Dyn64) bool {
 		return hasTag(entry, elf.DT_NEEDED) && drop(d.stringAt(entry))

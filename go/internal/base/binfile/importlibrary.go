@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// importSignature starts a member of an import library. After its header come a symbol and the DLL that has it.
+// importSignature starts each member of an import library. The member's header is followed by a symbol's name and its
+// DLL's name.
 const importSignature, importHeaderSize = "\x00\x00\xff\xff\x00\x00", 20
 
-// ImportedDLL returns the DLL that a Windows import library stands for, or "" for any other file.
+// ImportedDLL returns the name of the DLL behind a Windows import library, or "" for any other file.
 func ImportedDLL(r io.ReaderAt) string {
 	library, _ := readArchive(r)
 	if library == nil || library.isThin {

@@ -6,14 +6,15 @@ import (
 	"io"
 )
 
-// ReleaseLine returns the line that a program of the toolkit has about its own release, or "". cicc cannot be asked for it.
+// ReleaseLine returns the text "Cuda compilation tools, release ..." from a toolkit program's file, or "". It serves
+// for cicc, which has no --version.
 func ReleaseLine(r io.ReaderAt) string {
 	defer recoverAsError(new(error))
 	file, err := elf.NewFile(r)
 	if err != nil || file.Section(".rodata") == nil {
 		return ""
 	}
-	// The constants are tens of megabytes, so they are read in parts that overlap by a line.
+	// .rodata is tens of megabytes, so it is read in chunks that overlap by one line.
 	const step, longestLine = 1 << 20, 200
 	part := make([]byte, step+longestLine)
 	for offset := int64(0); ; offset += step {

@@ -1,4 +1,5 @@
-// Package binfile reads the facts that libraries and objects record about themselves.
+// Package binfile parses ELF and Mach-O files, static archives and CUDA fat binaries. It also edits search paths and
+// symbol visibility in place.
 package binfile
 
 import (
@@ -13,24 +14,24 @@ import (
 	"strings"
 )
 
-// SharedLibrary describes a shared library.
+// SharedLibrary is what the dynamic loader reads from a shared library or a program.
 type SharedLibrary struct {
-	// Soname is the name by which programs load it; it may be empty.
+	// Soname is the name by which programs load the library. It may be empty.
 	Soname string
 	Needed []string
 	CPU    string
-	// SearchPath has the directories in which an ELF file looks for libraries.
+	// SearchPath holds the directories of DT_RUNPATH, or else of DT_RPATH.
 	SearchPath []string
 }
 
-// SearchesOwnDirectory reports whether it finds the libraries beside it, wherever it is.
+// SearchesOwnDirectory reports whether the search path includes $ORIGIN.
 func (s SharedLibrary) SearchesOwnDirectory() bool {
 	return slices.ContainsFunc(s.SearchPath, func(dir string) bool {
 		return path.Clean(dir) == "$ORIGIN" || path.Clean(dir) == "${ORIGIN}"
 	})
 }
 
-// recoverAsError turns a panic of the debug packages, which are not hardened against damaged files, into an error.
+// recoverAsError turns a panic into an error. Go's debug packages may panic on a damaged file.
 func recoverAsError(err *error) {
 	cause := recover()
 	if cause != nil {
@@ -76,7 +77,7 @@ func ReadELF(r io.ReaderAt) (shared SharedLibrary, err error) {
 	return shared, nil
 }
 
-// dynamicStrings is File.DynString without reading the whole string table, which has megabytes in cuDNN.
+// dynamicStrings is like elf.File.DynString, but does not read the whole string table, which is megabytes in cuDNN.
 func dynamicStrings(file *elf.File, tag elf.DynTag) ([]string, error) {
 	offsets, err := file.DynValue(tag)
 	if err != nil || len(offsets) == 0 {

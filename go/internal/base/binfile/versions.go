@@ -5,14 +5,14 @@ import (
 	"io"
 )
 
-// SymbolVersions are the names, such as CXXABI_1.3.15, that an ELF library defines and that it needs of others.
+// SymbolVersions holds the symbol versions, such as CXXABI_1.3.15, that an ELF library defines and requires.
 type SymbolVersions struct {
 	Defined []string
-	// Needed is by soname.
+	// Needed maps a soname to the versions that are required of that library.
 	Needed map[string][]string
 }
 
-// ReadSymbolVersions returns nothing for a file that cannot be read.
+// ReadSymbolVersions returns an empty result if the file cannot be parsed.
 func ReadSymbolVersions(r io.ReaderAt) (versions SymbolVersions) {
 	defer recoverAsError(new(error))
 	file, err := elf.NewFile(r)

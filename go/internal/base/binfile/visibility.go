@@ -38,7 +38,7 @@ func unhideInObject(object []byte) error {
 	if err != nil {
 		return err
 	}
-	// Where st_other is in an entry, and its bits that hold the visibility.
+	// The offset of st_other in a symbol's entry, and the mask of its visibility bits.
 	otherAt, visibility := 5, byte(3)
 	if file.Class == elf.ELFCLASS32 {
 		otherAt = 13

@@ -1,4 +1,4 @@
-// Package diag holds the named messages that explain what is wrong and how to fix it.
+// Package diag defines the named errors, warnings and notes that tell users what is wrong and how to fix it.
 package diag
 
 import (
@@ -17,7 +17,7 @@ const (
 	Error   Severity = "error"
 )
 
-// Diagnostic is one finding.
+// Diagnostic is one error, warning or note.
 type Diagnostic struct {
 	Name     Name     `json:"name"`
 	Severity Severity `json:"severity"`
@@ -35,19 +35,19 @@ func New(name Name, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Name: name, Severity: Catalogue[name].Severity, Message: fmt.Sprintf(format, args...)}
 }
 
-// Looked records what was searched for, and where.
+// Looked records what was searched for and where, shown as "Looked for WHAT in:".
 func (d *Diagnostic) Looked(what string, where []string) *Diagnostic {
 	d.LookedFor, d.LookedIn = what, where
 	return d
 }
 
-// Because adds lines of evidence.
+// Because adds lines of detail below the message.
 func (d *Diagnostic) Because(details ...string) *Diagnostic {
 	d.Details = append(d.Details, details...)
 	return d
 }
 
-// WithFix says what to do.
+// WithFix sets the advice that is shown after "Fix:".
 func (d *Diagnostic) WithFix(format string, args ...any) *Diagnostic {
 	d.Fix = fmt.Sprintf(format, args...)
 	return d
@@ -95,12 +95,12 @@ func (l *List) Add(found ...*Diagnostic) {
 	}
 }
 
-// Errors returns the errors of one scope; the empty scope gives those that stop every CUDA build.
+// Errors returns the errors of one scope. The empty scope selects the errors that stop every CUDA build.
 func (l List) Errors(scope string) List {
 	return l.Where(func(d *Diagnostic) bool { return d.Severity == Error && d.Scope == scope })
 }
 
-// First returns at most one diagnostic.
+// First returns a list of the first diagnostic, if there is one.
 func (l List) First() List { return l[:min(1, len(l))] }
 
 // NonErrors returns the notes and warnings.
@@ -108,7 +108,7 @@ func (l List) NonErrors() List {
 	return l.Where(func(d *Diagnostic) bool { return d.Severity != Error })
 }
 
-// Where returns the diagnostics that keep accepts.
+// Where returns the diagnostics for which keep returns true.
 func (l List) Where(keep func(*Diagnostic) bool) List {
 	return slices.DeleteFunc(slices.Clone(l), func(d *Diagnostic) bool { return !keep(d) })
 }

@@ -1,5 +1,8 @@
 package host
 
+// This file caches parsed files and programs' output between runs of detection. An entry is valid while the stamps of
+// its files are unchanged. A stamp is a hash of a file's device, inode, size and times.
+
 import (
 	"crypto/sha256"
 	"encoding/json"
@@ -15,25 +18,26 @@ import (
 	"time"
 )
 
-// diskCache has what an earlier run learned, for as long as the files that it learned from keep their stamps.
+// diskCache holds the entries that the previous run saved, and those that this run will save.
 type diskCache struct {
 	mu                sync.Mutex
 	dir               string
 	previous, current cacheContent
 	isDirty           bool
-	// cutoff is the time after which a change may not show in a stamp, since clocks of file systems are coarse.
+	// cutoff excludes files that changed after it. File systems' clocks are coarse, so a second change to such a file
+	// might leave its stamp the same.
 	cutoff time.Time
-	// contentStamps has a function for each path, which takes the stamp of its content once.
+	// contentStamps maps a path to a function that computes its stamp once.
 	contentStamps sync.Map
 }
 
-// cacheContent is only a cache. A file that cannot be read as this is as good as none.
+// cacheContent is the format of the cache file. A file that cannot be parsed counts as an empty cache.
 type cacheContent struct {
-	// Writer is the stamp of this program, since another release may mean something else by the rest.
+	// Writer is the stamp of the program that wrote the file. Another build of it ignores the file.
 	Writer string
-	// Values are by kind and path.
+	// Values maps a kind and a path to what was read from that path.
 	Values map[string]stampedValue
-	// Outputs are by question. They hold while all of Evidence keeps its stamps.
+	// Outputs maps a command to its output. All are valid only while the stamp of Dependencies is unchanged.
 	Outputs      map[string]string
 	Dependencies stampedPaths
 }
@@ -50,7 +54,7 @@ const (
 	keySeparator = "\n"
 )
 
-// LoadCache lets this run use what the last one with that directory read and asked. Memorise stores it for the next.
+// LoadCache turns caching on, and reads the entries that SaveCache stored in dir.
 func (h *Machine) LoadCache(dir string) {
 	if !h.IsThisMachine() || !hasStamps {
 		return
@@ -69,7 +73,7 @@ func (h *Machine) LoadCache(dir string) {
 	h.cache = cache
 }
 
-// stampOf summarises the device, inode, size and times of some paths, and of what is up to some levels below them.
+// stampOf returns one stamp for some paths, including the given number of directory levels below them.
 func stampOf(paths []string, levels int) (stamp string, lastChange time.Time) {
 	sum := sha256.New()
 	for _, path := range paths {
@@ -86,7 +90,7 @@ func (cache *diskCache) stampOfContent(path string) (stamp string, lastChange ti
 	return once.(func() (string, time.Time))()
 }
 
-// prefetchStamps takes the stamps that the last run needed, on the core that detection leaves idle.
+// prefetchStamps computes, in the background, the stamps that the previous run needed.
 func (cache *diskCache) prefetchStamps() {
 	for key := range cache.previous.Values {
 		_, path, _ := strings.Cut(key, keySeparator)
@@ -94,7 +98,8 @@ func (cache *diskCache) prefetchStamps() {
 	}
 }
 
-// Cached returns one kind of fact about the content of a file or a tree, from memory or else by reading it.
+// Cached returns the result of read, which must depend only on the file or tree at path. kind distinguishes different
+// results for one path. An empty result is not cached.
 func (h *Machine) Cached(kind, path string, read func() string) string {
 	cache, key := h.cache, kind+keySeparator+path
 	if cache == nil {
@@ -124,7 +129,7 @@ func CachedFromFile[T any](h *Machine, kind, path string, parse func(io.ReaderAt
 	return value
 }
 
-// CachedValue is Learn for what JSON can hold. A failure is not remembered.
+// CachedValue is Cached for any value that JSON can hold. An error is not cached.
 func CachedValue[T any](h *Machine, kind, path string, read func() (T, error)) (value T, err error) {
 	wasRead := false
 	text := h.Cached(kind, path, func() string {
@@ -141,7 +146,7 @@ func CachedValue[T any](h *Machine, kind, path string, read func() (T, error)) (
 	return value, err
 }
 
-// output returns what a program said before, or else asks it. A failure is not remembered.
+// output returns a command's cached output, or else runs the command. A failure is not cached.
 func (cache *diskCache) output(c Command) (string, error) {
 	key := strings.Join(slices.Concat([]string{c.Program}, c.Args, c.Env), "\n")
 	output, isKnown := cache.previous.Outputs[key]
@@ -158,7 +163,7 @@ func (cache *diskCache) output(c Command) (string, error) {
 	return output, nil
 }
 
-// SaveCache stores what this run learned. If it cannot, the next run only takes longer.
+// SaveCache stores this run's entries. It ignores errors, which only make the next run slower.
 func (h *Machine) SaveCache() {
 	cache := h.cache
 	if cache == nil || !cache.isDirty {
@@ -177,8 +182,8 @@ func (h *Machine) SaveCache() {
 	}
 }
 
-// dependencies returns what the answers may depend on: all that is watched, the system's libraries, and each path that a
-// question or an answer names, with the directory in which another release would appear.
+// dependencies returns the paths that cached outputs may depend on: the watched paths, the loader's cache, and every
+// path in a command or its output. Each such path's directory is included, since a new release would appear there.
 func (cache *diskCache) dependencies(watched []string) []string {
 	paths := map[string]bool{"/etc/ld.so.cache": true}
 	for _, path := range watched {
@@ -194,7 +199,7 @@ func (cache *diskCache) dependencies(watched []string) []string {
 			}
 		}
 	}
-	// These change all day, and hold no compiler.
+	// These directories change constantly, and hold no compiler.
 	for _, busy := range []string{"/", os.TempDir(), os.Getenv("HOME")} {
 		delete(paths, busy)
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// withCache returns a machine for which files settle at once.
+// withCache returns a machine that also caches files that have only just changed.
 func withCache(dir string) *Machine {
 	h := New(Linux, "")
 	h.LoadCache(dir + "/memory")
@@ -24,7 +24,7 @@ func rewrite(t *testing.T, name, content string) {
 	}
 }
 
-func TestADigestIsRememberedUntilItsFileChanges(t *testing.T) {
+func TestADigestIsCachedUntilItsFileChanges(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.MkdirAll(dir+"/tree/deep", 0o777); err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func TestADigestIsRememberedUntilItsFileChanges(t *testing.T) {
 	}
 }
 
-func TestAFileThatHasJustChangedIsNotRemembered(t *testing.T) {
+func TestAFileThatHasJustChangedIsNotCached(t *testing.T) {
 	dir := t.TempDir()
 	rewrite(t, dir+"/file", "one")
 	h := New(Linux, "")
@@ -62,18 +62,18 @@ func TestAFileThatHasJustChangedIsNotRemembered(t *testing.T) {
 	}
 }
 
-func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
+func TestOutputIsCachedUntilADirectoryThatItNamesChanges(t *testing.T) {
 	dir, releases := t.TempDir(), t.TempDir()
-	ask := func(repeatable bool) string {
+	ask := func(cacheable bool) string {
 		h := withCache(dir)
 		defer h.SaveCache()
 		format := "+%N " + releases + "/12"
-		output, _ := h.Run(Command{Program: "/bin/date", Args: []string{format}, Cacheable: repeatable})
+		output, _ := h.Run(Command{Program: "/bin/date", Args: []string{format}, Cacheable: cacheable})
 		return output
 	}
 	first := ask(true)
 	if ask(true) != first || ask(false) == first {
-		t.Error("not just the repeatable question was answered from memory")
+		t.Error("the cache must serve the cacheable command, and only that one")
 	}
 	rewrite(t, releases+"/13", "")
 	if ask(true) == first {
@@ -81,11 +81,11 @@ func TestAnAnswerIsRememberedUntilAPlaceThatItNamesChanges(t *testing.T) {
 	}
 	rewrite(t, dir+"/memory/"+cacheFile, "{damaged")
 	if !strings.Contains(ask(true), releases) {
-		t.Error("a damaged memory was not passed over")
+		t.Error("a damaged cache was not ignored")
 	}
 }
 
-func TestAReusedLinkLeadsToItsOwnTargetAndOutlastsTheMemory(t *testing.T) {
+func TestALinkFromTheCacheHasItsOwnTargetAndOutlastsTheCache(t *testing.T) {
 	dir := t.TempDir()
 	targets := map[string]string{"first": "/one/cuda.h", "again": "/one/cuda.h", "other": "/two/cuda.h"}
 	for name, target := range targets {

@@ -10,8 +10,8 @@ import (
 	"sync"
 )
 
-// Fingerprint writes a digest of a file's whole content, or of a directory's files, that does not depend on where they
-// are. It watches all that it read.
+// Fingerprint writes a digest of a file's content, or of all files below a directory, and watches them. The digest does
+// not depend on where the files are.
 func (h *Machine) Fingerprint(w io.Writer, path string) {
 	native, err := h.NativePath(path)
 	if err != nil {
@@ -25,17 +25,17 @@ func (h *Machine) Fingerprint(w io.Writer, path string) {
 	}
 	h.Watch(path)
 	if exists && info.Size() > largeFile {
-		path = h.Resolve(path) // Compilers share their binutils, and a program may have several names.
+		path = h.Resolve(path) // A program with several names, such as ld, is then read once.
 	}
 	read := func() string { return h.Cached("digest", path, func() string { return digestOf(native) }) }
 	digest, _ := h.digests.LoadOrStore(path, sync.OnceValue(read))
 	fmt.Fprintln(w, digest.(func() string)())
 }
 
-// largeFile is the size from which reading a file takes longer than looking it up.
+// largeFile is the size above which reading a file costs more than resolving its links.
 const largeFile = 1 << 20
 
-// maxDepth ends a loop of directory links.
+// maxDepth limits recursion, in case directory links form a loop.
 const maxDepth = 12
 
 func digestOfTree(native string) string {
@@ -59,7 +59,7 @@ func fingerprintDir(w io.Writer, native string, depth int) {
 
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
-// digestOf returns "" for what is no regular file.
+// digestOf returns "" for anything but a readable regular file.
 func digestOf(native string) string {
 	file, err := os.OpenFile(native, os.O_RDONLY|openWithoutPolling, 0)
 	if err != nil {
@@ -72,7 +72,7 @@ func digestOf(native string) string {
 	}
 	buffer := buffers.Get().(*[128 << 10]byte)
 	defer buffers.Put(buffer)
-	// Processors compute these two at the speed of memory. SHA-256 would take seconds over a toolkit and its compilers.
+	// Two CRCs are used because processors compute them at memory speed. SHA-256 would take seconds for a toolkit.
 	first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	both := io.MultiWriter(first, second)
 	if _, err := io.CopyBuffer(both, io.LimitReader(file, info.Size()), buffer[:]); err != nil {

@@ -56,7 +56,8 @@ func TestAnUnreadableFileIsNoted(t *testing.T) {
 	// Unlike a file without permissions, this one cannot be read by root either.
 	const unreadable = "/proc/self/mem"
 	h := New(CurrentOS(), "")
-	if _, ok := h.ReadText(unreadable); ok || h.IsFile(unreadable) && !strings.Contains(h.SkippedFilesNote().Error(), unreadable) {
+	_, ok := h.ReadText(unreadable)
+	if ok || h.IsFile(unreadable) && !strings.Contains(h.SkippedFilesNote().Error(), unreadable) {
 		t.Error(h.SkippedFilesNote())
 	}
 }
@@ -70,7 +71,7 @@ func TestWindowsPathsInATree(t *testing.T) {
 	}
 }
 
-func TestAFingerprintFollowsContentAndNotPlace(t *testing.T) {
+func TestAFingerprintDependsOnContentAndNotLocation(t *testing.T) {
 	tree := fixture.Build(t, "{a,b}/x/y.h: text one\nc/x/y.h: text two\nd/x/z.h: text one\nd/x/loop -> ..")
 	prints := map[string]string{}
 	for _, dir := range []string{"a", "b", "c", "d"} {

@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 )
 
-// LinkFromCache tries to make name a symbolic link to target, as a hard link to one that is kept with what is remembered.
-// A long target takes a block of the disk, and freeing hundreds of those is most of the time that deleting a repository
-// takes.
+// LinkFromCache tries to create the symbolic link name by hard-linking a cached link to the same target. A link with a
+// long target occupies a disk block, and freeing hundreds of those is most of the cost of deleting a repository.
 func (h *Machine) LinkFromCache(target, name string) (isMade bool) {
 	if h.cache == nil {
 		return false
@@ -20,7 +19,7 @@ func (h *Machine) LinkFromCache(target, name string) (isMade bool) {
 	err := os.Link(cached, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		_ = os.MkdirAll(filepath.Dir(cached), 0o777)
-		_ = os.Symlink(target, cached) // Another name for the same target may have come first.
+		_ = os.Symlink(target, cached) // It may have been created meanwhile.
 		err = os.Link(cached, name)
 	}
 	return err == nil

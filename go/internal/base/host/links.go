@@ -1,5 +1,7 @@
 package host
 
+// This file resolves symbolic links. In another machine's tree, an absolute link starts at the tree's root.
+
 import (
 	"io/fs"
 	"os"
@@ -11,7 +13,7 @@ import (
 
 const maxLinks = 40
 
-// NativePath returns the name by which this process opens a path.
+// NativePath returns the path to pass to package os: with this system's separators, and below the tree's root.
 func (h *Machine) NativePath(name string) (string, error) {
 	if h.IsThisMachine() {
 		return filepath.FromSlash(name), nil
@@ -20,7 +22,7 @@ func (h *Machine) NativePath(name string) (string, error) {
 	return filepath.Join(h.root, inside), err
 }
 
-// Resolve returns a path without links, or the path itself if it leads nowhere.
+// Resolve returns a path with its links resolved, or the path unchanged if it does not exist.
 func (h *Machine) Resolve(name string) string {
 	if h.IsThisMachine() {
 		if resolved, err := filepath.EvalSymlinks(name); err == nil {
@@ -47,7 +49,7 @@ func (h *Machine) readLink(name string) (target string, isLink bool) {
 	return target, err == nil
 }
 
-// resolveInRoot resolves a path as a process confined to the root would, so that no link leads out of it.
+// resolveInRoot resolves a path as it would resolve under chroot, so that no link leads out of the root.
 func (h *Machine) resolveInRoot(name string) (string, error) {
 	if h.OS == Windows && drive.MatchString(name) {
 		if !strings.EqualFold(name[:2], "C:") {

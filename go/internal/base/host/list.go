@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// MaxListed is the most names read from one directory. In a larger one, files are asked for by
-// name, so that the time taken does not grow with what else is installed there.
+// MaxListed is the most names that List reads from one directory. In a larger directory, callers test for specific
+// names, so that detection does not slow down with whatever else is installed there.
 const MaxListed = 4096
 
 // Listing is a directory's sorted names.
 type Listing struct {
 	Names []string
-	// TooLarge means that there are more than MaxListed names, and Names is empty.
+	// TooLarge means that the directory has more than MaxListed names. Names is then empty.
 	TooLarge bool
 }
 
@@ -62,7 +62,8 @@ func (h *Machine) names(dir string, limit int) []string {
 	return names
 }
 
-// Find returns the names in a directory that fit a pattern. The guesses serve in a crowded one.
+// Find returns the names in a directory that match a pattern. If the directory is too large to list, it returns the
+// guesses that exist.
 func (h *Machine) Find(dir string, patterns, guesses []string) []string {
 	listing := h.List(dir)
 	if listing.TooLarge {
@@ -78,7 +79,7 @@ func (h *Machine) Find(dir string, patterns, guesses []string) []string {
 	return found
 }
 
-// Glob returns the directories that a pattern names below base. The base itself is taken literally.
+// Glob returns the directories below base that match a pattern. Wildcards in base itself are not expanded.
 func (h *Machine) Glob(base, pattern string) []string {
 	dirs := []string{base}
 	for part := range strings.SplitSeq(pattern, "/") {
@@ -99,9 +100,9 @@ func (h *Machine) Glob(base, pattern string) []string {
 	return slices.DeleteFunc(dirs, func(dir string) bool { return !h.IsDir(dir) })
 }
 
-// Programs returns each place where one of the directories holds a program, in order.
+// Programs returns the paths of the executables with a given name in some directories, in order.
 func (h *Machine) Programs(name string, dirs []string) []string {
-	// A tree that is only inspected may have lost its modes on the way here.
+	// A copy of another machine's files may have lost its permission bits.
 	hasModes := h.IsThisMachine() && h.OS != Windows
 	var found []string
 	for _, dir := range dirs {

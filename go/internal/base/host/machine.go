@@ -1,5 +1,6 @@
-// Package host is detection's one door to the machine: it reads files and runs programs,
-// remembers what it read, and notes what it had to pass over.
+// Package host reads files and runs programs for detection, so that detection can also inspect a copy of another
+// machine's files, as tests and --root do. It records which paths were read, for Bazel to watch, and which had to be
+// skipped, and it caches results between runs.
 //
 // Paths are absolute and use forward slashes on every system.
 package host
@@ -24,13 +25,13 @@ import (
 // MaxTextSize is the largest header or text file that is read.
 const MaxTextSize = 4 << 20
 
-// Machine is a running system, or a directory tree that stands for one.
+// Machine is the machine that this program runs on, or a directory tree that holds another machine's files.
 type Machine struct {
 	OS   OS
 	root string
 
 	digests sync.Map
-	// cache is nil unless Remember was called.
+	// cache is nil unless LoadCache was called.
 	cache *diskCache
 
 	mu       sync.Mutex
@@ -40,7 +41,7 @@ type Machine struct {
 	listings map[string]Listing
 }
 
-// New returns the running system, or with a root the tree below it.
+// New returns this machine if root is empty, and otherwise the machine whose files are below root.
 func New(system OS, root string) *Machine {
 	if root == "" && system != CurrentOS() {
 		root = "/"
@@ -55,18 +56,18 @@ func New(system OS, root string) *Machine {
 	}
 }
 
-// IsThisMachine reports whether this is the running system, whose programs can be run.
+// IsThisMachine reports whether h is the machine that this program runs on. Only then can programs be run.
 func (h *Machine) IsThisMachine() bool { return h.root == "" }
 
-// CPU names the running processor as Bazel's platforms do.
+// CPU returns this machine's processor, as Bazel's platforms name it.
 func CPU() string {
 	return cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
 }
 
-// Stat follows links. It notes a path that exists and cannot be used.
+// Stat follows links. A path that exists but cannot be used, such as a dangling link, is recorded as skipped.
 func (h *Machine) Stat(path string) (fs.FileInfo, bool) {
 	if h.OS == Windows && strings.ContainsAny(path, `*?"<>|`) {
-		return nil, false // No file has such a name, and asking for one is an error there.
+		return nil, false // Windows forbids these characters, and reports an error for them.
 	}
 	native, err := h.NativePath(path)
 	if err == nil {
@@ -101,7 +102,7 @@ func (h *Machine) IsDir(path string) bool {
 	return ok && info.IsDir()
 }
 
-// IsFile reports whether a path leads to a regular file. Pipes and devices, which could block a read, are not.
+// IsFile reports whether a path leads to a regular file. That excludes pipes and devices, which could block a read.
 func (h *Machine) IsFile(path string) bool {
 	info, ok := h.Stat(path)
 	return ok && info.Mode().IsRegular()
@@ -132,7 +133,7 @@ func (h *Machine) StartsWith(path, magic string) bool {
 	return string(start) == magic
 }
 
-// ReadText returns a file that is within MaxTextSize, and watches it. It notes any failure but absence.
+// ReadText reads and watches a file of at most MaxTextSize. Any failure but a missing file is recorded as skipped.
 func (h *Machine) ReadText(path string) (string, bool) {
 	if !h.IsFile(path) {
 		return "", false
@@ -159,7 +160,7 @@ func (h *Machine) ReadText(path string) (string, bool) {
 	return text.String(), true
 }
 
-// RecordSkipped notes why a file could not be used.
+// RecordSkipped records why a file could not be used, for SkippedFilesNote.
 func (h *Machine) RecordSkipped(path string, cause error) {
 	var pathError *fs.PathError
 	if errors.As(cause, &pathError) {
@@ -170,7 +171,7 @@ func (h *Machine) RecordSkipped(path string, cause error) {
 	h.skipped[path] = strings.TrimSuffix(cause.Error(), ".")
 }
 
-// SkippedFilesNote returns what was passed over, or nil.
+// SkippedFilesNote returns a note that lists the skipped files, or nil if there are none.
 func (h *Machine) SkippedFilesNote() *diag.Diagnostic {
 	const mostShown = 5
 	h.mu.Lock()
@@ -189,7 +190,7 @@ func (h *Machine) SkippedFilesNote() *diag.Diagnostic {
 	return note
 }
 
-// Watch marks a file, or a directory's list of names, as something that the result depends on.
+// Watch records that the result depends on a file's content, or on the names in a directory.
 func (h *Machine) Watch(path string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -202,7 +203,7 @@ func (h *Machine) watchTree(dir string) {
 	h.trees[dir] = true
 }
 
-// Watched returns the marked paths in order.
+// Watched returns, sorted, the watched paths, and the directories whose whole content is watched.
 func (h *Machine) Watched() (paths, trees []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -10,7 +10,7 @@ import (
 // OS is the system whose conventions paths and file names follow.
 type OS string
 
-// The systems that CUDA has existed for. FreeBSD follows Linux.
+// The systems that CUDA has supported. FreeBSD counts as Linux.
 const (
 	Linux   OS = "linux"
 	Darwin  OS = "darwin"
@@ -28,7 +28,7 @@ func CurrentOS() OS {
 
 var drive = regexp.MustCompile(`^[A-Za-z]:(/|$)`)
 
-// Clean returns the one spelling of a path that the rest of the program uses.
+// Clean returns a path's canonical form: forward slashes, an upper-case drive letter, and no "." or "..".
 func (o OS) Clean(name string) string {
 	if o != Windows {
 		return path.Clean(name)
@@ -56,7 +56,7 @@ func (o OS) IsAbs(name string) bool {
 	return strings.HasPrefix(name, "/") || o == Windows && drive.MatchString(name)
 }
 
-// FoldCase returns the form in which two names are equal if the system takes them for the same file.
+// FoldCase returns a name in lower case if the system ignores case in file names.
 func (o OS) FoldCase(name string) string {
 	if o == Windows {
 		return strings.ToLower(name)

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// DefaultTimeout is how long a program may take to answer a question about itself.
+// DefaultTimeout is how long a program may run unless its Command says otherwise.
 const DefaultTimeout = 10 * time.Second
 
 // ErrTimeout means that a program was stopped at its time limit.
@@ -21,13 +21,13 @@ var ErrTimeout = errors.New("it did not answer")
 type Command struct {
 	Program string
 	Args    []string
-	// Env is added to this process's variables, or replaces them if Isolated is set.
+	// Env is added to this process's environment, or replaces it if ReplaceEnv is set.
 	Env        []string
 	ReplaceEnv bool
 	Dir        string
-	// Timeout replaces ProbeTime.
+	// Timeout defaults to DefaultTimeout.
 	Timeout time.Duration
-	// Cacheable is set if the answer depends only on installed files, so that it may be remembered.
+	// Cacheable is set if the output depends only on installed files.
 	Cacheable bool
 }
 
@@ -36,7 +36,7 @@ func (h *Machine) Output(program string, args ...string) (string, error) {
 	return h.Run(Command{Program: program, Args: args})
 }
 
-// CachedOutput is Ask for an answer that only a change of the program would change.
+// CachedOutput is Output for a command whose output depends only on installed files, such as `nvcc --version`.
 func (h *Machine) CachedOutput(program string, args ...string) (string, error) {
 	return h.Run(Command{Program: program, Args: args, Cacheable: true})
 }
@@ -66,7 +66,7 @@ func (c Command) run() (string, error) {
 	cmd.Dir = c.Dir
 	cmd.WaitDelay = time.Second
 	killGroupOnTimeout(cmd)
-	// Apart, because a compiler's two streams would interleave in the middle of a line.
+	// Separate buffers, because the two streams could interleave in the middle of a line.
 	var stdout, stderr boundedBuffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
@@ -80,7 +80,7 @@ func (c Command) run() (string, error) {
 	return output, nil
 }
 
-// boundedBuffer drops what a program prints beyond MaxTextSize.
+// boundedBuffer discards everything beyond MaxTextSize.
 type boundedBuffer []byte
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {

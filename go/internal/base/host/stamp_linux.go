@@ -11,7 +11,7 @@ import (
 
 const hasStamps = true
 
-// writeStamps follows links, and returns the time of the last change.
+// writeStamps writes the metadata of a path and of some levels below it, following links. It returns the latest ctime.
 func writeStamps(w io.Writer, path string, levels int) (changed time.Time) {
 	var s syscall.Stat_t
 	err := syscall.Stat(path, &s)

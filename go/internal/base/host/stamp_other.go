@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Only Linux's stamps have been tested, so nothing is remembered elsewhere.
+// Stamps have been tested only on Linux, so nothing is cached on other systems.
 const hasStamps = false
 
 func writeStamps(io.Writer, string, int) time.Time { return time.Time{} }

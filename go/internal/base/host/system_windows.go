@@ -2,7 +2,7 @@ package host
 
 import "os/exec"
 
-// killGroupOnTimeout leaves the default, which ends the program itself: Windows has no process groups to signal.
+// killGroupOnTimeout keeps the default, which kills only the program: Windows has no process groups to signal.
 func killGroupOnTimeout(*exec.Cmd) {}
 
 const openWithoutPolling = 0

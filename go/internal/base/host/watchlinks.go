@@ -11,9 +11,9 @@ import (
 	"strings"
 )
 
-// WatchedAsOneTree is Watched and WatchedTrees, with most of them behind links in one remembered directory. Bazel
-// hashes a watched file at each fetch, one after another. It hashes the directories of a tree side by side, and once.
-// What is below exceptIn stays as it is.
+// WatchedAsOneTree is like Watched, but replaces most paths by one cached directory of links to them. Bazel hashes
+// watched files one at a time on every fetch, whereas it hashes a tree's directories in parallel, and only once. Paths
+// below exceptIn are returned unchanged.
 func (h *Machine) WatchedAsOneTree(exceptIn string) (paths, trees []string) {
 	paths, trees = h.Watched()
 	if h.cache == nil {
@@ -35,7 +35,7 @@ func (h *Machine) WatchedAsOneTree(exceptIn string) (paths, trees []string) {
 	otherPaths := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return link(path, false) })
 	otherTrees := slices.DeleteFunc(slices.Clone(trees), func(path string) bool { return link(path, true) })
 
-	// It is named by its links and never changed, since a Bazel server would not look at it again in mid-build.
+	// The directory is named after its links and never modified, since Bazel would miss a change during a build.
 	dir := filepath.Join(h.cache.dir, fmt.Sprintf("watched-%.12x", sha256.Sum256(fmt.Append(nil, links))))
 	if !h.IsDir(dir) && makeLinks(dir, links) != nil {
 		return paths, trees

@@ -24,7 +24,7 @@ func ReadAll(r io.Reader) ([]byte, error) {
 	return bytes.TrimPrefix(data, []byte("\ufeff")), err
 }
 
-// Load is ReadAll for a file.
+// Load is ReadAll for a named file. what describes the file in messages, such as "lock file".
 func Load(name, what string) (data []byte, problem *diag.Diagnostic) {
 	file, err := os.Open(name)
 	if err == nil {
@@ -73,7 +73,8 @@ func Encode(value any) []byte {
 	return text.Bytes()
 }
 
-// Write replaces a file in one step, so that a failure leaves the old one whole. Of a link it replaces the target.
+// Write replaces a file atomically, so that a failure leaves the old one intact. If name is a link, its target is
+// replaced.
 func Write(name string, value any) error {
 	name = followLinks(name)
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
@@ -91,7 +92,7 @@ func Write(name string, value any) error {
 	return os.Rename(draft, name)
 }
 
-// followLinks also follows one whose target does not exist yet.
+// followLinks resolves a chain of links. Unlike filepath.EvalSymlinks, it accepts a target that does not exist yet.
 func followLinks(name string) string {
 	const mostLinks = 40
 	for range mostLinks {

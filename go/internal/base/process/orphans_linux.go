@@ -8,14 +8,14 @@ import (
 	"syscall"
 )
 
-// adoptOrphans makes this process the parent of whatever nvcc's shells leave running. The compilers
-// stay in Bazel's process group, so that they also end when Bazel kills the group outright.
+// adoptOrphans makes this process the parent of any process that nvcc's shells leave running. A separate process group
+// would also catch them, but they would then survive when Bazel kills this process's group.
 func adoptOrphans() {
 	const setChildSubreaper = 36
 	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, setChildSubreaper, 1, 0)
 }
 
-// endOrphans kills this process's children, and those that it inherits by doing so.
+// endOrphans kills this process's children, repeating for the grandchildren that it adopts as a result.
 func endOrphans() {
 	for children := ownChildren(); len(children) > 0; children = ownChildren() {
 		for _, pid := range children {
@@ -36,7 +36,7 @@ func ownChildren() (children []int) {
 			continue
 		}
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		// After the name in brackets come the state and the parent.
+		// The command's name, in parentheses, is followed by the state and the parent's ID.
 		afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
 		fields := strings.Fields(string(afterName))
 		if len(fields) > 1 && fields[1] == self {

@@ -2,7 +2,7 @@
 
 package process
 
-// Here Bazel ends the rest itself: through the process group on macOS, and a job object on Windows.
+// On other systems Bazel kills the remaining processes: by process group on macOS, and by job object on Windows.
 
 func adoptOrphans() {}
 

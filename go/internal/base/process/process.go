@@ -17,22 +17,22 @@ import (
 // Interrupted is the exit status after a signal.
 const Interrupted = 130
 
-// Supervisor runs programs until this process is told to stop.
-// Several may run at once.
+// Supervisor runs programs, and kills them when this process is interrupted. It is safe for concurrent use.
 type Supervisor struct {
 	interrupt context.Context
-	// running is shared by those that run, so that no orphan is ended while it may be one of them.
+	// running is read-locked while a program runs, so that endOrphans cannot kill a program that is still wanted.
 	running sync.RWMutex
 }
 
-// Supervise starts catching signals, so that the caller's clean-up runs.
+// Supervise returns a Supervisor. From then on a signal ends the supervised programs and not this process, so the
+// caller can clean up.
 func Supervise() *Supervisor {
 	interrupt, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	adoptOrphans()
 	return &Supervisor{interrupt: interrupt}
 }
 
-// Run runs a program on this process's input, and returns its exit status.
+// Run runs a program with this process's standard input and additional variables, and returns its exit status.
 func (s *Supervisor) Run(program string, args, env []string, stdout, stderr io.Writer) (int, error) {
 	// Not exec.Command, which would search PATH or refuse a relative name.
 	cmd := &exec.Cmd{

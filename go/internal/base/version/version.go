@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// V is a release number such as 12.9.86. An empty V is unknown: it matches every other, and is at least none.
+// V is a release number such as 12.9.86. An empty V is unknown: Matches is always true of it, and AtLeast always false.
 type V []int
 
 var syntax = regexp.MustCompile(`^[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,4})$`)
@@ -28,7 +28,7 @@ func Parse(text string) (V, error) {
 	return v, nil
 }
 
-// OrUnknown is Parse for text that may hold no version.
+// OrUnknown is Parse, but returns the unknown version in place of an error.
 func OrUnknown(text string) V {
 	v, _ := Parse(text)
 	return v

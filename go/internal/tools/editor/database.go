@@ -1,4 +1,5 @@
-// Package editor writes compile_commands.json, in spellings that clangd takes whichever compiler builds.
+// Package editor writes compile_commands.json. Its commands use clang's flags, so that clangd accepts them even when
+// nvcc builds.
 package editor
 
 import (
@@ -24,18 +25,18 @@ type entry struct {
 	Arguments []string `json:"arguments"`
 }
 
-// Database has one command for each file.
+// Database collects one compile command for each file.
 type Database struct {
 	paths   *pathMapper
 	entries map[string]entry
-	// libraryFlags holds the flags that give clangd a compiler's C++ library, by that compiler and its target.
+	// libraryFlags caches, by host compiler and target, the flags that give clangd that compiler's C++ library.
 	libraryFlags map[string][]string
-	// macroFlags holds the flags that define nvcc's macros, by the flags that those depend on.
+	// macroFlags caches the results of nvccMacros, by the flags that affect them.
 	macroFlags map[string][]string
 }
 
-// NewDatabase takes the CUDA repository's path from the execution root, which is the current directory.
-// The name tells this database's files from another's.
+// NewDatabase must be called in the execution root. repository is the CUDA repository's path from there, and name keeps
+// this database's files apart from those of other databases.
 func NewDatabase(workspace, repository, name string) (*Database, error) {
 	paths, err := newPathMapper(workspace, repository, name)
 	return &Database{
@@ -44,7 +45,7 @@ func NewDatabase(workspace, repository, name string) (*Database, error) {
 	}, err
 }
 
-// AddPlain adds a C or C++ source, and headers that are read as it is.
+// AddPlain adds a C or C++ source, and headers that clangd should parse with the same flags.
 func (d *Database) AddPlain(compiler string, flags []argv.Option, headers []string) error {
 	r := &request.Request{HostFlags: flags}
 	source, isCompile := r.Source()
@@ -64,7 +65,7 @@ func (d *Database) AddPlain(compiler string, flags []argv.Option, headers []stri
 	return nil
 }
 
-// AddKernels adds a CUDA source, and headers that are read as it is. clangd sees their host side.
+// AddKernels adds a CUDA source, and headers that clangd should parse with the same flags. clangd sees the host side.
 func (d *Database) AddKernels(tools *config.Toolchain, c *request.Compile, headers []string) error {
 	if tools.IsMSVC() {
 		return diag.New(diag.UnsupportedSystem, "cuda_compile_commands cannot translate the flags of MSVC.").
@@ -117,7 +118,7 @@ func (d *Database) cxxLibraryFlags(tools *config.Toolchain, c *request.Compile) 
 	return d.libraryFlags[key], err
 }
 
-// hostFlags leaves out those that are about outputs, or that clang lacks.
+// hostFlags returns a request's host flags, without those that concern outputs or that clang lacks.
 func (d *Database) hostFlags(r *request.Request) []string {
 	flags := []string{"-Wno-unknown-warning-option"}
 	for _, option := range r.HostFlags {
@@ -133,7 +134,7 @@ func (d *Database) hostFlags(r *request.Request) []string {
 	return flags
 }
 
-// add keeps a file's first command, which is that of the target nearest to the user's list.
+// add keeps only a file's first command, which comes from the target nearest to those that the user listed.
 func (d *Database) add(file string, command []string) {
 	file = d.paths.absolute(file)
 	if _, isKnown := d.entries[file]; !isKnown {
@@ -141,7 +142,7 @@ func (d *Database) add(file string, command []string) {
 	}
 }
 
-// Write returns the file that it wrote, and the number of its commands.
+// Write writes compile_commands.json into the workspace, and returns its path and the number of commands.
 func (d *Database) Write() (file string, count int, err error) {
 	if err := d.paths.writeMirror(); err != nil {
 		return "", 0, err

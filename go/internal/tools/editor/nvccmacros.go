@@ -15,15 +15,15 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// lambdaTraits stands in for the type traits that are built into nvcc, which headers use once they see its macros.
-// To clang a device lambda is an ordinary one.
+// lambdaTraits replaces nvcc's built-in type traits, which headers use when they see nvcc's macros. clang treats a
+// device lambda as an ordinary one.
 var lambdaTraits = []string{
 	"-D__nv_is_extended_device_lambda_closure_type(...)=false",
 	"-D__nv_is_extended_host_device_lambda_closure_type(...)=false",
 	"-D__nv_is_extended_device_lambda_with_preserved_return_type(...)=false",
 }
 
-// nvccMacros returns the flags that define what nvcc does for a source's host side. There are none if clang builds.
+// nvccMacros returns -D flags for the macros that nvcc defines on a source's host side, or nil if clang builds.
 func (d *Database) nvccMacros(tools *config.Toolchain, c *request.Compile) []string {
 	if tools.UsesClang() {
 		return nil
@@ -43,7 +43,7 @@ func (d *Database) nvccMacros(tools *config.Toolchain, c *request.Compile) []str
 	if _, isKnown := d.macroFlags[key]; !isKnown {
 		macros, err := macrosFromDryRun(tools, &bare, c.Source)
 		if err != nil {
-			// One target that cannot be built must not cost all the others their commands.
+			// Only a warning, so that one broken target does not leave all the others without commands.
 			fmt.Fprintf(os.Stderr, "cudacc: warning: the command of %s lacks nvcc's macros: %v\n", c.Source, err)
 		}
 		d.macroFlags[key] = macros
@@ -51,6 +51,7 @@ func (d *Database) nvccMacros(tools *config.Toolchain, c *request.Compile) []str
 	return d.macroFlags[key]
 }
 
+// macrosFromDryRun reads the macros from the host preprocessor's command in `nvcc --dryrun`.
 func macrosFromDryRun(tools *config.Toolchain, r *request.Request, source string) ([]string, error) {
 	c, err := request.CompileOf(r, source, fmt.Sprint("cudacc-editor-", os.Getpid(), ".o"), false)
 	if err != nil {
@@ -82,11 +83,11 @@ func preprocessesHostSide(command []string) bool {
 	return slices.Contains(command, "-E") && !slices.ContainsFunc(command, isForDevice)
 }
 
-// redefine undefines each macro first, since clang has values of its own for some.
+// redefine returns a -U and a -D for each defined macro, since clang has its own values for some.
 func redefine(options []argv.Option) (flags []string) {
 	for _, option := range options {
 		name, _, _ := strings.Cut(option.Value, "=")
-		if option.Is("-D") && name != "__CUDACC__" { // clang's headers must begin without this one.
+		if option.Is("-D") && name != "__CUDACC__" { // clang's CUDA headers need this macro to be undefined.
 			flags = append(flags, "-U"+name, "-D"+option.Value)
 		}
 	}

@@ -13,13 +13,13 @@ import (
 	"cuda_configure/go/internal/base/digest"
 )
 
-// pathMapper turns paths from the execution root into ones that outlast the next build. That build remakes the root's
-// links, and with other settings it also refetches the CUDA repository.
+// pathMapper turns paths from the execution root into paths that survive the next build. Each build recreates the
+// execution root's links, and a build with other settings also refetches the CUDA repository.
 type pathMapper struct {
 	workspace, executionRoot string
 	// repository is the CUDA repository's path from the execution root.
 	repository string
-	// mirror is where copies of the directories in toMirror are kept. Their files are mostly links.
+	// mirror is a directory in the output base that holds copies of the directories in toMirror, mostly as links.
 	mirror   string
 	toMirror map[string]bool
 }
@@ -33,7 +33,7 @@ func newPathMapper(workspace, repository, name string) (*pathMapper, error) {
 	return &pathMapper{workspace, root, repository, mirror, map[string]bool{}}, err
 }
 
-// absolute returns a path without the execution root's links.
+// absolute returns an absolute path that does not pass through the execution root's links.
 func (p *pathMapper) absolute(name string) string {
 	top, below, _ := strings.Cut(path.Clean(name), "/")
 	switch {
@@ -47,7 +47,7 @@ func (p *pathMapper) absolute(name string) string {
 	return filepath.Join(p.workspace, name)
 }
 
-// program leaves a name that is to be found on PATH.
+// program is like absolute, but keeps a bare name that is to be found on PATH.
 func (p *pathMapper) program(name string) string {
 	if !strings.Contains(name, "/") {
 		return name
@@ -55,7 +55,7 @@ func (p *pathMapper) program(name string) string {
 	return p.absolute(name)
 }
 
-// stable is absolute for what a compiler reads.
+// stable is like absolute, but redirects a directory that a later build may remove to its copy in the mirror.
 func (p *pathMapper) stable(name string) string {
 	name = path.Clean(name)
 	isOfToolkit := strings.HasPrefix(name, p.repository+"/") || strings.HasPrefix(name, "cudacc-toolkit-")
@@ -71,7 +71,7 @@ func (p *pathMapper) inMirror(name string) string {
 	return filepath.Join(p.mirror, path.Clean("/"+name))
 }
 
-// writeMirror makes the mirror anew.
+// writeMirror recreates the mirror.
 func (p *pathMapper) writeMirror() error {
 	repository, err := filepath.EvalSymlinks(p.absolute(p.repository))
 	if err := errors.Join(err, os.RemoveAll(p.mirror)); err != nil {
@@ -85,11 +85,11 @@ func (p *pathMapper) writeMirror() error {
 	return nil
 }
 
-// mirrorTree links to the files that last, and copies those of the CUDA repository.
+// mirrorTree copies the files that are inside the CUDA repository, and links to all others.
 func mirrorTree(from, to, repository string) error {
 	resolved, err := filepath.EvalSymlinks(from)
 	if _, isMissing := os.Lstat(to); errors.Is(err, fs.ErrNotExist) || isMissing == nil {
-		return nil // Bazel names directories that it never makes, and one that is listed may be inside another.
+		return nil // Bazel names directories that it never creates, and a parent may be mirrored already.
 	}
 	if err := errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o777)); err != nil {
 		return err

@@ -15,14 +15,15 @@ import (
 	"cuda_configure/go/internal/cuda/gpu"
 )
 
-// The ledger has a directory for each GPU, and in it an empty file for each share, whose name begins with its parts.
-// A share counts while its file is locked, so the kernel frees it however a test ends.
+// The lock directory has a subdirectory for each GPU, and in that an empty file for each share. The file's name begins
+// with the share's size in parts. A share counts only while its file is locked, so the kernel frees it however the test
+// ends.
 
 const pollInterval = 50 * time.Millisecond
 
 func (s *Share) wait(lockDir string, candidates []gpu.GPU) error {
-	// Whoever waits keeps the directories locked, so that small tests cannot pass a large one for ever.
-	// All lock them in one order, so that no two wait for each other.
+	// A waiting test keeps the GPUs' directories locked, so that small tests cannot starve a large one. All tests lock
+	// the directories in the same order, to avoid deadlock.
 	byID := func(a, b gpu.GPU) int { return strings.Compare(a.ID, b.ID) }
 	for _, device := range slices.SortedFunc(slices.Values(candidates), byID) {
 		dir, err := lockDirectory(directoryOf(lockDir, device))
@@ -48,7 +49,7 @@ func directoryOf(lockDir string, device gpu.GPU) string {
 }
 
 func lockDirectory(name string) (*os.File, error) {
-	// The tests of all users share the GPUs.
+	// The directory must be writable by all, since the tests of all users share the GPUs.
 	umask := syscall.Umask(0)
 	err := os.MkdirAll(name, 0o777)
 	syscall.Umask(umask)
@@ -62,7 +63,7 @@ func lockDirectory(name string) (*os.File, error) {
 	return dir, syscall.Flock(int(dir.Fd()), syscall.LOCK_EX)
 }
 
-// usedParts also removes the files of tests that have ended.
+// usedParts returns how many parts of a GPU are reserved, and removes the files of tests that have ended.
 func usedParts(dir string) (used int64) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -89,6 +90,7 @@ func isLocked(name string) bool {
 	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
+// lockShares creates and locks the share's file for each of its GPUs.
 func (s *Share) lockShares(lockDir string) error {
 	for _, device := range s.devices {
 		file, err := os.CreateTemp(directoryOf(lockDir, device), fmt.Sprint(s.need.partsOf(device), "-"))

@@ -13,19 +13,19 @@ import (
 	"cuda_configure/go/internal/cuda/gpu"
 )
 
-// wholeGPU is the number of parts that each GPU is shared out in.
+// wholeGPU is the size of any GPU in parts, the unit in which shares are counted.
 const wholeGPU = 1_000_000
 
-// Need is what one test asks for. Its memory, on each of its GPUs, is either bytes or parts.
+// Need is what one test asks for: a number of GPUs, and memory on each, either in bytes or in parts.
 type Need struct {
 	GPUs         int
 	bytes, parts int64
 }
 
-// cuda/private/util/gpu_memory.bzl reads the same amounts.
+// amount must accept the same texts as cuda/private/util/gpu_memory.bzl.
 var amount = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) *(%|[kmgt]i?b?)$`)
 
-// ParseNeed reads memory such as "30GB", "512 MiB" or "40%". Without any, a test has its GPUs to itself.
+// ParseNeed reads an amount of memory such as "30GB", "512 MiB" or "40%". An empty amount means whole GPUs.
 func ParseNeed(gpus int, memory string) (Need, error) {
 	match := amount.FindStringSubmatch(strings.ToLower(cmp.Or(strings.Trim(memory, " \t\r\"'"), "100%")))
 	need := Need{GPUs: gpus}
@@ -58,7 +58,8 @@ func (n *Need) setMemory(digits, unit string) {
 	n.bytes = int64(number)
 }
 
-// partsOf is more than whole if the device is too small. One of unknown size cannot be shared by bytes.
+// partsOf returns the parts of a device that the test needs, which exceed wholeGPU if the device is too small. A need
+// in bytes takes all of a device whose size is unknown.
 func (n Need) partsOf(device gpu.GPU) int64 {
 	switch {
 	case n.bytes == 0:
@@ -69,7 +70,7 @@ func (n Need) partsOf(device gpu.GPU) int64 {
 	return int64(float64(n.bytes) / float64(device.Bytes) * wholeGPU)
 }
 
-// mebibytesOn is 0 if it is not known.
+// mebibytesOn returns the test's memory on a device, or 0 if that is unknown.
 func (n Need) mebibytesOn(device gpu.GPU) int64 {
 	if n.bytes > 0 {
 		return max(n.bytes>>20, 1)
@@ -77,7 +78,7 @@ func (n Need) mebibytesOn(device gpu.GPU) int64 {
 	return device.Bytes * n.parts / wholeGPU >> 20
 }
 
-// candidates returns the devices that are large enough. It fails if waiting for them would never end.
+// candidates returns the devices that are large enough. It fails if there are too few, since waiting would never end.
 func (n Need) candidates(visible []gpu.GPU) ([]gpu.GPU, error) {
 	large := slices.DeleteFunc(slices.Clone(visible), func(device gpu.GPU) bool { return n.partsOf(device) > wholeGPU })
 	if len(large) >= n.GPUs {
@@ -102,7 +103,8 @@ func (n Need) candidates(visible []gpu.GPU) ([]gpu.GPU, error) {
 	return nil, problem.WithFix("%s", fix)
 }
 
-// choose returns the least used devices that have room, in their order, or nil. It takes the used parts by ID.
+// choose returns the least used devices that have room, in their original order, or nil if too few have room. used maps
+// a device's ID to its reserved parts.
 func (n Need) choose(candidates []gpu.GPU, used map[string]int64) []gpu.GPU {
 	isFull := func(device gpu.GPU) bool { return used[device.ID]+n.partsOf(device) > wholeGPU }
 	free := slices.DeleteFunc(slices.Clone(candidates), isFull)

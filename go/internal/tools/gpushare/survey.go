@@ -10,19 +10,19 @@ import (
 	"cuda_configure/go/internal/cuda/gpu"
 )
 
-// Survey is what Bazel must know of this machine before it starts GPU tests. cuda/private/repo/gpus.bzl reads it.
+// Survey is what Bazel must know about this machine to skip and queue GPU tests. cuda/private/repo/gpus.bzl reads it.
 type Survey struct {
-	// HasGPU is also set if the GPUs are hidden or cannot be listed. Their tests must then fail, and say why.
+	// HasGPU is also set if the GPUs are hidden or cannot be listed, so that their tests fail instead of being skipped.
 	HasGPU bool `json:"has_gpu"`
-	// GPUMebibytes has the size of each GPU that tests can use, or 0 for one that does not say.
+	// GPUMebibytes holds the size of each GPU that tests can use, or 0 where the size is unknown.
 	GPUMebibytes []int64 `json:"gpu_mebibytes"`
 	// HostMebibytes is the machine's RAM, or 0 if it is not known.
 	HostMebibytes int64 `json:"host_mebibytes"`
-	// Watch has the files whose change outdates the survey.
+	// Watch lists the files whose change makes Bazel repeat the survey.
 	Watch []string `json:"watch"`
 }
 
-// TakeSurvey never fails, since a machine whose driver is broken can still build.
+// TakeSurvey examines this machine. It never fails, since a machine with a broken driver can still build.
 func TakeSurvey() Survey {
 	searchPath := filepath.SplitList(os.Getenv("PATH"))
 	all, err := gpu.Installed(searchPath)
@@ -41,7 +41,7 @@ func TakeSurvey() Survey {
 	return survey
 }
 
-// hostBytes counts as Bazel does: the machine's RAM, or a container's limit.
+// hostBytes returns the memory that Bazel sees: the machine's RAM, or a container's limit if that is lower.
 func hostBytes(root fs.FS) int64 {
 	content := func(name string) string {
 		text, _ := fs.ReadFile(root, name)

@@ -12,21 +12,22 @@ import (
 )
 
 const (
-	// memoryVariable tells a test the mebibytes that it has on each GPU, if they are known.
+	// memoryVariable tells a test how many mebibytes it has on each GPU, if that is known.
 	memoryVariable = "CUDA_TEST_GPU_MEMORY_MB"
-	// inheritedVariable keeps a launcher below a test from waiting for that test's own share.
+	// inheritedVariable is set within a share, so that a nested launcher does not wait for its own parent's share.
 	inheritedVariable = "CUDACC_HAS_GPU_SHARE"
 
-	// contextBytes is room for what a JAX process holds beside its pool: the CUDA context, and libraries' kernels.
+	// contextBytes is the memory that a JAX process uses outside its pool, for the CUDA context and libraries' kernels.
 	contextBytes = 1 << 30
-	// jaxDefault is the fraction of a GPU that JAX takes by itself.
+	// jaxDefault is the fraction of a GPU that JAX preallocates by default.
 	jaxDefault = 0.75
 )
 
 // IsInherited reports whether this process already runs within a share.
 func IsInherited() bool { return os.Getenv(inheritedVariable) != "" }
 
-// Variables returns those that keep a program to the share, as NAME=value. It logs each of the user's that it replaces.
+// Variables returns the NAME=value pairs that keep a program within the share. It logs each user's value that it
+// replaces.
 func (s *Share) Variables(log io.Writer) []string {
 	var ids []string
 	mebibytes := s.need.mebibytesOn(s.devices[0])
@@ -50,9 +51,10 @@ func (s *Share) Variables(log io.Writer) []string {
 	return append(variables, s.forJAX(log))
 }
 
+// forJAX returns the variable that limits JAX's memory pool.
 func (s *Share) forJAX(log io.Writer) string {
 	if s.need.bytes > 0 && slices.ContainsFunc(s.devices, func(device gpu.GPU) bool { return device.Bytes == 0 }) {
-		return "XLA_PYTHON_CLIENT_PREALLOCATE=false" // JAX takes only a fraction as its limit.
+		return "XLA_PYTHON_CLIENT_PREALLOCATE=false" // JAX's limit can only be a fraction of the GPU.
 	}
 	pool, share := int64(jaxDefault*wholeGPU), int64(wholeGPU)
 	for _, device := range s.devices {
@@ -68,7 +70,7 @@ func (s *Share) forJAX(log io.Writer) string {
 	return limitVariable(log, name, float64(pool)/wholeGPU, float64(share)/wholeGPU)
 }
 
-// jaxPoolParts returns how many of a share's parts JAX may take for arrays.
+// jaxPoolParts returns how many of a share's parts JAX may use for arrays.
 func jaxPoolParts(device gpu.GPU, parts int64) int64 {
 	if device.Bytes == 0 {
 		return int64(jaxDefault * float64(parts))
@@ -76,7 +78,8 @@ func jaxPoolParts(device gpu.GPU, parts int64) int64 {
 	return max(parts-contextBytes*wholeGPU/device.Bytes, parts/2, 1)
 }
 
-// limitVariable keeps the user's value of a variable if it is a number above zero and up to a limit.
+// limitVariable returns NAME=value with the user's value, if that is above zero and within the limit, or else with
+// fallback.
 func limitVariable(log io.Writer, name string, fallback, limit float64) string {
 	given, value := os.Getenv(name), strconv.FormatFloat(fallback, 'f', -1, 64)
 	if number, err := strconv.ParseFloat(strings.TrimSpace(given), 64); err == nil && number > 0 && number <= limit {

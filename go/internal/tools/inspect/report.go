@@ -1,4 +1,4 @@
-// Package inspect makes a table of what ptxas says of each kernel.
+// Package inspect turns the output of `ptxas -v` into a table of each kernel's registers, spills and memory.
 package inspect
 
 import (
@@ -12,16 +12,16 @@ import (
 	"github.com/ianlancetaylor/demangle"
 )
 
-// Report collects the messages of `ptxas -v`, which alone knows of spills.
+// Report collects the messages of `ptxas -v`, the only source that reports spills. It is a run.Filter.
 type Report struct {
-	// AwaitsDeviceLink is set for code whose figures are not final, since its kernels' callees are not known yet.
+	// AwaitsDeviceLink is set for relocatable code, whose figures are not final until the device link adds the callees.
 	AwaitsDeviceLink bool
 	kernels          []kernel
 }
 
 type kernel struct {
 	name, arch string
-	// figures are by ptxas's words for them.
+	// figures maps ptxas's name for a resource, such as "smem", to its amount.
 	figures map[string]string
 }
 
@@ -31,7 +31,7 @@ var (
 	figure     = regexp.MustCompile(`([0-9]+) (?:bytes )?(registers|stack frame|cumulative stack|spill \w+|smem)`)
 )
 
-// Apply takes what ptxas says for information, and returns the other messages.
+// Apply records ptxas's informational lines, and returns the remaining messages.
 func (r *Report) Apply(messages string) string {
 	var others strings.Builder
 	var current kernel
@@ -58,7 +58,7 @@ func (r *Report) Apply(messages string) string {
 	return others.String()
 }
 
-// Table has a row for each kernel and architecture. The name comes last, since a template's is long.
+// Table returns a row for each kernel and architecture. The kernel's name comes last, since templates' names are long.
 func (r *Report) Table(source string) string {
 	if r.AwaitsDeviceLink {
 		return source + " has no figures: with rdc or link-time optimisation, the device link decides them.\n" +
@@ -74,7 +74,7 @@ func (r *Report) Table(source string) string {
 	byName := func(a, b kernel) int { return cmp.Compare(demangle.Filter(a.name), demangle.Filter(b.name)) }
 	for _, k := range slices.SortedStableFunc(slices.Values(r.kernels), byName) {
 		row := []string{k.arch}
-		k.figures["stack"] = cmp.Or(k.figures["cumulative stack"], k.figures["stack frame"]) // With its callees.
+		k.figures["stack"] = cmp.Or(k.figures["cumulative stack"], k.figures["stack frame"]) // Includes callees.
 		for _, name := range []string{"registers", "spill stores", "spill loads", "stack", "smem"} {
 			row = append(row, cmp.Or(k.figures[name], "0"))
 		}

@@ -8,21 +8,21 @@ import (
 	"time"
 )
 
-// killWithLauncher keeps a killed launcher from leaving its test on the GPU.
+// killWithLauncher keeps a killed launcher from leaving its test running on the GPU.
 func killWithLauncher(cmd *exec.Cmd) {
 	runtime.LockOSThread() // The signal comes when the thread that started the program ends.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 }
 
-// waitForSanitizerLock waits until no other test runs compute-sanitizer in this network namespace. Every sandbox gives out the same
-// process ids, and two tools then hang, or report each other's findings.
+// waitForSanitizerLock waits until no other test runs compute-sanitizer in this network namespace. Sandboxes reuse the
+// same process IDs, so two sanitizers would hang or report each other's findings.
 func waitForSanitizerLock() error {
 	socket, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	for {
-		// Such a name belongs to the namespace, and is free again when this process ends.
+		// An abstract socket's name belongs to the network namespace, and is freed when this process ends.
 		err := syscall.Bind(socket, &syscall.SockaddrUnix{Name: "@cuda_configure_sanitizer"})
 		if !errors.Is(err, syscall.EADDRINUSE) {
 			return err

@@ -4,8 +4,8 @@ package launch
 
 import "os/exec"
 
-// Here Bazel ends the rest itself.
+// On other systems Bazel kills the test itself.
 func killWithLauncher(*exec.Cmd) {}
 
-// Here sandboxes have no process ids of their own.
+// On other systems sandboxes do not reuse process IDs, so sanitizers need no lock.
 func waitForSanitizerLock() error { return nil }

@@ -1,5 +1,5 @@
-// Package launch is cudacc as a program that Bazel runs or tests: it gives another program its share of the GPUs, and
-// puts it under a debugging tool. cuda/private/rules/launcher.bzl has the other side.
+// Package launch runs a test or program with its share of the GPUs, and optionally under a debugging tool. A launcher
+// is a link to cudacc with a .launch.json file beside it, and cuda/private/rules/launcher.bzl creates both.
 package launch
 
 import (
@@ -10,15 +10,15 @@ import (
 	"cuda_configure/go/internal/driver/config"
 )
 
-// suffix names the file that lies beside a link to cudacc, and makes that link a launcher.
+// suffix is appended to a launcher's path to name its configuration file.
 const suffix = ".launch.json"
 
-// Launcher is that file. Its paths are those of runfiles, from the workspace's.
+// Launcher is the content of that file. Its paths are relative to the workspace's directory in the runfiles.
 type Launcher struct {
 	Workspace string `json:"workspace"`
-	// Verb, if set, is a command line of cudacc, to be run in the execution root.
+	// Verb, if set, is a cudacc command line to run in the execution root.
 	Verb []string `json:"verb"`
-	// Program is a test's. Without it, the arguments name one, as they do under --run_under.
+	// Program is the test's binary. If it is empty, the command line names the program, as it does under --run_under.
 	Program   string `json:"program"`
 	GPUs      int    `json:"gpus"`
 	GPUMemory string `json:"gpu_memory"`
@@ -27,7 +27,7 @@ type Launcher struct {
 	path string
 }
 
-// Find returns the launcher that a program is, or nil.
+// Find returns the Launcher of a program, or nil if the program is not a launcher.
 func Find(program string) (*Launcher, error) {
 	if !config.Exists(program + suffix) {
 		return nil, nil
@@ -36,7 +36,8 @@ func Find(program string) (*Launcher, error) {
 	return launcher, config.Read(program+suffix, launcher)
 }
 
-// runfile looks beside the launcher. A test's runfiles, which have those of --run_under too, are the current directory.
+// runfile returns a runfile's path. A test starts in its runfiles, which include those of --run_under. Otherwise they
+// are beside the launcher.
 func (l *Launcher) runfile(name string) string {
 	if config.Exists(name) {
 		return "./" + name
@@ -44,7 +45,7 @@ func (l *Launcher) runfile(name string) string {
 	return filepath.Join(l.path+".runfiles", l.Workspace, name)
 }
 
-// ExecutionRoot returns the directory in which Bazel built it.
+// ExecutionRoot returns the execution root in which Bazel built the launcher.
 func (l *Launcher) ExecutionRoot() (string, error) {
 	file, err := filepath.Abs(l.path + suffix)
 	if err == nil {

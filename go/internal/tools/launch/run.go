@@ -20,7 +20,7 @@ import (
 	"cuda_configure/go/internal/tools/gpushare"
 )
 
-// Run serves one command line, and returns the exit status.
+// Run runs the program with the launcher's command-line arguments, and returns its exit status.
 func (l *Launcher) Run(args []string) (int, error) {
 	options, command, err := l.splitArguments(args)
 	if err != nil {
@@ -48,14 +48,15 @@ func (l *Launcher) Run(args []string) (int, error) {
 		return 0, err
 	}
 
-	// The share must last until the driver has freed the test's memory, so the test holds it too if this is killed.
+	// The test inherits the share's locks. If the launcher is killed, the share then lasts until the test has exited
+	// and the driver has freed its memory.
 	defer share.Release()
 	cmd.ExtraFiles = share.Files
 	cmd.Env = append(os.Environ(), share.Variables(os.Stderr)...)
 	return runInForeground(cmd)
 }
 
-// splitArguments tells a launcher's own options, which end with "--", from the program that it is to run.
+// splitArguments separates the launcher's own options, which end with "--", from the command to run.
 func (l *Launcher) splitArguments(args []string) (options, command []string, err error) {
 	if l.Program != "" {
 		return nil, append([]string{l.runfile(l.Program)}, args...), nil
@@ -73,18 +74,18 @@ func (l *Launcher) splitArguments(args []string) (options, command []string, err
 		return options, command, err
 	}
 
-	// What a test asks for wins, and a tool must start its real program.
+	// The command is a cuda_test's launcher. Use that test's share, and start its real binary so that a tool sees it.
 	l.Program, l.GPUs, l.GPUMemory = test.Program, test.GPUs, test.GPUMemory
 	return options, append([]string{test.runfile(test.Program)}, command[1:]...), err
 }
 
-// isTestBinary shows that a "--" after it is the test's own.
+// isTestBinary reports whether an argument names the test. A "--" after the test is the test's own argument.
 func isTestBinary(word string) bool {
 	test := os.Getenv("TEST_BINARY")
 	return test != "" && (word == test || strings.HasSuffix(word, "/"+test))
 }
 
-// readOptions also takes the variables of TensorFlow's script.
+// readOptions parses on_gpu's options, and TF_TESTS_PER_GPU as TensorFlow's parallel_gpu_execute.sh does.
 func (l *Launcher) readOptions(options []string) error {
 	if l.Program != "" {
 		return nil
@@ -108,7 +109,7 @@ func (l *Launcher) readOptions(options []string) error {
 	return err
 }
 
-// positiveVariable returns 0 for a variable that is not set.
+// positiveVariable returns the positive number in an environment variable, or 0 if the variable is unset.
 func positiveVariable(variable string) (int, error) {
 	text := strings.TrimSpace(os.Getenv(variable))
 	number, _ := strconv.Atoi(text)
@@ -130,7 +131,7 @@ func (l *Launcher) takeShare() (*gpushare.Share, error) {
 		visible = visible[:min(most, len(visible))]
 	}
 
-	// Each sandbox has a /tmp of its own, and all can write to the one /dev/shm.
+	// /tmp would not do, since each sandbox has its own. All sandboxes can write to /dev/shm.
 	lockDir := cmp.Or(os.Getenv("CUDA_TEST_LOCK_DIR"), "/dev/shm/cuda_configure_gpus")
 	endWait := logWait(os.Stderr, "other tests to free its share of the GPUs",
 		"Give it a longer timeout, or run fewer tests at once with --local_test_jobs.")
@@ -144,7 +145,7 @@ func (l *Launcher) takeShare() (*gpushare.Share, error) {
 	return share, err
 }
 
-// runInForeground runs a program as if it were this one.
+// runInForeground runs a program with this process's streams, forwards signals to it, and returns its exit status.
 func runInForeground(cmd *exec.Cmd) (int, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	killWithLauncher(cmd)
@@ -155,7 +156,7 @@ func runInForeground(cmd *exec.Cmd) (int, error) {
 	}
 	go func() {
 		for received := range signals {
-			if received != os.Interrupt { // A terminal sends that to both.
+			if received != os.Interrupt { // A terminal already sends SIGINT to both processes.
 				_ = cmd.Process.Signal(received)
 			}
 		}

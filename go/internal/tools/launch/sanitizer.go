@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// prepareSanitizer sets this process's variables, and returns once compute-sanitizer can start.
+// prepareSanitizer sets the environment for compute-sanitizer, and waits until the sanitizer can start.
 func prepareSanitizer(log io.Writer) error {
 	disableMemoryPools(log)
 	if os.Getenv("TEST_BINARY") == "" {
@@ -19,11 +19,11 @@ func prepareSanitizer(log io.Writer) error {
 	return waitForSanitizerLock()
 }
 
-// disableMemoryPools has frameworks allocate each tensor from CUDA. The sanitizer takes a whole pool for one allocation,
-// and so misses an access that leaves a tensor and stays in the pool.
+// disableMemoryPools makes frameworks allocate each tensor from CUDA. The sanitizer sees a pool as one allocation, and
+// so misses an out-of-bounds access that stays inside the pool.
 func disableMemoryPools(log io.Writer) {
 	for _, allocator := range []struct{ name, direct string }{
-		// Recent releases of JAX round each array up to 2 MiB under "platform". CUDA's own pool tells the true size.
+		// JAX's "platform" allocator rounds each array up to 2 MiB. cuda_async gives the sanitizer the true size.
 		{"XLA_PYTHON_CLIENT_ALLOCATOR", "cuda_async"},
 		{"TF_GPU_ALLOCATOR", "cuda_malloc"},
 	} {
@@ -36,7 +36,7 @@ func disableMemoryPools(log io.Writer) {
 	const reserves = "XLA_PYTHON_CLIENT_PREALLOCATE"
 	os.Setenv(reserves, cmp.Or(os.Getenv(reserves), "false")) // Leaves the sanitizer room for its own memory.
 
-	// This variable serves only sanitizers, so 0 is a deliberate choice: PyTorch needs its pool to capture CUDA graphs.
+	// A user's 0 is kept, since it is deliberate: PyTorch needs its pool to capture CUDA graphs.
 	const ofPyTorch = "PYTORCH_NO_CUDA_MEMORY_CACHING"
 	if os.Getenv(ofPyTorch) == "0" {
 		fmt.Fprintf(log, "cudacc: warning: with %s=0 the sanitizer misses errors within PyTorch's pool.\n", ofPyTorch)

@@ -33,8 +33,8 @@ func TestSanitizersSeeEachTensor(t *testing.T) {
 	}
 }
 
-func TestTheUsersOptionReplacesOurs(t *testing.T) {
+func TestTheUsersOptionReplacesTheDefault(t *testing.T) {
 	defaults := []string{"--error-exitcode=1", "--padding=256", "--tool=memcheck"}
 	got := withoutOverridden(defaults, []string{"--padding", "0", "--error-exitcode=3", "--tools"})
-	fixture.Equal(t, "our options", got, []string{"--tool=memcheck"})
+	fixture.Equal(t, "the remaining defaults", got, []string{"--tool=memcheck"})
 }

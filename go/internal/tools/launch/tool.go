@@ -11,17 +11,17 @@ import (
 	"cuda_configure/go/internal/base/diag"
 )
 
-// Tool is compute-sanitizer, cuda-gdb or ncu. It is looked for when it is used, since no build depends on it.
+// Tool is compute-sanitizer, cuda-gdb or ncu. It is located at run time, so that no build depends on it.
 type Tool struct {
 	Name string   `json:"name"`
 	Args []string `json:"args"`
-	// Prefixes are those of an installed toolkit.
+	// Prefixes are the directories of an installed toolkit to search.
 	Prefixes []string `json:"prefixes"`
-	// Download is a file at the root of the repository that has a pinned toolkit's archive of it.
+	// Download is set for a pinned toolkit. It names a runfile at the root of the repository that downloaded the tool.
 	Download string `json:"download"`
 }
 
-// toolDirs are below a prefix, or at the top of an archive.
+// toolDirs are the directories to search, below a prefix or an unpacked archive.
 var toolDirs = []string{"compute-sanitizer", "bin", ".", "nsight-compute*", "nsight-compute/*"}
 
 func (l *Launcher) findTool() (string, error) {
@@ -48,7 +48,7 @@ func (l *Launcher) findTool() (string, error) {
 		WithFix("Install it into the toolkit. conda calls its package %s.", cmp.Or(packages[l.Tool.Name], l.Tool.Name))
 }
 
-// underTool returns the command that runs another under the tool, with the user's options after ours.
+// underTool returns the command that runs a program under the tool, with the user's options after the defaults.
 func (l *Launcher) underTool(options, command []string) ([]string, error) {
 	program, err := l.findTool()
 	if err != nil {
@@ -59,7 +59,8 @@ func (l *Launcher) underTool(options, command []string) ([]string, error) {
 		return nil, err
 	}
 
-	// Debug information names sources from the execution root. The workspace's own are those that an editor has open.
+	// Debug information has paths from the execution root. The workspace is searched first, since an editor has its
+	// files open.
 	sources := []string{cmp.Or(os.Getenv("BUILD_WORKSPACE_DIRECTORY"), root), root}
 	var before, after []string
 	switch l.Tool.Name {
@@ -70,10 +71,12 @@ func (l *Launcher) underTool(options, command []string) ([]string, error) {
 	case "ncu":
 		before = []string{"--import-source=yes", "--source-folders=" + sources[0]}
 	}
-	return slices.Concat([]string{program}, withoutOverridden(l.Tool.Args, options), before, options, after, command), nil
+	defaults := withoutOverridden(l.Tool.Args, options)
+	return slices.Concat([]string{program}, defaults, before, options, after, command), nil
 }
 
-// withoutOverridden drops each of our --name=value that the user has too, since compute-sanitizer refuses an option twice.
+// withoutOverridden drops each default --name=value that the user also passes, since compute-sanitizer rejects a
+// repeated option.
 func withoutOverridden(defaults, options []string) []string {
 	return slices.DeleteFunc(slices.Clone(defaults), func(builtIn string) bool {
 		name, _, _ := strings.Cut(builtIn, "=")

@@ -6,10 +6,11 @@ import (
 	"time"
 )
 
-// longWait is more than it takes to lock what is free.
+// longWait is the shortest wait that is logged. Taking a free lock is faster than this.
 const longWait = 250 * time.Millisecond
 
-// logWait reports a wait while it lasts, so that the log of a test that times out has it. The result ends the wait.
+// logWait logs a wait while it is still going on, so that a test that times out shows why. Call end when the wait is
+// over.
 func logWait(log io.Writer, reason, fix string) (end func()) {
 	began, logged := time.Now(), make(chan struct{})
 	timer := time.AfterFunc(longWait, func() {

@@ -1,4 +1,5 @@
-// Package ship makes what is built load on other machines: as a bundle, or as the extension of a wheel.
+// Package ship prepares built files to run on other machines: a program as a bundle with its libraries, or a shared
+// library as the extension module of a Python wheel.
 package ship
 
 import (
@@ -17,24 +18,24 @@ import (
 
 const libraryDir = "lib"
 
-// File is one of a bundle.
+// File is a file, link or empty directory in a bundle.
 type File struct {
-	// Source is where the action finds it.
+	// Source is the path of the action's input.
 	Source string
 	// Edited replaces the source's content unless it is nil.
 	Edited []byte
-	// LinkTo is set for a symbolic link, which has no source. It is a path from the link's directory.
+	// LinkTo is set for a symbolic link, which has no Source. It is relative to the link's directory.
 	LinkTo           string
 	isEmptyDirectory bool
-	// linkPaths are the links that stand for copies of the file.
+	// linkPaths are the bundle's links that replace copies of this file.
 	linkPaths []string
-	// elf is empty unless it is a linked ELF file.
+	// elf is empty unless the file is an ELF file.
 	elf binfile.SharedLibrary
-	// isCuda is set for a library of the CUDA repository, which is shipped as it is.
+	// isCuda is set for a library from the CUDA repository, which is shipped unchanged.
 	isCuda bool
 }
 
-// Bundle has its files by their places.
+// Bundle maps each path in the bundle to its file.
 type Bundle map[string]*File
 
 func readFile(source string) (*File, error) {
@@ -43,11 +44,12 @@ func readFile(source string) (*File, error) {
 		return nil, err
 	}
 	defer opened.Close()
-	elf, _ := binfile.ReadELF(opened) // Data loads nothing.
+	elf, _ := binfile.ReadELF(opened) // A data file is not ELF, which is no error.
 	return &File{Source: source, elf: elf}, nil
 }
 
-// NewBundle lays out a program with its runfiles, which are given by their paths from the root of the runfiles.
+// NewBundle lays out a program with its libraries and data. runfiles maps a path in the runfiles tree to an input's
+// path.
 func NewBundle(program string, runfiles map[string]string) (Bundle, error) {
 	main, err := readFile(program)
 	if err != nil {
@@ -78,6 +80,7 @@ func NewBundle(program string, runfiles map[string]string) (Bundle, error) {
 
 func (b Bundle) paths() []string { return slices.Sorted(maps.Keys(b)) }
 
+// isInSolib reports whether a path is in a _solib directory, where Bazel stages shared libraries for the loader.
 func isInSolib(name string) bool { return strings.Contains("/"+name, "/_solib_") }
 
 func isDriver(soname string) bool {
@@ -112,7 +115,8 @@ func (b Bundle) addLibrary(name string, file *File) error {
 	return nil
 }
 
-// dropUnusedRuntime is for a program with the static runtime, whose libraries still bring the shared one along.
+// dropUnusedRuntime removes libcudart.so if no file needs it. A program with the static runtime may still have it in
+// its runfiles.
 func (b Bundle) dropUnusedRuntime() {
 	var needed []string
 	for _, file := range b {
@@ -124,7 +128,8 @@ func (b Bundle) dropUnusedRuntime() {
 	})
 }
 
-// addPrivateLibraries adds what the files find only through paths of this machine, such as a private compiler's C++ library.
+// addPrivateLibraries adds the libraries that are found through absolute search paths, such as the C++ library of a
+// compiler that is not the system's.
 func (b Bundle) addPrivateLibraries() error {
 	for queue := b.paths(); len(queue) > 0; queue = queue[1:] {
 		file := b[queue[0]]
@@ -140,7 +145,7 @@ func (b Bundle) addPrivateLibraries() error {
 						"A cuda_extension is for a wheel, and brings none.")
 			}
 			if source == "" {
-				continue // The other machine has its own.
+				continue // A system library, which the other machine supplies.
 			}
 			private, err := readFile(source)
 			if err != nil {
@@ -153,6 +158,8 @@ func (b Bundle) addPrivateLibraries() error {
 	return nil
 }
 
+// findPrivate searches the absolute entries of a search path, except the system's own directories. It returns "" if
+// none has the library.
 func findPrivate(soname string, searchPath []string) string {
 	for _, dir := range searchPath {
 		isSystems := config.Exists(dir + "/libc.so.6")

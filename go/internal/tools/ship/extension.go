@@ -12,17 +12,18 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// Extension is a shared library of a wheel.
+// Extension describes a shared library that will be installed as part of a wheel.
 type Extension struct {
-	// Depth is how many directories below site-packages it is installed.
+	// Depth is the number of directories between site-packages and the library.
 	Depth int
-	// SiteDirs are further directories of site-packages that have libraries for it.
+	// SiteDirs are further directories to search for libraries, relative to site-packages.
 	SiteDirs []string
-	// CUDA is the release that it was built with.
+	// CUDA is the release that the library was built with.
 	CUDA version.V
 }
 
-// Relocate changes a linked library so that it finds NVIDIA's wheels, and names no directory of this machine.
+// Relocate edits a library's content so that its search path leads to NVIDIA's wheels, and to no directory of this
+// machine.
 func (e Extension) Relocate(name string, content []byte) error {
 	elf, err := binfile.ReadELF(bytes.NewReader(content))
 	if err != nil {
@@ -32,7 +33,7 @@ func (e Extension) Relocate(name string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	// These were linked only so that the toolkit's own copies are found. A wheel may have them in another release.
+	// Plugins were linked only so that the toolkit's copies are found. A wheel's plugins may have other sonames.
 	used := binfile.ReadSymbolVersions(bytes.NewReader(content)).Needed
 	isOnlyOpened := func(soname string) bool {
 		return catalog.IsPlugin(soname) && catalog.SuffixOf(soname) != nil && used[soname] == nil
@@ -47,15 +48,15 @@ func (e Extension) Relocate(name string, content []byte) error {
 	return dynamic.SetSearchPath(append(searchPath, portableEntries(elf.SearchPath)...))
 }
 
-// portableEntries returns the entries of a search path that came from linkopts, and mean the same on any machine.
+// portableEntries returns the $ORIGIN entries of a search path that came from the user's linkopts, and not from Bazel.
 func portableEntries(searchPath []string) []string {
 	return slices.DeleteFunc(searchPath, func(dir string) bool {
 		return !strings.HasPrefix(dir, "$ORIGIN/") || isSolibEntry(dir) || strings.Contains(dir, ".runfiles/")
 	})
 }
 
-// wheelDirs returns where wheels have some libraries, and those that these load. The generation that goes with the
-// toolkit comes first, since some sonames are in both.
+// wheelDirs returns the directories of NVIDIA's wheels that hold some libraries and their dependencies. CUDA 12's and
+// CUDA 13's wheels have different layouts. The toolkit's own layout comes first, since some sonames are in both.
 func (e Extension) wheelDirs(sonames []string) []string {
 	var rows []*catalog.Component
 	for _, soname := range sonames {

@@ -1,5 +1,7 @@
 package ship
 
+// This file makes the dynamic loader find a bundle's libraries.
+
 import (
 	"errors"
 	"os"
@@ -14,7 +16,7 @@ import (
 	"cuda_configure/go/internal/driver/link"
 )
 
-// addAliases adds a link for each name but its own by which a library is asked for.
+// addAliases adds a link for each other name by which a library may be loaded.
 func (b Bundle) addAliases() {
 	for _, dest := range b.paths() {
 		if path.Dir(dest) != libraryDir {
@@ -33,8 +35,8 @@ func (b Bundle) addAliases() {
 	}
 }
 
-// installedNames has the long name that a plugin was installed under. cuDNN asks for that first, and would get the other
-// machine's copy.
+// installedNames returns a plugin's full file name, such as libcudnn_ops.so.9.14.0. cuDNN tries that name first, and
+// would otherwise load the other machine's copy.
 func installedNames(file *File) []string {
 	installed, _ := filepath.EvalSymlinks(file.Source)
 	name := filepath.Base(installed)
@@ -49,7 +51,7 @@ func isSolibEntry(dir string) bool {
 	return isInSolib(dir) || path.Base(dir) == link.SolibDir || path.Base(dir) == link.DriverSolibDir
 }
 
-// relocate turns the search path of the program, or of a file that Bazel linked, to the bundle's libraries.
+// relocate points the search path of the program, or of a library that Bazel linked, at the bundle's lib directory.
 func (b Bundle) relocate(dest string, isProgram bool) error {
 	file := b[dest]
 	if !isProgram && !slices.ContainsFunc(file.elf.SearchPath, isSolibEntry) {
@@ -82,7 +84,8 @@ func (b Bundle) relocate(dest string, isProgram bool) error {
 	return nil
 }
 
-// searchPathOf has an entry for each place, since $ORIGIN is the directory of the link that a library is opened by.
+// searchPathOf returns an entry for the file and for each link to it, since $ORIGIN is the directory of the link
+// through which a library is opened.
 func searchPathOf(dest string, linkPaths []string) []string {
 	searchPath := []string{strings.TrimSuffix("$ORIGIN/"+relative(path.Dir(dest), libraryDir), "/.")}
 	for _, other := range linkPaths {
@@ -90,7 +93,8 @@ func searchPathOf(dest string, linkPaths []string) []string {
 		if dir == path.Dir(dest) {
 			continue
 		}
-		// By way of the runfiles' own name, so that from another place it leads nowhere, and not out of the bundle.
+		// The entry passes through the runfiles directory by name. Seen from another link it is then a missing path,
+		// and cannot lead out of the bundle.
 		runfiles := strings.Split(dir, "/")[1]
 		entry := "$ORIGIN/" + relative(dir, "bin") + "/" + runfiles + "/../../" + libraryDir
 		if !slices.Contains(searchPath, entry) {
@@ -100,7 +104,8 @@ func searchPathOf(dest string, linkPaths []string) []string {
 	return searchPath
 }
 
-// needsProgramsSearchPath reports whether a file needs bundled libraries, and has no other way to them.
+// needsProgramsSearchPath reports whether some file can find its bundled libraries only through the program's search
+// path.
 func (b Bundle) needsProgramsSearchPath() bool {
 	isBundled := func(soname string) bool { return b[libraryDir+"/"+soname] != nil }
 	for dest, file := range b {
@@ -113,10 +118,10 @@ func (b Bundle) needsProgramsSearchPath() bool {
 	return false
 }
 
-// systemDirs are where Linux has its own libraries, and those of a cross compiler's target.
+// systemDirs hold the system's libraries, and those of a cross compiler's target.
 var systemDirs = []string{"/lib*", "/usr/lib*", "/lib/*-linux-*", "/usr/lib/*-linux-*", "/usr/*-linux-*/lib"}
 
-// LeftOut returns the libraries that are needed, and that are neither in the bundle nor among this system's own.
+// LeftOut returns the needed libraries that are neither in the bundle nor among the system's.
 func (b Bundle) LeftOut() (sonames []string) {
 	isShipped := map[string]bool{}
 	for dest := range b {

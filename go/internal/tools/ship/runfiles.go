@@ -1,5 +1,7 @@
 package ship
 
+// This file copies a program's runfiles into a bundle.
+
 import (
 	"maps"
 	"os"
@@ -11,11 +13,11 @@ import (
 	"cuda_configure/go/internal/driver/link"
 )
 
-// runfileWalk reads one runfile, which may be a directory.
+// runfileWalk reads one runfile, which may be a directory, into files.
 type runfileWalk struct {
 	files map[string]*File
 	root  string
-	// ancestors holds the directories that the walk is in.
+	// ancestors holds the directories being walked, to detect a loop of links.
 	ancestors []string
 }
 
@@ -39,8 +41,8 @@ func (w runfileWalk) read(name, source string) error {
 	return err
 }
 
-// keepsLink reports whether a link stays one, since it leads to another part of the same directory.
-// Bazel stages each input as a link too, and those are followed.
+// keepsLink reports whether a link leads to another part of the same data directory, and so stays a link. Other links,
+// including those by which Bazel stages inputs, are followed.
 func (w runfileWalk) keepsLink(name, target string, resolves bool) bool {
 	fromRoot, _ := filepath.Rel(w.root, path.Join(path.Dir(name), target))
 	return resolves && name != w.root && !path.IsAbs(target) && filepath.IsLocal(fromRoot)
@@ -67,7 +69,8 @@ func (w runfileWalk) readDirectory(name, source string) error {
 	return nil
 }
 
-// addRunfiles puts the libraries that Bazel staged for the loader into one directory, and the rest below another.
+// addRunfiles puts the libraries that Bazel staged into lib, and all other runfiles below dataDir. It leaves out the
+// driver's stub.
 func (b Bundle) addRunfiles(dataDir, program string, runfiles map[string]string) error {
 	files := map[string]*File{}
 	for _, name := range slices.Sorted(maps.Keys(runfiles)) {
@@ -101,11 +104,11 @@ func (b Bundle) addRunfiles(dataDir, program string, runfiles map[string]string)
 	return nil
 }
 
-// replaceCopiesWithLinks leaves one file of each library that has several places. The loader tells libraries apart by their
-// inodes, so a copy would be loaded again, with variables and kernels of its own.
+// replaceCopiesWithLinks keeps one file for a library that appears at several paths. The loader tells libraries apart
+// by inode, so it would load a copy again, with its own variables and kernels.
 func (b Bundle) replaceCopiesWithLinks() {
 	var originals []string
-	// Backwards, since lib sorts after bin.
+	// In reverse order, so that the copy in lib is kept rather than one below bin.
 	for _, dest := range slices.Backward(b.paths()) {
 		file := b[dest]
 		if file.elf.CPU == "" || path.Dir(dest) == "bin" {

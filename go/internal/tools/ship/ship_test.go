@@ -98,7 +98,7 @@ func TestALibraryIsFoundByItsSonameAndOneThatIsLeftOutIsNamed(t *testing.T) {
 	fixture.Run(t, "moved/bin/app")
 }
 
-func TestAProgramNeedsRoomForASearchPathOnlyIfThatServes(t *testing.T) {
+func TestAProgramNeedsRoomForASearchPathOnlyIfALibraryDependsOnIt(t *testing.T) {
 	buildLibraries(t)
 	fixture.Run(t, "g++ -shared library.o -Wl,--no-as-needed libcublas.so.12 -o plugin.so")
 	fixture.Compile(t, "alone.o", "int main() {}")
@@ -169,7 +169,7 @@ func writeBothForms(t *testing.T, program string, runfiles map[string]string) []
 	return []string{"copied/", "unpacked/"}
 }
 
-func TestALibraryWithSeveralPlacesIsLoadedOnceWhicheverIsOpenedFirst(t *testing.T) {
+func TestALibraryAtSeveralPathsIsLoadedOnceWhicheverIsOpenedFirst(t *testing.T) {
 	buildLibraries(t)
 	fixture.Compile(t, "plugin.o", `int Blas(); extern "C" int Next() { static int n = Blas(); return ++n; }`)
 	const room = " -Wl,--enable-new-dtags,-rpath,$ORIGIN/../_solib_k8/"

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// WatchSourceDirectories fills an output directory with links to the runfiles that are directories of the source tree.
-// Bazel does not look for changes below such an input. It does look below an output, and then runs the action again.
+// WatchSourceDirectories fills an output directory with links to the runfiles that are source directories. Bazel does
+// not notice changes below such an input, but it does notice them below an output, and then reruns the action.
 func WatchSourceDirectories(output string, runfiles map[string]string) error {
 	for i, source := range slices.Sorted(maps.Values(runfiles)) {
 		if info, err := os.Stat(source); err != nil || !info.IsDir() || strings.HasPrefix(source, "bazel-out/") {

@@ -1,5 +1,7 @@
 package ship
 
+// This file writes a bundle as a directory or as a tar archive.
+
 import (
 	"archive/tar"
 	"bytes"
@@ -13,14 +15,14 @@ import (
 	"time"
 )
 
-// writer is where a bundle goes.
+// writer is a destination for a bundle's files.
 type writer interface {
 	addFile(dest string, mode fs.FileMode, size int64, content io.Reader) error
 	addLink(dest, target string) error
 	addDir(dest string) error
 }
 
-// writeTo goes in the order of the places.
+// writeTo writes the files in the order of their paths.
 func (b Bundle) writeTo(w writer) error {
 	for _, dest := range b.paths() {
 		if err := w.addDir(path.Dir(dest)); err != nil {
@@ -102,7 +104,7 @@ type tarWriter struct {
 
 var fixedTime = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// addDir is for container tools, not all of which make a missing directory.
+// addDir writes an entry for a directory and its parents, since some container tools do not create missing ones.
 func (w tarWriter) addDir(dir string) error {
 	if w.hasDir[dir] {
 		return nil

@@ -1,5 +1,7 @@
 package detect
 
+// This file finds the forward-compatibility driver (cuda-compat), which runs a newer CUDA on an older kernel driver.
+
 import (
 	"path"
 
@@ -8,12 +10,11 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// compatDirs are where a toolkit keeps the forward-compatibility driver: NVIDIA's packages and archives, its
-// containers, and conda.
+// compatDirs are the driver's directories in NVIDIA's packages and archives, in NVIDIA's containers, and in conda.
 const compatDirs = "compat compat/lib.real cuda-compat"
 
-// findCompatDriver finds the forward-compatibility driver. It must never be the machine's own, so ordinary library
-// directories count only where the user or the pin leads to them.
+// findCompatDriver must never return the machine's own driver, so it searches ordinary library directories only under a
+// prefix that the user set or pinned.
 func (f *Finder) findCompatDriver(row *catalog.Component) (*Component, *diag.Diagnostic) {
 	prefixes := f.prefixesOf(f.chosen.places, ".")
 	isNamed := f.pathSetting(row).IsSet()

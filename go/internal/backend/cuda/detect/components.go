@@ -1,5 +1,7 @@
 package detect
 
+// This file finds the headers and the library of each component in the catalog.
+
 import (
 	"cmp"
 	"slices"
@@ -10,7 +12,8 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// FindComponents fills in the toolkit's libraries and headers. Each one that is missing gets an error of its own scope.
+// FindComponents fills in the toolkit's libraries and headers. A missing component gets an error that affects only the
+// targets that use it.
 func (f *Finder) FindComponents(toolkit *Toolkit) {
 	toolkit.Components = map[string]*Component{}
 	toolkit.Headers = map[string][]Entry{}
@@ -33,7 +36,7 @@ func (f *Finder) FindComponents(toolkit *Toolkit) {
 	}
 }
 
-// addWithParts finds a row and the rows that are part of it, all from one copy of the headers.
+// addWithParts finds a component and those that are part of it, all from the same copy of the headers.
 func (f *Finder) addWithParts(toolkit *Toolkit, row *catalog.Component) {
 	if row.Form == catalog.CarriedDriver {
 		found, failure := f.findCompatDriver(row)
@@ -61,8 +64,8 @@ func (f *Finder) addWithParts(toolkit *Toolkit, row *catalog.Component) {
 	}
 }
 
-// firstUsableCopy returns the first copy of a row that is whole and of the wanted version. Without one it returns why, and
-// the first headers of the wanted version if there are any.
+// firstUsableCopy returns the first copy of a component that has the wanted version and a library. If there is none, it
+// returns the reason, and the first headers of the wanted version, if any.
 func (f *Finder) firstUsableCopy(row *catalog.Component, places []*place) (*Component, *headerSet, *diag.Diagnostic) {
 	wanted := f.settings.GetNamed(row.VersionSetting)
 	var headers *headerSet
@@ -90,7 +93,8 @@ func (f *Finder) firstUsableCopy(row *catalog.Component, places []*place) (*Comp
 	return nil, headers, cmp.Or(incomplete, otherVersion)
 }
 
-// addOrReport stops the row's users. It stops every build if the row is the runtime, or if a setting asks for it.
+// addOrReport adds a component if it was found, and otherwise reports the failure. The failure stops every build if the
+// component is the runtime or a setting asks for it, and otherwise only the component's users.
 func (f *Finder) addOrReport(toolkit *Toolkit, row *catalog.Component, found *Component, failure *diag.Diagnostic) {
 	if found != nil {
 		toolkit.Components[row.Name] = found
@@ -107,7 +111,8 @@ func (f *Finder) addOrReport(toolkit *Toolkit, row *catalog.Component, found *Co
 	f.Problems.Add(failure.OnlyFor(row.Name))
 }
 
-// statedVersion is the toolkit's for a component that has none of its own.
+// statedVersion returns the version in a component's headers. A part of the toolkit that states none gets the
+// toolkit's.
 func (f *Finder) statedVersion(row *catalog.Component, set headerSet) version.V {
 	if set.version == nil && !row.IsAddOn() {
 		return f.cuda
@@ -115,7 +120,7 @@ func (f *Finder) statedVersion(row *catalog.Component, set headerSet) version.V 
 	return set.version
 }
 
-// suitsToolkit rejects a math library outside the toolkit's prefix that goes with another major of CUDA.
+// suitsToolkit rejects a library that is outside the toolkit's prefix and belongs to another major release of CUDA.
 func (f *Finder) suitsToolkit(row *catalog.Component, set headerSet) bool {
 	majors, known := row.Majors[f.cuda.Major()]
 	if !known || set.version == nil || set.place.prefix == f.chosen.places[0].prefix {
@@ -124,6 +129,7 @@ func (f *Finder) suitsToolkit(row *catalog.Component, set headerSet) bool {
 	return slices.Contains(majors, set.version.Major())
 }
 
+// findComponent finds the library that goes with a copy of the headers.
 func (f *Finder) findComponent(row *catalog.Component, set headerSet, places []*place) (*Component, *diag.Diagnostic) {
 	if row.Form == catalog.CarriedDriver {
 		return f.findCompatDriver(row)

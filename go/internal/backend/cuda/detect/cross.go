@@ -5,7 +5,7 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// FindCrossLibraries finds, for this finder's processor, the libraries that go with a toolkit's headers.
+// FindCrossLibraries finds the libraries, for this Finder's target processor, that match a toolkit's headers.
 func (f *Finder) FindCrossLibraries(toolkit *Toolkit, prefixes []string) map[string]*Component {
 	f.cuda = toolkit.Version
 	f.chosen = install{Install{Path: toolkit.Path}, f.placesFor(f.cuda, f.withPrefixes(prefixes...))}

@@ -7,11 +7,11 @@ import (
 	"cuda_configure/go/internal/base/host"
 )
 
-// cxxRuntime is in the order in which one needs the next.
+// cxxRuntime lists the C++ runtime libraries, each before the one that it depends on.
 var cxxRuntime = []string{"libstdc++.so.6", "libgcc_s.so.1"}
 
-// newerCxxRuntime returns the C++ run-time libraries beside a library that it needs in place of the
-// system's. conda builds NCCL against a libstdc++ that is newer than most distributions'.
+// newerCxxRuntime returns the C++ runtime libraries beside lib, if lib needs symbol versions that the system's copies
+// lack. For example, conda builds NCCL against a newer libstdc++ than most distributions have.
 func (f *Finder) newerCxxRuntime(lib *library) []Entry {
 	var bundled []Entry
 	dependants := []string{lib.path}
@@ -34,7 +34,7 @@ func (f *Finder) newerCxxRuntime(lib *library) []Entry {
 	return bundled
 }
 
-// systemLibrary returns the file that the system has for a soname, or "".
+// systemLibrary returns the path of the system's library with a soname, or "".
 func (f *Finder) systemLibrary(soname string) string {
 	for _, dir := range f.appendExisting(nil, "/", "usr/lib/{triple} lib/{triple} usr/lib64 usr/lib") {
 		file := f.join(dir, soname)

@@ -1,5 +1,7 @@
 package detect
 
+// This file works out which components depend on which.
+
 import (
 	"slices"
 
@@ -8,7 +10,7 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// resolveDependencies records what each component needs of the others, and withdraws those that could not be loaded.
+// resolveDependencies fills in each component's Needs and Opens, and removes the components that could not be loaded.
 func (f *Finder) resolveDependencies(toolkit *Toolkit) {
 	for _, row := range catalog.Components {
 		if found, ok := toolkit.Components[row.Name]; ok {
@@ -18,7 +20,7 @@ func (f *Finder) resolveDependencies(toolkit *Toolkit) {
 	absent := func(name string) bool { return toolkit.Components[name] == nil }
 	for name, found := range toolkit.Components {
 		if found.Deferred {
-			continue // Its own repository connects it.
+			continue // The repository that downloads it resolves its dependencies.
 		}
 		row := catalog.Named(name)
 		found.Needs = appendNew(found.Needs, slices.DeleteFunc(slices.Clone(row.Needs), absent)...)
@@ -35,7 +37,7 @@ func (f *Finder) resolveDependencies(toolkit *Toolkit) {
 	}
 }
 
-// resolveSonames follows the dependencies that a library's file names.
+// resolveSonames matches a library's DT_NEEDED entries to components.
 func (f *Finder) resolveSonames(toolkit *Toolkit, row *catalog.Component, found *Component) {
 	for _, soname := range found.neededSonames {
 		needed := catalog.OfSoname(soname)
@@ -58,14 +60,14 @@ func (f *Finder) resolveSonames(toolkit *Toolkit, row *catalog.Component, found 
 	}
 }
 
-// hasSoname reports whether the component is the library with a soname. A pinned one whose row cannot tell its soname
-// is taken on trust.
+// hasSoname reports whether the component's library has a soname. A deferred library whose soname is unknown is assumed
+// to have it.
 func (c *Component) hasSoname(soname string) bool {
 	return c.Soname == soname || c.Deferred && c.Soname == ""
 }
 
-// addAsPlugin serves a library of the toolkit that is needed at run time and installed without its headers.
-// An empty soname accepts any.
+// addAsPlugin adds a needed library to found's plugins. It serves for a toolkit library that is installed without its
+// headers, and so is not a component. An empty soname accepts any version.
 func (f *Finder) addAsPlugin(found *Component, needed *catalog.Component, soname string) bool {
 	lib, _ := f.findLibrary(needed, f.chosen.places, f.cuda, catalog.SuffixOf(soname))
 	if lib == nil || f.host.OS == host.Windows || needed.IsAddOn() || soname != "" && lib.soname != soname {

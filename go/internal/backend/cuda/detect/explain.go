@@ -1,5 +1,7 @@
 package detect
 
+// This file builds the diagnostics for a search that failed or skipped something.
+
 import (
 	"cmp"
 	"fmt"
@@ -16,7 +18,7 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// reportSkippedToolkits says why a hint that came earlier in the order was not followed.
+// reportSkippedToolkits warns of the hints and incomplete toolkits that came before the chosen toolkit.
 func (f *Finder) reportSkippedToolkits(earlier []searchStep, incomplete []install) {
 	for _, candidate := range incomplete {
 		f.Problems.Add(diag.New(diag.IgnoredSetting,
@@ -72,7 +74,7 @@ func (f *Finder) explainNoToolkit(searched []searchStep, explicit bool) *diag.Di
 	}
 	config := bazelrc.Cuda
 	if f.settings.AttributeIsOn(settings.NeedCuda) {
-		config = "" // Such builds need none.
+		config = "" // An attribute enables CUDA, so builds use no config.
 	}
 	return diag.New(diag.ToolkitNotFound, "No CUDA toolkit was found.").Looked(toolkitParts, looked).
 		Because("CUDA_TOOLKIT_PATH is not set, and no nvcc on PATH leads to one.").
@@ -80,7 +82,7 @@ func (f *Finder) explainNoToolkit(searched []searchStep, explicit bool) *diag.Di
 			bazelrc.Line(config, bazelrc.RepoEnv(settings.ToolkitPath.Name, "/path/to/cuda")))
 }
 
-// explainPartial recognises a prefix that has some of CUDA and no cuda.h.
+// explainPartial reports a prefix that has nvcc or cudart but no cuda.h. It returns nil for any other prefix.
 func (f *Finder) explainPartial(step searchStep, prefix string) *diag.Diagnostic {
 	here := []*place{f.place(prefix)}
 	runtime, _ := f.findLibrary(catalog.Named(catalog.Runtime), here, nil, nil)
@@ -107,7 +109,7 @@ func (f *Finder) explainPartial(step searchStep, prefix string) *diag.Diagnostic
 			"or list the prefix that has the rest beside it in CUDA_TOOLKIT_PATH.")
 }
 
-// explainNoNvcc stops every build, since clang runs the ptxas and fatbinary that come with nvcc.
+// explainNoNvcc returns an error for every build, since clang too needs the ptxas and fatbinary that come with nvcc.
 func (f *Finder) explainNoNvcc(toolkit *Toolkit, others []string) *diag.Diagnostic {
 	const fix = "Install nvcc %s (conda: cuda-nvcc; apt: cuda-nvcc-%s), " +
 		"then put it on PATH or add its prefix to CUDA_TOOLKIT_PATH."
@@ -146,6 +148,7 @@ func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir stri
 		WithFix("Set %s to %s, or install %s %s%s.", wanted.Source, stated, row.Title, wanted.Version, installHint(row))
 }
 
+// installHint completes a sentence that begins "Install it".
 func installHint(row *catalog.Component) string {
 	paths := row.HeaderOwner().PathSettings
 	if len(paths) > 0 {

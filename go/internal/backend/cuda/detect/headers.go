@@ -1,5 +1,7 @@
 package detect
 
+// This file finds components' headers, and chooses the entries of the virtual root's include directory.
+
 import (
 	"iter"
 	"path"
@@ -16,7 +18,7 @@ import (
 type headerSet struct {
 	place *place
 	dir   string
-	// variant is the "_v8" of Debian's cudnn_v8.h, for the copies that no plain name leads to.
+	// variant is a suffix of the file names, such as the "_v8" of Debian's cudnn_v8.h, or "".
 	variant string
 	// version is nil if the headers state none.
 	version version.V
@@ -63,7 +65,7 @@ func (f *Finder) headerSetIn(row *catalog.Component, p *place, dir, variant stri
 
 var variantSuffix = regexp.MustCompile(`^(.*)_v[0-9]+\.h$`)
 
-// headerEntries returns what a copy of a row's headers adds to the virtual include directory.
+// headerEntries returns the entries that a copy of a component's headers adds to the virtual include directory.
 func (f *Finder) headerEntries(row *catalog.Component, set headerSet) []Entry {
 	var guesses []string
 	if f.host.List(set.dir).TooLarge {
@@ -83,7 +85,7 @@ func (f *Finder) headerEntries(row *catalog.Component, set headerSet) []Entry {
 	return entries
 }
 
-// runtimeHeaders merges the runtime's headers from every place, and the compiler's own from where nvcc is.
+// runtimeHeaders merges the runtime's headers from all of the toolkit's places with the compiler's from nvcc's prefix.
 func (f *Finder) runtimeHeaders() []Entry {
 	var entries []Entry
 	for _, p := range f.chosen.places {
@@ -110,7 +112,8 @@ func (f *Finder) runtimeHeaders() []Entry {
 	return entries
 }
 
-// runtimeHeaderNames takes all of a directory that is CUDA's alone, so that a future release's new headers come too.
+// runtimeHeaderNames returns every name in a directory that belongs to CUDA alone, so that a future release's new
+// headers are included. From a shared directory, such as /usr/include, it returns only known names.
 func (f *Finder) runtimeHeaderNames(p *place, dir string) []string {
 	listing := f.host.List(dir)
 	if listing.TooLarge {
@@ -130,6 +133,7 @@ func (f *Finder) runtimeHeaderNames(p *place, dir string) []string {
 	return listing.Names
 }
 
+// appendEntry adds a file or directory, unless it is missing, its name is unsafe, or the name is already listed.
 func (f *Finder) appendEntry(entries []Entry, name, file string) []Entry {
 	if !plainFileName.MatchString(name) || slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == name }) {
 		return entries
@@ -142,8 +146,8 @@ func (f *Finder) appendEntry(entries []Entry, name, file string) []Entry {
 	return append(entries, Entry{Name: name, Path: f.resolveDir(file), IsDir: info.IsDir()})
 }
 
-// resolveDir resolves the links above a file. Links to it then outlive a repointed /usr/local/cuda,
-// and never show another toolkit under the old one's identity.
+// resolveDir resolves the links in a file's directory. If /usr/local/cuda is later repointed, the repository's links
+// then still lead to the toolkit that its cache key describes.
 func (f *Finder) resolveDir(file string) string {
 	dir := f.host.OS.Parent(file)
 	resolved, ok := f.resolvedDirs[dir]

@@ -20,9 +20,9 @@ const mostReaders = 4
 // inspectionTools are the programs that no compile or link runs.
 var inspectionTools = []string{"cuobjdump", "nvdisasm", "nvprune", "__nvcc_device_query"}
 
-// Identity summarises what actions may read of the toolkit without declaring it. The first result covers headers,
-// programs and the device runtime; the second leaves out the headers, so that installing a library relinks nothing.
-// Both are the same for the same toolkit in any place.
+// Identity returns cache keys for the toolkit files that actions read without declaring them. whole covers headers,
+// programs and the device runtime. programs leaves out the headers, so that installing a library causes no relink.
+// Neither depends on where the toolkit is installed.
 func (t *Toolkit) Identity(h *host.Machine) (whole, programs string) {
 	files := map[string]string{}
 	maps.Copy(files, t.Tools)
@@ -30,7 +30,7 @@ func (t *Toolkit) Identity(h *host.Machine) (whole, programs string) {
 		delete(files, "bin/"+h.OS.Exe(name))
 	}
 	if dir, ok := files["nvvm/lib64"]; ok {
-		files["nvvm/lib64"] = dir + "/libnvvm.so" // The rest are other names for it.
+		files["nvvm/lib64"] = dir + "/libnvvm.so" // The directory's other files are links to this one.
 	}
 	for _, entries := range t.Headers {
 		for _, entry := range entries {

@@ -1,5 +1,7 @@
 package detect
 
+// This file lists where each kind of install keeps its files, and finds those directories below a prefix.
+
 import (
 	"slices"
 	"strings"
@@ -7,9 +9,9 @@ import (
 	"cuda_configure/go/internal/base/host"
 )
 
-// layout says where one kind of install keeps its parts, below its prefix. Every layout is tried on
-// every prefix, because real installs mix them. {target} and {triple} stand for the processor's
-// directory names, and {cuda} for a release of the toolkit's major.
+// layout holds space-separated directories, relative to a prefix. Every layout is tried on every prefix, because real
+// installs mix them. {target} and {triple} stand for the processor's directory names, and {cuda} for any release with
+// the toolkit's major version.
 type layout struct {
 	only                         host.OS
 	include, lib, bin, libdevice string
@@ -45,7 +47,7 @@ var layouts = []layout{
 		bin:       "bin nvvm/bin",
 		libdevice: "nvvm/libdevice",
 	},
-	{ // CUPTI apart.
+	{ // CUPTI in its own directory.
 		include: "extras/CUPTI/include",
 		lib:     "extras/CUPTI/lib64 extras/CUPTI/lib",
 	},
@@ -87,7 +89,7 @@ var processors = []processor{
 	{"ppc64le", "powerpc64le-linux-gnu", []string{"ppc64le-linux"}},
 }
 
-// place is a prefix with those of its layouts' directories that exist.
+// place is a prefix, with the directories of all layouts that exist below it.
 type place struct {
 	prefix                       string
 	include, lib, bin, libdevice []string
@@ -113,6 +115,7 @@ func (f *Finder) place(prefix string) *place {
 	return p
 }
 
+// appendExisting adds the directories below prefix that match some space-separated patterns.
 func (f *Finder) appendExisting(dirs []string, prefix, patterns string) []string {
 	for _, pattern := range strings.Fields(patterns) {
 		for _, dir := range f.expandPattern(prefix, pattern) {
@@ -124,6 +127,7 @@ func (f *Finder) appendExisting(dirs []string, prefix, patterns string) []string
 	return dirs
 }
 
+// expandPattern replaces the placeholders of a layout's directory, and returns the possible paths.
 func (f *Finder) expandPattern(prefix, pattern string) []string {
 	if strings.Contains(pattern, "{cuda}") {
 		if f.cuda == nil {
@@ -143,7 +147,8 @@ func (f *Finder) expandPattern(prefix, pattern string) []string {
 	return slices.Compact(dirs)
 }
 
-// candidateProcessors returns the wanted CPU, or the running one. A tree that is only inspected may be for any.
+// candidateProcessors returns the target's processor, or else this machine's. For another machine's tree it returns all
+// of them, since the tree may be for any.
 func candidateProcessors(h *host.Machine, target Target) []processor {
 	var found []processor
 	for _, p := range processors {

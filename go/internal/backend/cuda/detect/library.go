@@ -1,5 +1,7 @@
 package detect
 
+// This file finds a component's library file, and checks its version and processor.
+
 import (
 	"cmp"
 	"errors"
@@ -21,13 +23,13 @@ import (
 type library struct {
 	path, soname, cpu string
 	needed            []string
-	// dll is the file that an import library stands for.
+	// dll is the DLL behind a Windows import library.
 	dll string
-	// lacksOrigin is set if it is an ELF file that does not look for libraries in its own directory.
+	// lacksOrigin is set for an ELF file with no $ORIGIN in its search path.
 	lacksOrigin bool
 }
 
-// driverDirs hold the real driver, which serves for linking where a toolkit has no stub.
+// driverDirs hold the real driver, which is linked if the toolkit has no stub.
 const driverDirs = "usr/lib/wsl/lib usr/lib/{triple} usr/lib/{triple}/tegra usr/lib/{triple}/nvidia usr/lib64 " +
 	"run/opengl-driver/lib"
 
@@ -50,7 +52,8 @@ func (f *Finder) libraryDirs(row *catalog.Component, places []*place) []string {
 	return f.appendExisting(dirs, "/", driverDirs)
 }
 
-// findLibrary returns a row's library for a toolkit and header version, or else what was wrong with each candidate.
+// findLibrary returns a component's library that matches CUDA's version and the headers' own version. If there is none,
+// it returns the reason why each candidate was rejected.
 func (f *Finder) findLibrary(row *catalog.Component, places []*place, cuda, own version.V) (*library, []string) {
 	system, stem := f.host.OS, row.Stem(f.host.OS)
 	fixedName := row.FixedName(system)
@@ -91,6 +94,7 @@ func (f *Finder) findLibrary(row *catalog.Component, places []*place, cuda, own 
 
 var errOtherRelease = errors.New("it is of another release than the headers")
 
+// checkSoname compares the version in a library's soname with the expected one.
 func checkSoname(row *catalog.Component, actual, expected, cuda version.V) error {
 	if !row.IsAddOn() && version.Compare(cuda, capability.NewestKnownCUDA.First(1)) > 0 {
 		return nil // A future release may name its libraries by other rules.
@@ -104,8 +108,8 @@ func checkSoname(row *catalog.Component, actual, expected, cuda version.V) error
 	return nil
 }
 
-// sharedNames returns a directory's files for a library: the expected one, the one a linker would take, then
-// the newest.
+// sharedNames returns a library's file names in a directory: first the expected version, then the unversioned name,
+// then the rest from newest to oldest.
 func (f *Finder) sharedNames(dir, stem string, expected version.V) []string {
 	name := func(suffix string) string { return catalog.SharedName(f.host.OS, stem, suffix) }
 	preferred := []string{name(expected.String()), name("")}
@@ -160,7 +164,7 @@ func (f *Finder) readShared(file string) (*library, error) {
 	return found, nil
 }
 
-// attachDLL finds the DLL that an import library names. For one that names none, it goes by the usual forms:
+// attachDLL finds the DLL that an import library names. If the library names none, it tries the usual forms:
 // cudart64_12.dll, nvJitLink_120_0.dll or nvinfer.dll.
 func (f *Finder) attachDLL(found *library, stem string, expected version.V, places []*place) {
 	patterns := []string{
@@ -184,7 +188,7 @@ func (f *Finder) attachDLL(found *library, stem string, expected version.V, plac
 	}
 }
 
-// builtForMajor returns the CUDA major that an add-on was built for, or 0 if its files do not say.
+// builtForMajor returns the major release of CUDA that an add-on was built for, or 0 if its files do not say.
 func (f *Finder) builtForMajor(row *catalog.Component, found *Component) int {
 	sources := binfile.VersionSources{Function: row.HeaderOwner().CudaVersionFunction}
 	for _, other := range catalog.Components {

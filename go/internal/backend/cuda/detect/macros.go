@@ -1,5 +1,7 @@
 package detect
 
+// This file reads version numbers from the #define lines of headers.
+
 import (
 	"errors"
 	"strconv"
@@ -12,7 +14,7 @@ import (
 // versionQuery is a header and the first macro that is read from it.
 type versionQuery struct{ header, macro string }
 
-// readVersion returns the version that a header's macros spell, or nil.
+// readVersion returns the version that a header defines, one part in each macro, or nil.
 func (f *Finder) readVersion(header string, macros []string) version.V {
 	query := versionQuery{header, macros[0]}
 	if known, ok := f.versions[query]; ok {
@@ -32,7 +34,7 @@ func (f *Finder) readVersion(header string, macros []string) version.V {
 	}
 	found, err := host.CachedValue(f.host, macros[0], header, read)
 	if err == nil {
-		f.host.Watch(header) // Even if it was not read this time.
+		f.host.Watch(header) // A cache hit does not read the header, and so does not watch it.
 	}
 	f.versions[query] = found
 	return found
@@ -70,7 +72,8 @@ func macroNumber(text, name string) (int, bool) {
 	return 0, false
 }
 
-// macroValue jumps between occurrences of the name, since cuda.h has a megabyte of other lines.
+// macroValue returns the first word of a macro's first definition, or "". It searches for the name instead of parsing
+// each line, since cuda.h has a megabyte of other text.
 func macroValue(text, name string) string {
 	for from := 0; name != ""; {
 		at := strings.Index(text[from:], name)

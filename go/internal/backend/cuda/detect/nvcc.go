@@ -1,5 +1,7 @@
 package detect
 
+// This file finds nvcc and the programs that it runs, and asks nvcc for its version and options.
+
 import (
 	"cmp"
 	"errors"
@@ -16,18 +18,19 @@ import (
 	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
-// Programs are linked into the virtual root's bin, where they are installed.
+// Programs lists the toolkit's programs that are linked into the virtual root's bin directory, if they are installed.
 var Programs = []string{
 	"nvcc", "cudafe++", "cudafe", "ptxas", "fatbinary", "nvlink",
 	"bin2c", "nvprune", "cuobjdump", "nvdisasm", "__nvcc_device_query",
 }
 
-// optionsOfInterest are the options that cudacc uses only where nvcc has them.
+// optionsOfInterest are the options that cudacc uses only if this nvcc has them.
 var optionsOfInterest = []string{
 	"--generate-dependencies-with-compile", "--frandom-seed", "--threads", "--allow-unsupported-compiler",
 	"--Wno-deprecated-gpu-targets", "--dlink-time-opt", "--dopt", "--use-local-env",
 }
 
+// versionProbe is the result of `nvcc --version`.
 type versionProbe struct {
 	version version.V
 	output  string
@@ -60,7 +63,7 @@ func (f *Finder) probeVersion(nvcc string) versionProbe {
 	return probe
 }
 
-// realNvcc returns the real nvcc that a script, or a link to ccache, ends up running.
+// realNvcc returns the nvcc that a wrapper script, or a link to ccache, finally runs.
 func (f *Finder) realNvcc(nvcc string) string {
 	resolved := f.host.Resolve(nvcc)
 	isWrapper := f.host.StartsWith(nvcc, "#!") || !f.host.OS.Match("nvcc*", path.Base(resolved))
@@ -87,7 +90,8 @@ func (f *Finder) nvccIn(places []*place) string {
 	return ""
 }
 
-// nvccElsewhere looks for the nvcc of a release outside its install, as pip's wheels need.
+// nvccElsewhere searches other installs for an nvcc of the given release, since pip's wheels may lack one. If there is
+// none, others describes the nvccs of other releases.
 func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 	for step := range f.defaultSteps {
 		for _, prefix := range step.prefixes {
@@ -145,7 +149,7 @@ func (f *Finder) findCompiler(toolkit *Toolkit) {
 	}
 }
 
-// checkNvvm compares cicc's release with nvcc's. pip's wheel of nvcc accepts any release of nvvm.
+// checkNvvm compares cicc's release with nvcc's. They can differ, since pip's nvcc wheel accepts any release of nvvm.
 func (f *Finder) checkNvvm(toolkit *Toolkit) {
 	cicc := toolkit.Tools["nvvm/bin/cicc"]
 	if cicc == "" {
@@ -157,6 +161,7 @@ func (f *Finder) checkNvvm(toolkit *Toolkit) {
 	}
 }
 
+// readNvccHelp fills in the architectures and options that `nvcc --help` lists.
 func (f *Finder) readNvccHelp(nvcc *Nvcc, program string) {
 	// Only the help names the "a" and "f" architectures; --list-gpu-code leaves them out.
 	help, _ := f.host.CachedOutput(program, "--help")
@@ -184,7 +189,7 @@ func (f *Finder) readNvccHelp(nvcc *Nvcc, program string) {
 	}
 }
 
-// findTools returns the programs and data that nvcc and clang run with, by their classic places.
+// findTools returns the programs and data files that nvcc and clang need, keyed by their paths in the virtual root.
 func (f *Finder) findTools(nvcc string, places []*place) map[string]string {
 	bins := []string{f.host.OS.Parent(nvcc)}
 	var libdevices, nvvmLibs []string
@@ -198,7 +203,7 @@ func (f *Finder) findTools(nvcc string, places []*place) map[string]string {
 		if len(found) > 0 {
 			tools[name] = f.host.Resolve(found[0])
 			if tools[name] != found[0] {
-				f.host.Watch(found[0]) // The link may be turned to another file.
+				f.host.Watch(found[0]) // The link may be repointed.
 			}
 		}
 	}

@@ -1,5 +1,7 @@
 package detect
 
+// This file adapts the search to a pinned toolkit, whose libraries are downloaded by separate repositories.
+
 import (
 	"slices"
 	"strings"
@@ -11,14 +13,14 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Pin describes a pinned toolkit. It takes the place of the search, and of the settings that name an installed
-// toolkit or its versions.
+// Pin describes a pinned toolkit. It replaces the search, and the settings that name an installed toolkit's paths or
+// versions.
 type Pin struct {
-	// Source names it in messages.
+	// Source names the pin in messages.
 	Source string
-	// Prefixes are the archives that have been unpacked. There is at least one.
+	// Prefixes are the directories of the unpacked archives. There is at least one.
 	Prefixes []string
-	// Release returns the version of a library that is downloaded apart from them, or why the pin lacks it.
+	// Release returns the version of a library that another repository downloads, or why the pin lacks that library.
 	Release func(*catalog.Component) (version.V, *diag.Diagnostic)
 }
 
@@ -29,8 +31,8 @@ func NewPinnedFinder(h *host.Machine, s *settings.Settings, target Target, pin P
 	return f
 }
 
-// comesFromPin reports whether the pin answers for a row, so that it is not looked for. An add-on is looked for where
-// its own settings say.
+// comesFromPin reports whether a component is downloaded separately, and so is not searched for. An add-on whose path
+// is set is searched for at that path instead.
 func (f *Finder) comesFromPin(row *catalog.Component) bool {
 	if f.pin == nil {
 		return false
@@ -43,7 +45,7 @@ func (f *Finder) comesFromPin(row *catalog.Component) bool {
 	return pinWins || !slices.ContainsFunc(row.PathSettings, isSet)
 }
 
-// reportIgnoredSettings names, in one warning, the settings that ask for something else than the pin has.
+// reportIgnoredSettings warns, once, of all the settings that have no effect because the toolkit is pinned.
 func (f *Finder) reportIgnoredSettings(toolkit *Toolkit) {
 	ignored := []settings.Value{f.settings.Get(settings.ToolkitPath), f.settings.Get(settings.CudaPaths)}
 	if wanted := f.settings.Get(settings.CudaVersion); !wanted.Version.Matches(toolkit.Version) {
@@ -73,7 +75,7 @@ func (f *Finder) reportIgnoredSettings(toolkit *Toolkit) {
 	}
 }
 
-// addDeferred records a row and its parts as deferred, or as missing if the pin lacks them.
+// addDeferred records a component and its parts as deferred, or as missing if the pin lacks them.
 func (f *Finder) addDeferred(toolkit *Toolkit, row *catalog.Component) {
 	release, problem := f.pin.Release(row)
 	if problem != nil {
@@ -85,7 +87,7 @@ func (f *Finder) addDeferred(toolkit *Toolkit, row *catalog.Component) {
 	}
 }
 
-// deferred describes a pinned library that is not among the archives at hand.
+// deferred describes a pinned library that another repository downloads.
 func (f *Finder) deferred(row *catalog.Component, release version.V) *Component {
 	found := &Component{Version: release, Deferred: true}
 	if row.Suffix != nil && release != nil {
@@ -94,8 +96,8 @@ func (f *Finder) deferred(row *catalog.Component, release version.V) *Component 
 	return found
 }
 
-// FindPinnedLibrary finds one row, and those that are part of it, in the pin's archives. The result has the pin's core and
-// its other libraries as deferred, since the row may need them. The stated version is the user's, or nil.
+// FindPinnedLibrary finds one component and its parts in the archives that were downloaded for it. All other components
+// are listed as deferred, since it may depend on them. stated is the version that the user gave, or nil.
 func (f *Finder) FindPinnedLibrary(cuda version.V, row *catalog.Component, stated version.V) *Toolkit {
 	f.cuda = cuda
 	f.chosen = install{Install{Path: f.pin.Prefixes[0]}, f.placesFor(cuda, f.pin.Prefixes)}
@@ -127,6 +129,7 @@ func (f *Finder) FindPinnedLibrary(cuda version.V, row *catalog.Component, state
 	return toolkit
 }
 
+// markMissing removes a component and its parts, and reports the problem for each.
 func (f *Finder) markMissing(toolkit *Toolkit, row *catalog.Component, problem *diag.Diagnostic) {
 	delete(toolkit.Headers, row.Name)
 	for _, member := range row.Family() {

@@ -1,5 +1,7 @@
 package detect
 
+// This file decides which prefixes are searched for each component, once the toolkit is chosen.
+
 import (
 	"slices"
 
@@ -8,7 +10,7 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// placesOf returns where a row may be.
+// placesOf returns the places to search for a component, in order.
 func (f *Finder) placesOf(row *catalog.Component) []*place {
 	prefixes := appendNew(f.prefixesOf(f.chosen.places, "."), f.listedPrefixes()...)
 	if row.IsAddOn() {
@@ -24,7 +26,7 @@ func (f *Finder) placesOf(row *catalog.Component) []*place {
 	return f.withCompiler(row, f.placesFor(f.cuda, prefixes))
 }
 
-// placeForAddOn puts the directories for this major of CUDA first, since one install may serve several.
+// placeForAddOn puts the subdirectories for the toolkit's major release first, since one install may serve several.
 func (f *Finder) placeForAddOn(row *catalog.Component, prefix string) *place {
 	p := *f.place(prefix)
 	if len(row.DirsByMajor) == 0 {
@@ -43,7 +45,7 @@ func (f *Finder) placeForAddOn(row *catalog.Component, prefix string) *place {
 	return &p
 }
 
-// listedPrefixes returns the prefixes to search for every component, in place of the standard ones.
+// listedPrefixes returns the pin's prefixes, or those of TF_CUDA_PATHS. They are searched for every component.
 func (f *Finder) listedPrefixes() []string {
 	if f.pin != nil {
 		return f.pin.Prefixes
@@ -51,7 +53,7 @@ func (f *Finder) listedPrefixes() []string {
 	return f.withPrefixes(f.userPaths(settings.CudaPaths, toolkitParts)...)
 }
 
-// pathSetting returns the setting that replaces the search for a row. It is unset for a row that has none.
+// pathSetting returns the value of a component's path setting. The value is unset if the component has no such setting.
 func (f *Finder) pathSetting(row *catalog.Component) settings.Value {
 	if len(row.PathSettings) == 0 {
 		return settings.Value{}
@@ -74,13 +76,14 @@ func (f *Finder) addOnPrefixes(row *catalog.Component, toolkit []string) []strin
 	}
 	prefixes = appendNew(prefixes, f.settings.Get(settings.CondaPrefix).Paths...)
 	prefixes = appendNew(prefixes, f.standardAddOns()...)
-	// A hint may lead into another major's toolkit, whose add-ons are that toolkit's. /usr is everyone's.
+	// A hint may point into a toolkit of another major release, whose add-ons do not fit. /usr may hold add-ons for
+	// any.
 	return slices.DeleteFunc(prefixes, func(prefix string) bool {
 		return prefix != "/usr" && !f.versionAt(f.place(prefix)).First(1).Matches(f.cuda)
 	})
 }
 
-// namedPrefixes returns the prefixes that a row's own settings lead to.
+// namedPrefixes returns the prefixes from a component's own path settings.
 func (f *Finder) namedPrefixes(row *catalog.Component) []string {
 	var named []string
 	for _, name := range row.PathSettings {
@@ -102,6 +105,7 @@ func (f *Finder) hasHeaders(row *catalog.Component, prefix string) bool {
 	return false
 }
 
+// withCompiler adds nvcc's places for a component that is distributed with the compiler.
 func (f *Finder) withCompiler(row *catalog.Component, places []*place) []*place {
 	if row.Origin == catalog.WithCompiler {
 		return slices.Concat(places, f.compilerPlaces)

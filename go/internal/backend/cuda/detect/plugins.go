@@ -1,5 +1,7 @@
 package detect
 
+// This file finds the libraries that a component loads at run time with dlopen.
+
 import (
 	"slices"
 	"strings"
@@ -7,7 +9,7 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// findPlugins returns the libraries beside a library that it opens, each under the name that it is opened by.
+// findPlugins returns the libraries in lib's directory that lib loads, each under the name by which it is loaded.
 func (f *Finder) findPlugins(row *catalog.Component, lib *library) []*library {
 	var candidates, found []*library
 	for _, stem := range row.Plugins {
@@ -60,7 +62,7 @@ func (f *Finder) sharedPlugins(row *catalog.Component, stem string, lib *library
 				continue
 			}
 			if !strings.HasPrefix(plugin.soname, "lib") {
-				plugin.soname = name // TensorRT's resource has a soname only to say that it must not be linked.
+				plugin.soname = name // The soname of TensorRT's builder resource is only a warning against linking it.
 			}
 			if row.Suffix == nil || catalog.SuffixOf(plugin.soname).First(1).Matches(suffix) {
 				found = append(found, plugin)
@@ -70,7 +72,7 @@ func (f *Finder) sharedPlugins(row *catalog.Component, stem string, lib *library
 	return found
 }
 
-// addPlugins also records whether each can find the others by itself.
+// addPlugins also sets LacksOrigin if any plugin has no $ORIGIN in its search path.
 func (c *Component) addPlugins(plugins []*library) {
 	for _, plugin := range plugins {
 		entry := Entry{Name: plugin.soname, Path: plugin.path}

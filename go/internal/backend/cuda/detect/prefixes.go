@@ -1,5 +1,7 @@
 package detect
 
+// This file lists the standard prefixes of each system, and derives prefixes from the paths that users give.
+
 import (
 	"cmp"
 	"path"
@@ -17,7 +19,7 @@ var insidePrefix = regexp.MustCompile(`(?i)(/targets/[^/]+|/lib/(cuda|nvidia-cud
 	`/(lib|include|bin)/[0-9]+\.[0-9]+|/include/cuda|` +
 	`/(bin|include|lib|lib64|x64|stubs|nvcc|nvcc\.exe|[a-z0-9_]+-linux-gnu))$`)
 
-// enclosingPrefix returns the prefix of a path that a user pointed at its bin, lib or the like.
+// enclosingPrefix returns the prefix of a path that points inside an install, such as at its bin or lib directory.
 func (f *Finder) enclosingPrefix(given string) string {
 	if f.host.IsFile(given) {
 		given = f.host.OS.Parent(given)
@@ -34,7 +36,7 @@ func (f *Finder) enclosingPrefix(given string) string {
 	}
 }
 
-// withPrefixes returns each path followed by the prefix that it lies in.
+// withPrefixes returns each path followed by its enclosing prefix.
 func (f *Finder) withPrefixes(paths ...string) []string {
 	var prefixes []string
 	for _, given := range paths {
@@ -43,7 +45,7 @@ func (f *Finder) withPrefixes(paths ...string) []string {
 	return prefixes
 }
 
-// nestedPatterns are the places below a directory that holds several installs, or one in parts.
+// nestedPatterns match the prefixes inside a directory that holds several installs, or the parts of one.
 var nestedPatterns = []string{
 	"cuda", "cuda-[0-9]*", "v[0-9]*", "[0-9]*.[0-9]*",
 	"cuda/[0-9]*", "[0-9]*/cuda/[0-9]*", "Linux_*/[0-9]*/cuda/[0-9]*", // The HPC SDK.
@@ -56,7 +58,8 @@ var sitePackages = []string{
 	"Lib/site-packages/nvidia/*",
 }
 
-// nestedPrefixes returns the prefixes that a directory contains.
+// nestedPrefixes returns the prefixes inside a directory, including those of Python's site-packages if intoPython is
+// set.
 func (f *Finder) nestedPrefixes(dir string, intoPython bool) []string {
 	patterns := slices.Clone(nestedPatterns)
 	switch path.Base(dir) {
@@ -75,6 +78,7 @@ func (f *Finder) nestedPrefixes(dir string, intoPython bool) []string {
 	return prefixes
 }
 
+// mergedWheels matches the directory, such as cu13, that all of NVIDIA's wheels share from CUDA 13 on.
 var mergedWheels = regexp.MustCompile(`^cu[0-9]+$`)
 
 // relatedPrefixes returns the other prefixes of the install that a prefix belongs to.
@@ -95,7 +99,7 @@ func (f *Finder) relatedPrefixes(prefix string, cuda version.V) []string {
 		f.host.Watch(wheels)
 		merged := mergedWheels.MatchString(path.Base(prefix))
 		for _, sibling := range f.host.Glob(wheels, "*") {
-			// Wheels of both generations can share a directory; only the add-ons belong to either.
+			// CUDA 12's and CUDA 13's wheels may be installed side by side. Only the add-ons can belong to either.
 			name := path.Base(sibling)
 			row := catalog.Named(name)
 			if row != nil && row.IsAddOn() || !merged && !mergedWheels.MatchString(name) {
@@ -111,7 +115,7 @@ func (f *Finder) isWheel(prefix string) bool {
 	return name == "cuda_runtime" || mergedWheels.MatchString(name)
 }
 
-// standardToolkits returns where installers put toolkits.
+// standardToolkits returns the prefixes where installers put toolkits.
 func (f *Finder) standardToolkits() []string {
 	switch f.host.OS {
 	case host.Windows:
@@ -119,12 +123,12 @@ func (f *Finder) standardToolkits() []string {
 	case host.Darwin:
 		return f.expandLastPart("/usr/local/cuda", "/Developer/NVIDIA/CUDA-*")
 	}
-	prefixes := f.expandLastPart("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*", "/opt/nvidia/cuda*",
-		"/usr", "/usr/local", "/run/current-system/sw")
+	prefixes := f.expandLastPart("/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda", "/opt/cuda-*",
+		"/opt/nvidia/cuda*", "/usr", "/usr/local", "/run/current-system/sw")
 	return append(prefixes, f.nestedPrefixes("/opt/nvidia/hpc_sdk", false)...)
 }
 
-// standardAddOns returns where cuDNN and the like are installed apart from any toolkit.
+// standardAddOns returns the prefixes where add-ons are installed separately from any toolkit.
 func (f *Finder) standardAddOns() []string {
 	addOns := catalog.AddOns()
 	switch f.host.OS {
@@ -140,7 +144,7 @@ func (f *Finder) standardAddOns() []string {
 		})
 		return installs
 	case host.Darwin:
-		// cuDNN's instructions put it among the links, not in /Developer.
+		// cuDNN's instructions install it in /usr/local/cuda, not in /Developer.
 		return []string{"/usr/local/cuda", "/usr/local"}
 	}
 	patterns := []string{"/usr", "/usr/local"}
@@ -158,7 +162,7 @@ func (f *Finder) programFiles(below string) string {
 	return f.join(cmp.Or(f.settings.Raw("ProgramFiles"), "C:/Program Files"), below)
 }
 
-// expandLastPart expands a * in the last part of each path. A path without one is kept for messages, found or not.
+// expandLastPart expands a * in the last part of each path. A path with no match is kept, so that messages can list it.
 func (f *Finder) expandLastPart(patterns ...string) []string {
 	var prefixes []string
 	for _, pattern := range patterns {

@@ -1,4 +1,9 @@
-// Package detect finds a CUDA toolkit and its components. It reads the machine only through package host.
+// Package detect finds a CUDA toolkit, its libraries and its add-ons, such as cuDNN. It reads files and runs programs
+// only through package host. Start at Finder.FindToolkit and Finder.FindComponents.
+//
+// A prefix is an install's root directory, such as /usr/local/cuda, and a place is a prefix with its include, lib and
+// bin directories. A row is a component's entry in package catalog. The virtual root is the directory of links, in the
+// generated repository, that presents any install in NVIDIA's usual layout.
 package detect
 
 import (
@@ -7,19 +12,19 @@ import (
 	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
-// Toolkit is what was found. Its JSON keys are a public interface.
+// Toolkit is the result of detection. Its JSON keys are a public interface.
 type Toolkit struct {
 	Version version.V `json:"cuda_version"`
 	Path    string    `json:"toolkit_path"`
-	// ChosenBy says which setting or search led to it.
+	// ChosenBy names the setting or search step that led to the toolkit.
 	ChosenBy   string                `json:"chosen_by"`
 	CPU        string                `json:"cpu"`
 	Nvcc       *Nvcc                 `json:"nvcc,omitempty"`
 	Components map[string]*Component `json:"components"`
-	// Tools maps a place in the virtual root, such as bin/ptxas, to a file or directory.
+	// Tools maps a path in the virtual root, such as bin/ptxas, to the installed file or directory.
 	Tools map[string]string `json:"tools,omitempty"`
-	// Headers holds each component's entries of the virtual include directory. A component whose
-	// library is missing may still have them.
+	// Headers maps a component to its entries in the virtual root's include directory. A component may have headers
+	// here even if its library is missing.
 	Headers map[string][]Entry `json:"headers,omitempty"`
 }
 
@@ -30,44 +35,44 @@ type Nvcc struct {
 	Version version.V         `json:"version,omitempty"`
 	Archs   []capability.Arch `json:"architectures,omitempty"`
 	Options []string          `json:"options,omitempty"`
-	// Syntax has every option in its help. A saved configuration may lack it.
+	// Syntax describes every option in `nvcc --help`. A saved configuration may lack it.
 	Syntax []nvcchelp.Option `json:"syntax,omitempty"`
 }
 
 // Component is a library with its headers.
 type Component struct {
 	Version version.V `json:"version"`
-	// Soname is the name by which programs load it: the ELF soname, Mach-O install name or DLL name.
+	// Soname is the name by which programs load the library: the ELF soname, Mach-O install name or DLL name.
 	Soname string `json:"soname,omitempty"`
 	// Library is the file to link.
 	Library    string `json:"library,omitempty"`
 	IncludeDir string `json:"include_dir"`
 	DLL        string `json:"dll,omitempty"`
-	// Archives are linked after a static library.
+	// Archives are further static libraries to link after Library.
 	Archives []string `json:"archives,omitempty"`
-	// Plugins are libraries that it loads at run time.
+	// Plugins are files that the library loads at run time, such as cuDNN's sub-libraries.
 	Plugins []Entry `json:"plugins,omitempty"`
-	// Bundled are libraries that it brings in place of the system's, and that are linked with it.
+	// Bundled are newer copies of system libraries, such as libstdc++, that must be linked with the library.
 	Bundled []Entry `json:"bundled,omitempty"`
-	// Needs are the components to link with it, and Opens those that it loads at run time.
+	// Needs names the components to link with the library, and Opens those that it loads at run time.
 	Needs []string `json:"needs,omitempty"`
 	Opens []string `json:"opens,omitempty"`
-	// LacksOrigin is set if it needs or opens other libraries, and does not look for them in its own directory.
+	// LacksOrigin is set if the library uses other libraries, and has no $ORIGIN in its search path.
 	LacksOrigin bool `json:"lacks_origin,omitempty"`
-	// Deferred means that it is pinned and in another repository, so that only its version and soname are known.
+	// Deferred marks a pinned library that another repository downloads. Only its version and soname are known.
 	Deferred bool `json:"deferred,omitempty"`
 
 	neededSonames []string
 }
 
-// Entry is a file or directory, and the name it has in the virtual root.
+// Entry is an installed file or directory, with its name in the virtual root.
 type Entry struct {
 	Name  string `json:"name"`
 	Path  string `json:"path"`
 	IsDir bool   `json:"is_dir,omitempty"`
 }
 
-// Install is a toolkit that the search came across.
+// Install is a toolkit that the search found, whether or not it was chosen.
 type Install struct {
 	Version version.V `json:"version"`
 	Path    string    `json:"path"`

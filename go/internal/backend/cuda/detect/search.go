@@ -1,5 +1,7 @@
 package detect
 
+// This file defines the order in which prefixes are searched for a toolkit.
+
 import (
 	"slices"
 	"strings"
@@ -9,16 +11,18 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// searchStep is one step of the search order.
+// searchStep is one step of the search order, such as CUDA_HOME or the nvcc on PATH.
 type searchStep struct {
-	// source names it in messages.
+	// source names the step in messages.
 	source   string
 	prefixes []string
-	// newestWins prefixes are alternatives, of which the newest is taken. Others may be parts of one install.
+	// newestWins means that the prefixes are separate installs, of which the newest is preferred. Otherwise they may be
+	// parts of one install.
 	newestWins bool
 }
 
-// userPaths returns the entries of a setting that exist, with * expanded.
+// userPaths returns the existing paths of a setting, with * expanded, and reports the missing ones. lookedFor describes
+// their expected content for messages.
 func (f *Finder) userPaths(variable *settings.Variable, lookedFor string) []string {
 	value := f.settings.Get(variable)
 	var existing, absent []string
@@ -51,7 +55,7 @@ func (f *Finder) userPaths(variable *settings.Variable, lookedFor string) []stri
 	return existing
 }
 
-// explicitStep returns the toolkit that the user pinned, or the paths that they set for it, if any.
+// explicitStep returns the step that replaces the whole search, if the user pinned a toolkit or set its path.
 func (f *Finder) explicitStep() (searchStep, bool) {
 	if f.pin != nil {
 		return searchStep{source: f.pin.Source, prefixes: f.pin.Prefixes}, true
@@ -59,7 +63,8 @@ func (f *Finder) explicitStep() (searchStep, bool) {
 	for _, variable := range []*settings.Variable{settings.ToolkitPath, settings.CudaPaths} {
 		value := f.settings.Get(variable)
 		if value.IsSet() {
-			return searchStep{source: value.Source, prefixes: f.withPrefixes(f.userPaths(variable, toolkitParts)...)}, true
+			paths := f.userPaths(variable, toolkitParts)
+			return searchStep{source: value.Source, prefixes: f.withPrefixes(paths...)}, true
 		}
 	}
 	return searchStep{}, false
@@ -78,7 +83,7 @@ func (f *Finder) hints() []settings.Value {
 	return slices.DeleteFunc(hints, func(v settings.Value) bool { return !v.IsSet() })
 }
 
-// defaultSteps yields the search order for a user who set no path. Later steps cost nothing unless reached.
+// defaultSteps yields the search order for a user who set no path. A step reads no files until it is reached.
 func (f *Finder) defaultSteps(yield func(searchStep) bool) {
 	for _, hint := range f.hints() {
 		if !yield(searchStep{source: hint.Source, prefixes: f.withPrefixes(hint.Paths...)}) {
@@ -86,8 +91,9 @@ func (f *Finder) defaultSteps(yield func(searchStep) bool) {
 		}
 	}
 	for _, nvcc := range f.host.Programs("nvcc", f.settings.SearchPath()) {
-		prefixes := appendNew(nil, f.enclosingPrefix(f.host.Resolve(nvcc)), f.enclosingPrefix(nvcc), f.enclosingPrefix(f.realNvcc(nvcc)))
-		// A link from /usr/bin says nothing about what else in /usr belongs to the toolkit.
+		prefixes := appendNew(nil,
+			f.enclosingPrefix(f.host.Resolve(nvcc)), f.enclosingPrefix(nvcc), f.enclosingPrefix(f.realNvcc(nvcc)))
+		// One step for each prefix: a link in /usr/bin does not make the rest of /usr part of the toolkit.
 		for _, prefix := range prefixes {
 			if !yield(searchStep{source: "nvcc on PATH", prefixes: []string{prefix}}) {
 				return
@@ -113,7 +119,7 @@ type install struct {
 	places []*place
 }
 
-// installs returns the toolkits of an origin, in order of preference.
+// installs returns the toolkits that a step finds, in order of preference.
 func (f *Finder) installs(step searchStep) []install {
 	withHeader := f.placesWithCudaH(step.prefixes)
 	isNested := len(withHeader) == 0 && !step.newestWins
@@ -143,7 +149,7 @@ func (f *Finder) placesWithCudaH(prefixes []string) []*place {
 	return slices.DeleteFunc(f.placesFor(nil, prefixes), func(p *place) bool { return f.versionAt(p) == nil })
 }
 
-// placesFor leaves out the prefixes that hold another release, so that toolkits are never mixed.
+// placesFor returns the places of some prefixes, without those that hold another release of CUDA.
 func (f *Finder) placesFor(cuda version.V, prefixes []string) []*place {
 	var places []*place
 	for _, prefix := range prefixes {
@@ -181,6 +187,7 @@ func (f *Finder) FindInstalls() []Install {
 	return all
 }
 
+// describeOthers returns a line for each installed toolkit, for use in messages.
 func (f *Finder) describeOthers() []string {
 	var lines []string
 	for _, other := range f.FindInstalls() {

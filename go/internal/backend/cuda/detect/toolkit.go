@@ -1,5 +1,7 @@
 package detect
 
+// This file chooses one toolkit among those that the search finds.
+
 import (
 	"cmp"
 	"iter"
@@ -15,7 +17,7 @@ import (
 
 const toolkitParts = "a CUDA toolkit (include/cuda.h, the cudart library and bin/nvcc)"
 
-// Target is the machine that libraries are wanted for. The zero Target is the one being inspected.
+// Target is the machine to find libraries for. The zero Target means the machine being searched.
 type Target struct {
 	CPU    string
 	Jetson bool
@@ -23,7 +25,7 @@ type Target struct {
 
 // Finder runs one search. It is not for concurrent use.
 type Finder struct {
-	// Problems collects what the search has to say.
+	// Problems collects the search's errors, warnings and notes.
 	Problems diag.List
 
 	host         *host.Machine
@@ -64,7 +66,8 @@ func NewFinder(h *host.Machine, s *settings.Settings, target Target) *Finder {
 
 func (f *Finder) join(dir string, elements ...string) string { return f.host.OS.Join(dir, elements...) }
 
-// FindToolkit chooses the toolkit and finds its compiler. It returns nil if there is none; Problems says why.
+// FindToolkit chooses the first complete toolkit of the wanted version, or else the first incomplete one, and finds its
+// compiler. It returns nil if there is none, and Problems then says why.
 func (f *Finder) FindToolkit() *Toolkit {
 	var steps iter.Seq[searchStep] = f.defaultSteps
 	user, explicit := f.explicitStep()
@@ -105,6 +108,7 @@ func (f *Finder) FindToolkit() *Toolkit {
 	return nil
 }
 
+// isComplete reports whether a toolkit has the cudart library and an nvcc.
 func (f *Finder) isComplete(candidate install) bool {
 	runtime, _ := f.findLibrary(catalog.Named(catalog.Runtime), candidate.places, candidate.Version, candidate.Version)
 	if runtime == nil {
@@ -128,7 +132,7 @@ func (f *Finder) choose(chosen install) *Toolkit {
 	return toolkit
 }
 
-// watchForInstall makes Bazel search again once something is installed in a prefix.
+// watchForInstall makes Bazel repeat the search when something is installed in a prefix.
 func (f *Finder) watchForInstall(prefix string) {
 	if !f.host.IsDir(prefix) && !catalog.IsPattern(prefix) {
 		f.host.Watch(prefix)

@@ -1,5 +1,7 @@
 package redist
 
+// This file describes archives, validates them and derives their URLs.
+
 import (
 	"errors"
 	"fmt"
@@ -13,23 +15,24 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Package is one component of a manifest, or an add-on whose archives the user gave.
+// Package is one entry of a manifest, or an add-on whose archives the user listed.
 type Package struct {
 	Version version.V `json:"version"`
-	// Product is "cuda" for an add-on that comes from one of CUDA's manifests, and otherwise empty.
+	// Product is "cuda" for an add-on that was found in a manifest of CUDA, and is otherwise empty.
 	Product  string             `json:"product,omitempty"`
 	Archives map[string]Archive `json:"archives"`
 }
 
-// Archive is a package's file for one platform. It has a path or a URL.
+// Archive is a package's file for one platform. It has a Path if it is from a manifest, and a URL if the user listed
+// it.
 type Archive struct {
-	// Path starts at the manifest's directory.
+	// Path is relative to the manifest's directory.
 	Path   string `json:"path,omitempty"`
 	URL    string `json:"url,omitempty"`
 	SHA256 string `json:"sha256"`
-	// StripPrefix is the directory of an archive with a URL that holds the package, where that is known.
+	// StripPrefix is the directory that holds the package inside an archive with a URL, if it is known.
 	StripPrefix string `json:"strip_prefix,omitempty"`
-	// Extra are further archives that complete it, as a wheel without headers needs.
+	// Extra are further archives that complete the package, such as the headers that a wheel lacks.
 	Extra []Archive `json:"with,omitempty"`
 }
 
@@ -38,10 +41,10 @@ var (
 	sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
-// extensions are those of the archives that Bazel unpacks. A wheel is a zip.
+// extensions are the archive types that Bazel can unpack. A wheel is a zip.
 var extensions = []string{"tar.xz", "txz", "tar.gz", "tgz", "tar.zst", "tar.bz2", "tar", "zip", "whl"}
 
-// clean removes the secrets from its URLs, and checks its archives.
+// clean removes the secrets from a package's URLs, and validates its archives.
 func (p Package) clean() error {
 	if p.Product != "" && p.Product != cudaProduct {
 		return fmt.Errorf("%q is not the product of another package", p.Product)
@@ -89,7 +92,7 @@ func (a Archive) check() error {
 	return nil
 }
 
-// fileName is empty if the URL cannot be downloaded.
+// fileName returns "" if the URL is malformed.
 func (a Archive) fileName() string {
 	if a.URL == "" {
 		return path.Base(a.Path)
@@ -101,7 +104,7 @@ func (a Archive) fileName() string {
 	return path.Base(parsed.EscapedPath())
 }
 
-// archiveType is the type to give Bazel.
+// archiveType returns the type argument for Bazel's download_and_extract, or "" for an unknown extension.
 func (a Archive) archiveType() string {
 	for _, extension := range extensions {
 		if strings.HasSuffix(strings.ToLower(a.fileName()), "."+extension) {
@@ -111,7 +114,7 @@ func (a Archive) archiveType() string {
 	return ""
 }
 
-// topDirectory is the one directory in an archive of a manifest. Others may be unpacked as they are.
+// topDirectory returns the prefix to strip when unpacking. NVIDIA's archives hold one directory, named after the file.
 func (a Archive) topDirectory() string {
 	if a.URL != "" {
 		return a.StripPrefix
@@ -119,7 +122,8 @@ func (a Archive) topDirectory() string {
 	return strings.TrimSuffix(a.fileName(), "."+a.archiveType())
 }
 
-// downloadURLs returns where to ask for it. A mirror has an archive that the user gave beside the product's manifests.
+// downloadURLs returns the URLs to try, in order. An archive that the user listed is first looked for on the mirrors,
+// in the directory of the product's manifests.
 func (a Archive) downloadURLs(mirrors []string, product string) []string {
 	switch {
 	case a.URL == "":
@@ -142,7 +146,7 @@ func mirrorURLs(mirrors []string, product, file string) []string {
 	return all
 }
 
-// splitMirror returns a mirror's URL without a last slash, and its query with the question mark.
+// splitMirror returns a mirror's URL without a trailing slash, and its query including the question mark.
 func splitMirror(mirror string) (directory, query string) {
 	end := strings.Index(mirror+"?", "?")
 	return strings.TrimRight(mirror[:end], "/"), mirror[end:]

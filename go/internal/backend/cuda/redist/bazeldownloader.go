@@ -14,28 +14,30 @@ import (
 	"cuda_configure/go/internal/base/version"
 )
 
-// PendingDownload is a manifest for Bazel to download. If that fails, it writes what it knows of the cause to FILE.failed.
+// PendingDownload asks the repository rule to download a manifest to File. If the download fails, the rule writes the
+// cause to File + ".failed".
 type PendingDownload struct {
 	URL  string `json:"url"`
 	File string `json:"file"`
-	// Checksum is a sha256 or an integrity, if the user gave one.
+	// Checksum is a sha256 or a Subresource Integrity value, if the user gave one.
 	Checksum string `json:"checksum"`
 }
 
-// BazelDownloader is the source of manifests in a build. It opens no connection: Bazel's downloader has the user's
-// proxies, certificates, credential helpers and rules.
+// BazelDownloader supplies manifests during a build. It opens no connection itself, because only Bazel's downloader has
+// the user's proxies, certificates, credential helpers and URL rewrites. Instead it sets Pending, and the repository
+// rule downloads that file and runs the helper again.
 type BazelDownloader struct {
-	// Dir is where Bazel puts the files.
+	// Dir is where Bazel puts the downloaded manifests.
 	Dir string
-	// Checksums are those that the user gave for CUDA's manifests, by release.
+	// Checksums maps a release of CUDA to the checksum that the user gave for its manifest.
 	Checksums map[string]string
-	// Pending is the first that has not been run. Then the result so far means nothing.
+	// Pending is the first manifest that Bazel has yet to download. If it is set, all other results must be discarded.
 	Pending *PendingDownload
 }
 
 var errPlainHTTP = errors.New("not asked, since Bazel downloads over plain http only what has a checksum")
 
-// Manifest is a Source.
+// Manifest is a FetchFunc.
 func (b *BazelDownloader) Manifest(address string) ([]byte, error) {
 	if b.Pending != nil {
 		return nil, errors.New("an earlier mirror comes first")
@@ -63,11 +65,12 @@ func (b *BazelDownloader) Manifest(address string) ([]byte, error) {
 
 var manifestOfCuda = regexp.MustCompile(`/cuda/redist/redistrib_([^/]+)\.json$`)
 
-// checksumOf holds for each name that a release's manifest is looked for under, such as 12.9 and 12.9.0.
+// checksumOf returns the user's checksum for the manifest at a path, or "". Releases 12.9 and 12.9.0 count as the same.
 func (b *BazelDownloader) checksumOf(path string) string {
 	match := manifestOfCuda.FindStringSubmatch(path)
+	parse := func(text string) version.V { return withThreeParts(version.OrUnknown(text)) }
 	for release, checksum := range b.Checksums {
-		if match != nil && slices.Equal(withThreeParts(version.OrUnknown(release)), withThreeParts(version.OrUnknown(match[1]))) {
+		if match != nil && slices.Equal(parse(release), parse(match[1])) {
 			return checksum
 		}
 	}

@@ -20,11 +20,11 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Client fetches for `cudaconf lock`. In a build, Bazel does.
+// Client downloads manifests and archives for `cudaconf lock`. Builds use BazelDownloader instead.
 type Client struct {
-	// IdleTimeout is how long a mirror may send nothing. A download reports its progress three times as often.
+	// IdleTimeout is how long a mirror may send nothing. Progress is reported every third of this time.
 	IdleTimeout time.Duration
-	// Progress is told of each download of an archive.
+	// Progress receives messages about the archives being verified.
 	Progress io.Writer
 
 	transport *http.Transport
@@ -43,8 +43,8 @@ func NewClient(s *settings.Settings) *Client {
 	}
 }
 
-// RoundTrip adds the secrets, so that the URLs in the errors of net/http have none. After a redirect to another
-// server, only that host's own entry of .netrc is sent.
+// RoundTrip adds logins and tokens at the last moment, so that the URLs in the errors of net/http contain none. After a
+// redirect to another server, it sends only that host's own entry of .netrc.
 func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	first := request
 	for first.Response != nil {
@@ -77,7 +77,7 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// withoutProxyAddress leaves out the proxy's host, which in a misspelt variable is a piece of its login.
+// withoutProxyAddress hides the proxy's host, which may be part of a password if the proxy variable is misspelt.
 func withoutProxyAddress(err error) error {
 	if failure := (*net.OpError)(nil); errors.As(err, &failure) && failure.Op == "proxyconnect" {
 		return errors.New("the proxy of HTTPS_PROXY or HTTP_PROXY could not be reached")
@@ -85,6 +85,7 @@ func withoutProxyAddress(err error) error {
 	return err
 }
 
+// statusError is an HTTP status other than 200. A 404 matches fs.ErrNotExist.
 type statusError struct{ *http.Response }
 
 func (e statusError) Error() string { return e.Status }
@@ -93,7 +94,7 @@ func (e statusError) Is(target error) bool {
 	return target == fs.ErrNotExist && e.StatusCode == http.StatusNotFound
 }
 
-// progressReader tells of each piece that arrives.
+// progressReader reports the size of each read.
 type progressReader struct {
 	io.Reader
 	arrived func(bytes int)
@@ -105,7 +106,7 @@ func (b progressReader) Read(into []byte) (int, error) {
 	return count, err
 }
 
-// get hands the answer to use. It gives up when the mirror falls silent.
+// get passes the response's body to use. It fails if the mirror sends nothing for IdleTimeout.
 func (c *Client) get(address string, use func(body io.Reader) error) error {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
@@ -129,7 +130,7 @@ func (c *Client) get(address string, use func(body io.Reader) error) error {
 	return nil
 }
 
-// Manifest is a Source.
+// Manifest is a FetchFunc.
 func (c *Client) Manifest(address string) (data []byte, err error) {
 	err = c.get(address, func(body io.Reader) (err error) {
 		data, err = jsonfile.ReadAll(body)
@@ -160,7 +161,7 @@ func (c *Client) verify(d Download, body io.Reader) error {
 	return nil
 }
 
-// Check makes sure that a mirror has an archive and, if asked to download it, that its checksum holds.
+// Check confirms that a mirror has an archive. If download is set, it also verifies the checksum.
 func (c *Client) Check(d Download, download bool) *diag.Diagnostic {
 	var failures []string
 	sawOtherChecksum := false

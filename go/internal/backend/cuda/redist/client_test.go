@@ -27,7 +27,7 @@ func fixedMirror(t *testing.T, status int, body string) string {
 	})
 }
 
-// truncatingMirror promises more than it sends.
+// truncatingMirror sends fewer bytes than it announces.
 func truncatingMirror(t *testing.T) string {
 	return serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Length", "1000")
@@ -50,7 +50,7 @@ func lockOver(t *testing.T, variables string, mirrors ...string) (*Lock, *diag.D
 	return NewLock(s, client.Manifest, AddOns())
 }
 
-func TestAMirrorThatFailsIsNamedWithItsCauseAndPassedOver(t *testing.T) {
+func TestAMirrorThatFailsIsNamedWithItsCauseAndSkipped(t *testing.T) {
 	good := fixedMirror(t, 200, published["cuda"])
 	for want, bad := range map[string]string{
 		"403 Forbidden":                       fixedMirror(t, 403, ""),
@@ -101,7 +101,7 @@ func TestAMirrorGetsItsLoginFromNetrcAndNoOtherHostDoes(t *testing.T) {
 	}
 }
 
-func TestBazelIsSentForEachHTTPSManifestInTurn(t *testing.T) {
+func TestBazelDownloadsEachHTTPSManifestInTurn(t *testing.T) {
 	plain := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a request went around Bazel") })
 	mirrors := plain + ",https://a.invalid,https://b.invalid,https://me:secret@c.invalid/?token=secret"
 	s := settingsOf(t, cudaAlone+" CUDA_REDIST_MIRRORS="+mirrors)
@@ -113,7 +113,7 @@ func TestBazelIsSentForEachHTTPSManifestInTurn(t *testing.T) {
 	} {
 		source := &BazelDownloader{Dir: dir}
 		_, _ = NewLock(s, source.Manifest, nil)
-		fixture.Equal(t, "the errand", source.Pending.URL, step.mirror+"/cuda/redist/redistrib_12.9.1.json")
+		fixture.Equal(t, "the pending URL", source.Pending.URL, step.mirror+"/cuda/redist/redistrib_12.9.1.json")
 		if err := os.WriteFile(source.Pending.File+step.ending, []byte(step.content), 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -121,7 +121,7 @@ func TestBazelIsSentForEachHTTPSManifestInTurn(t *testing.T) {
 	source := &BazelDownloader{Dir: dir}
 	_, problem := NewLock(s, source.Manifest, nil)
 	fixture.Equal(t, "the problem", problem, nil)
-	fixture.Equal(t, "the last errand", source.Pending, nil)
+	fixture.Equal(t, "the last pending download", source.Pending, nil)
 }
 
 func TestABuildTakesAManifestOverPlainHTTPOnlyWithItsChecksum(t *testing.T) {
@@ -132,7 +132,7 @@ func TestABuildTakesAManifestOverPlainHTTPOnlyWithItsChecksum(t *testing.T) {
 
 	source.Checksums["12.9.0"] = "sha384-x"
 	_, _ = NewLock(s, source.Manifest, nil)
-	fixture.Equal(t, "the errand's checksum", source.Pending.Checksum, "sha384-x")
+	fixture.Equal(t, "the pending download's checksum", source.Pending.Checksum, "sha384-x")
 }
 
 func TestAnArchiveIsDownloadedOnlyToVerifyIt(t *testing.T) {
@@ -145,7 +145,8 @@ func TestAnArchiveIsDownloadedOnlyToVerifyIt(t *testing.T) {
 		return client.Check(Download{File: "a.tar.xz", URLs: urls, SHA256: checksum}, download)
 	}
 	fixture.Equal(t, "an unverified checksum's problem", check(false, empty, other), nil)
-	fixture.Equal(t, "the right checksum's problem", check(true, empty, truncatingMirror(t), stallingMirror(t), right), nil)
+	fixture.Equal(t, "the right checksum's problem",
+		check(true, empty, truncatingMirror(t), stallingMirror(t), right), nil)
 	fixture.Contains(t, "the progress", progress.String(), "Verifying a.tar.xz")
 	fixture.Fails(t, "a wrong checksum", check(true, empty, other), "error[wrong-checksum]", other, checksum)
 	fixture.Fails(t, "a wrong one first", check(true, other, right), "warning[mirror-passed-over]", other)

@@ -1,5 +1,7 @@
 package redist
 
+// This file divides a lock's archives into groups, each of which one Bazel repository downloads.
+
 import (
 	"cmp"
 	"maps"
@@ -22,10 +24,10 @@ var corePackages = []string{
 	"cuda_nvprune", "libnvptxcompiler",
 }
 
-// crossPackages hold the libraries of the core.
+// crossPackages are the core's packages that hold libraries, which a cross build needs for its target too.
 var crossPackages = []string{"cuda_cudart", "cuda_culibos"}
 
-// Libraries returns the rows that have a group of their own.
+// Libraries returns the components that have a group of their own.
 func Libraries() []*catalog.Component {
 	return catalog.Where(func(row *catalog.Component) bool { return row.Archive != "" })
 }
@@ -41,7 +43,7 @@ func packageNames() []string {
 	return names
 }
 
-// Download is one archive, as Bazel's downloader wants it.
+// Download holds the arguments for Bazel's downloader for one archive.
 type Download struct {
 	Directory   string   `json:"directory"`
 	File        string   `json:"file"`
@@ -55,13 +57,13 @@ type Download struct {
 type Group struct {
 	Platform  string     `json:"platform"`
 	Downloads []Download `json:"downloads"`
-	// Problem is why the group cannot be had.
+	// Problem explains why the group is unavailable.
 	Problem string `json:"problem,omitempty"`
-	// IsOptional is set if few builds use it, so that a mirror may well leave it out.
+	// IsOptional is set if few builds use the group, so that its absence from a mirror is only a warning.
 	IsOptional bool `json:"-"`
 }
 
-// firstWithOneArmToolkit is the first major of CUDA in which a Jetson uses the servers' archives.
+// firstWithOneArmToolkit is the first major release of CUDA in which a Jetson uses the SBSA archives.
 const firstWithOneArmToolkit = 13
 
 // Archive returns a package's file for a platform.
@@ -94,7 +96,7 @@ func (l *Lock) group(names []string, platform string, mirrors []string) Group {
 	return group
 }
 
-// Groups returns every group by its name. The cross platform may be empty.
+// Groups returns every group by name. native is this machine's platform, and cross is a cross build's target, or "".
 func (l *Lock) Groups(s *settings.Settings, native, cross string) map[string]Group {
 	mirrors := mirrorsOf(s)
 	groups := map[string]Group{
@@ -132,7 +134,7 @@ func (l *Lock) core(names []string, platform string, mirrors []string) Group {
 	return group
 }
 
-// Check asks the mirrors for the archives of this machine and of cross builds.
+// Check confirms that the mirrors have every group's archives. If download is set, it also verifies their checksums.
 func (l *Lock) Check(client *Client, s *settings.Settings, native, cross string, download bool) diag.List {
 	var problems diag.List
 	groups := l.Groups(s, native, cross)

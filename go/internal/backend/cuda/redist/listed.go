@@ -1,5 +1,8 @@
 package redist
 
+// This file parses the attribute hermetic_archives (CUDA_REDIST_ARCHIVES), in which users list add-ons' archives by
+// URL.
+
 import (
 	"errors"
 	"fmt"
@@ -14,11 +17,11 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// listedArchive is one entry of the archives that the user lists.
+// listedArchive is one entry of that list.
 type listedArchive struct {
 	row     *catalog.Component
 	release version.V
-	// cuda is the major that it is for, or nil for any.
+	// cuda is the major release of CUDA that the archive is for, or nil for any.
 	cuda     version.V
 	platform string
 	archive  Archive
@@ -34,7 +37,7 @@ var (
 
 func entrySyntax(name string) string { return fmt.Sprintf(`"%s VERSION URL SHA256"`, name) }
 
-// parseListed reads an add-on's name, and then the other words in any order.
+// parseListed parses an entry: an add-on's name, and then the other words in any order.
 func parseListed(s *settings.Settings, words []string) (listedArchive, error) {
 	value := s.Get(settings.PinnedArchives)
 	quote := func(i int) string { return value.Quote(words[i], fmt.Sprintf("its word %d", i+1)) }
@@ -68,7 +71,7 @@ func parseListed(s *settings.Settings, words []string) (listedArchive, error) {
 	return entry, entry.archive.check()
 }
 
-// read takes one word, and returns what kind it is.
+// read stores one word in the field that its form indicates, and returns that field's name for messages.
 func (g *listedArchive) read(s *settings.Settings, word string) (kind string, err error) {
 	lower := strings.ToLower(word)
 	switch {
@@ -92,7 +95,7 @@ func (g *listedArchive) read(s *settings.Settings, word string) (kind string, er
 	return "", errors.New("is no version, URL, existing file, sha256, major of CUDA or platform")
 }
 
-// readURL also takes a checksum after #, as package indexes write it.
+// readURL also accepts a checksum after #, as package indexes write it.
 func (g *listedArchive) readURL(word string) error {
 	parsed, err := address.Parse(word)
 	g.archive.URL = parsed.URL
@@ -102,7 +105,7 @@ func (g *listedArchive) readURL(word string) error {
 	return err
 }
 
-// readChecksum refuses what would not be checked.
+// readChecksum rejects other algorithms and conflicting checksums, which would otherwise go unverified.
 func (g *listedArchive) readChecksum(text string) error {
 	match := checksumWord.FindStringSubmatch(text)
 	switch {
@@ -115,7 +118,7 @@ func (g *listedArchive) readChecksum(text string) error {
 	return nil
 }
 
-// listedPackages returns, by their rows, the packages that the user lists for the pinned versions.
+// listedPackages returns the listed packages that match the pinned versions, keyed by catalog row.
 func listedPackages(s *settings.Settings, cuda version.V) (map[*catalog.Component]Package, *diag.Diagnostic) {
 	value := s.Get(settings.PinnedArchives)
 	packages := map[*catalog.Component]Package{}

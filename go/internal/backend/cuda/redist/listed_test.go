@@ -13,7 +13,7 @@ var otherChecksum = strings.Repeat("b", 64)
 
 var withNccl = cudaAlone + archives("nccl 2.29.7 "+wheel+" SUM")
 
-// archives makes a word for settingsOf. SUM stands for a checksum.
+// archives returns the setting CUDA_REDIST_ARCHIVES in the form that settingsOf reads. SUM stands for a checksum.
 func archives(entries ...string) string {
 	spelling := strings.NewReplacer(" ", "|", "SUM", someChecksum)
 	return " CUDA_REDIST_ARCHIVES=" + spelling.Replace(strings.Join(entries, ","))

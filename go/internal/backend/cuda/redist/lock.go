@@ -11,18 +11,17 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Lock is all that later fetches need of the manifests. It names no mirror, so that mirrors can change.
+// Lock holds everything that builds need from the manifests. It names no mirror, so that mirrors can change.
 type Lock struct {
 	Format int
 	Cuda   version.V
-	// AddOns holds the release of each row that is pinned by a version of its own. Until its manifest has been
-	// read, it has no package.
+	// AddOns holds the version of each pinned add-on. An add-on has no entry in Packages until its manifest is read.
 	AddOns   map[string]version.V
 	Packages map[string]Package
 }
 
-// NewLock reads CUDA's manifest, and those of some add-ons if they are pinned. A build reads an add-on's only when
-// it is used, so that a problem with it stops nobody else.
+// NewLock reads CUDA's manifest, and the manifests of those of addOns that are pinned. A build passes only the add-on
+// that it is fetching, so that a problem with one add-on's manifest does not stop other builds.
 func NewLock(s *settings.Settings, source FetchFunc, addOns []*catalog.Component) (*Lock, *diag.Diagnostic) {
 	cuda, mirrors := s.Get(settings.PinnedCuda), mirrorsOf(s)
 	if !cuda.IsSet() {
@@ -65,8 +64,8 @@ func (l *Lock) isManifestUnread(row *catalog.Component) bool {
 
 const writeAgain = "Write it again with `cudaconf lock --out FILE`"
 
-// ApplySettings checks that the settings pin nothing else than the lock file does. It takes the archives that they give
-// for further add-ons, since those have their checksums.
+// ApplySettings checks that the settings agree with a lock file. It also adds the archives that the settings list for
+// add-ons that the file lacks, since those archives carry their own checksums.
 func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic {
 	problem := checkAgainstLock(s.Get(settings.PinnedCuda), l.Cuda, file)
 	for _, row := range AddOns() {
@@ -90,7 +89,7 @@ func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic
 	return problem
 }
 
-// withThreeParts takes the parts that a release lacks for zeros, as its manifest's name has them.
+// withThreeParts pads a release with zeros, as manifests' names do: 12.9 becomes 12.9.0.
 func withThreeParts(release version.V) version.V {
 	return slices.Concat(release, version.V{0, 0, 0}).First(max(3, len(release)))
 }
@@ -103,7 +102,8 @@ func checkAgainstLock(value settings.Value, locked version.V, file string) *diag
 		WithFix("%s, or unset %s.", writeAgain, value.Source)
 }
 
-// CompareChecksums reports an archive that has another checksum than in an earlier lock file. Published archives never change.
+// CompareChecksums reports an archive whose checksum differs from an earlier lock file's. NVIDIA never changes a
+// published archive.
 func (l *Lock) CompareChecksums(old *Lock, file string) *diag.Diagnostic {
 	for _, name := range slices.Sorted(maps.Keys(l.Packages)) {
 		for platform, archive := range l.Packages[name].Archives {

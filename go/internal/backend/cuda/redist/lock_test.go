@@ -225,8 +225,8 @@ func TestEachGroupHasItsOwnArchives(t *testing.T) {
 	}
 }
 
-// The repository rules declare a repository for each group, whether or not it can be had.
-func TestAGroupThatCannotBeHadSaysWhy(t *testing.T) {
+// The repository rules declare a repository for each group, whether or not the group is available.
+func TestAGroupThatIsUnavailableSaysWhy(t *testing.T) {
 	s := settingsOf(t, "HERMETIC_CUDSS_VERSION=1 HERMETIC_NCCL_VERSION=2")
 	groups := mustLock(t, cudaAlone).Groups(s, X86, SBSA)
 	fixture.Equal(t, "the number of groups", len(groups), 2*(1+len(Libraries()))+len(catalog.Tools))

@@ -1,5 +1,7 @@
 package redist
 
+// This file reads and writes lock files.
+
 import (
 	"encoding/json"
 	"errors"
@@ -12,7 +14,7 @@ import (
 
 const lockFormat = 2
 
-// releaseKey is where a lock file has the release of CUDA or an add-on: cuda_version, cudnn_version.
+// releaseKey returns a lock file's key for a product's version, such as cuda_version or cudnn_version.
 func releaseKey(name string) string { return name + "_version" }
 
 // MarshalJSON writes the format, the release of each pinned product, and then the packages.
@@ -30,7 +32,7 @@ func (l *Lock) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(text, `"packages":%s}`, packages), nil
 }
 
-// UnmarshalJSON reads what MarshalJSON writes. It passes over products that the catalog does not have.
+// UnmarshalJSON reads what MarshalJSON writes. It ignores products that the catalog does not have.
 func (l *Lock) UnmarshalJSON(data []byte) error {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -58,7 +60,7 @@ func (l *Lock) UnmarshalJSON(data []byte) error {
 	return errors.Join(read("format", &l.Format), read(releaseKey(cudaProduct), &l.Cuda), read("packages", &l.Packages))
 }
 
-// ReadLock reads a lock file. Format 1 is format 2 with fewer packages, and no archive that has a URL.
+// ReadLock reads a lock file of any format. Format 1 is a subset of format 2: it has fewer packages, and no URLs.
 func ReadLock(file string) (*Lock, *diag.Diagnostic) {
 	const again = "Restore it, or write it again with `cudaconf lock --out FILE`."
 	lock := &Lock{}

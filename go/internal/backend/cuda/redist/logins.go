@@ -13,21 +13,23 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Logins holds the user's secrets. Every URL elsewhere in this package has none, and so may be printed or stored.
+// Logins holds the user's passwords and tokens. All other URLs in this package have none, so they may be printed or
+// stored.
 type Logins struct {
-	// addresses are the URLs of the listed archives, and then those of the mirrors from the longest to the shortest.
+	// addresses holds the listed archives' URLs, and then the mirrors' from longest to shortest, so that the most
+	// specific matches first.
 	addresses []address.Address
 	netrcFile string
 	netrc     map[string]netrcEntry
 }
 
-// NewLogins reads those of the settings' URLs and of the user's .netrc.
+// NewLogins collects the secrets from the URLs in the settings, and from the user's .netrc.
 func NewLogins(s *settings.Settings) *Logins {
 	logins := &Logins{netrcFile: filepath.Join(s.Raw("HOME"), ".netrc")}
 	if named := s.Raw("NETRC"); named != "" {
 		logins.netrcFile = s.Absolute(named)
 	}
-	text, _ := os.ReadFile(logins.netrcFile) // Most mirrors need none. The answer 401 names the file.
+	text, _ := os.ReadFile(logins.netrcFile) // The file is optional. The error for a 401 names it.
 	logins.netrc = parseNetrc(string(text))
 	for _, word := range slices.Concat(s.Get(settings.PinnedArchives).Entries...) {
 		if archive, err := address.Parse(word); err == nil {
@@ -40,7 +42,7 @@ func NewLogins(s *settings.Settings) *Logins {
 	return logins
 }
 
-// secretsFor returns the archive's or the mirror's URL that a URL came from.
+// secretsFor returns the address, with its secrets, of the listed archive or mirror that a public URL came from.
 func (l *Logins) secretsFor(public string) address.Address {
 	for _, written := range l.addresses {
 		directory, _ := splitMirror(written.URL)
@@ -52,7 +54,7 @@ func (l *Logins) secretsFor(public string) address.Address {
 	return address.Address{}
 }
 
-// authorization returns the value of that header for a URL, or "".
+// authorization returns the Authorization header for a URL, or "".
 func (l *Logins) authorization(public string) string {
 	if login := l.secretsFor(public).Login; login != nil {
 		password, _ := login.Password()
@@ -69,8 +71,8 @@ func (l *Logins) authorization(public string) string {
 	return entry.authorization()
 }
 
-// AuthorizationHeaders returns the Authorization header of each URL that has one. Bazel prints the URLs that it is given, so a
-// token in a query reaches the server as a bearer token, which is its other standard place.
+// AuthorizationHeaders returns the Authorization header of each URL that needs one. Bazel prints the URLs that it
+// downloads, so a token from a query is sent as a bearer token instead.
 func (l *Logins) AuthorizationHeaders(urls []string) map[string]string {
 	headers := map[string]string{}
 	for _, public := range urls {

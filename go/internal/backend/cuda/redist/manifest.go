@@ -1,4 +1,8 @@
-// Package redist pins a toolkit to the archives of NVIDIA's redistribution manifests.
+// Package redist turns pinned versions into the archives to download. NVIDIA publishes a JSON manifest for each release
+// of a product, such as CUDA or cuDNN, which lists an archive for each package and platform. A Lock holds what builds
+// need from those manifests, and Lock.Groups divides its archives among repositories.
+//
+// A row is a component's entry in package catalog.
 package redist
 
 import (
@@ -14,7 +18,7 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// DefaultMirror holds <product>/redist/redistrib_<version>.json, and the archives beside it.
+// DefaultMirror holds <product>/redist/redistrib_<version>.json, with the archives in the same directory.
 const DefaultMirror = "https://developer.download.nvidia.com/compute"
 
 const (
@@ -36,11 +40,12 @@ type manifestArchive struct {
 	SHA256       string `json:"sha256"`
 }
 
-// packageAliases are those that a package has in some manifests. The whole driver serves where its part is not listed.
+// packageAliases maps the names that some manifests use to the names used here. The archive of the whole driver stands
+// in for cuda_compat where a manifest lacks that package.
 var packageAliases = map[string]string{"cccl": "cuda_cccl", "nvidia_driver": catalog.Compat}
 
-// ParseManifest returns the packages that a build can use. Of a package with a variant for each CUDA major it
-// takes the given one's.
+// ParseManifest returns the packages that a build can use. If a package has a variant for each major release of CUDA,
+// the variant for cudaMajor is taken.
 func ParseManifest(data []byte, cudaMajor int) (map[string]Package, error) {
 	var manifest map[string]json.RawMessage
 	if err := json.Unmarshal(data, &manifest); err != nil {
@@ -91,7 +96,8 @@ func parsePackage(raw json.RawMessage, fits func(variant version.V) bool) (Packa
 	return parsed, nil
 }
 
-// chooseVariant returns a platform's one archive, or the newest that fits of those named as cuda12 and cuda13.5 are.
+// chooseVariant returns a platform's only archive or, among variants with keys such as cuda12 and cuda13.5, the newest
+// that fits. It returns nil if there is none.
 func chooseVariant(raw json.RawMessage, fits func(version.V) bool) (*manifestArchive, error) {
 	if raw == nil {
 		return nil, nil

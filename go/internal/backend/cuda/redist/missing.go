@@ -1,5 +1,7 @@
 package redist
 
+// This file explains why a library is not part of a pinned toolkit.
+
 import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
@@ -8,7 +10,9 @@ import (
 )
 
 // LibraryVersion returns the version of a pinned library, or why the pinned toolkit lacks it.
-func (l *Lock) LibraryVersion(s *settings.Settings, row *catalog.Component, platform string) (version.V, *diag.Diagnostic) {
+func (l *Lock) LibraryVersion(
+	s *settings.Settings, row *catalog.Component, platform string,
+) (version.V, *diag.Diagnostic) {
 	if l.isManifestUnread(row) {
 		return l.AddOns[row.Name].First(3), nil
 	}
@@ -18,8 +22,7 @@ func (l *Lock) LibraryVersion(s *settings.Settings, row *catalog.Component, plat
 	return nil, l.explainMissing(s, row, platform)
 }
 
-// explainMissing explains why a library is not part of the pinned toolkit. The platform is empty for Arm without a cross
-// build.
+// explainMissing says why the lock has no archive of a library. platform is "" for an Arm group without a cross build.
 func (l *Lock) explainMissing(s *settings.Settings, row *catalog.Component, platform string) *diag.Diagnostic {
 	_, isListed := l.Packages[row.Archive]
 	switch {
@@ -72,7 +75,7 @@ func (l *Lock) explainNotListed(title, name, platform string) *diag.Diagnostic {
 		WithFix("Pin a release that has it.")
 }
 
-// UnusedPins warns of the versions that are set for add-ons which the lock has nothing of.
+// UnusedPins warns of each add-on whose version is set, but which the lock does not have.
 func (l *Lock) UnusedPins(s *settings.Settings) diag.List {
 	var warnings diag.List
 	for _, row := range AddOns() {

@@ -1,14 +1,16 @@
 package redist
 
+// This file parses .netrc.
+
 import (
 	"regexp"
 	"strings"
 )
 
-// netrcEntry has the values of one machine, by their keywords.
+// netrcEntry maps the keywords of one machine, such as login and password, to their values.
 type netrcEntry map[string]string
 
-// anyHost is the name under which parseNetrc has the default entry.
+// anyHost is the key of the default entry in parseNetrc's result.
 const anyHost = ""
 
 var (
@@ -17,8 +19,8 @@ var (
 	netrcWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s|$)|\S+`)
 )
 
-// parseNetrc returns the entries by their hosts. It agrees with Bazel's parse_netrc on every file that Bazel reads,
-// and passes over the words at which Bazel stops: they are in some other tool's entry, and may be a password.
+// parseNetrc returns the entries by host. It agrees with Bazel's parse_netrc on every file that Bazel accepts. Words
+// that Bazel rejects are ignored and never reported: they belong to another tool's entry, and may be a password.
 func parseNetrc(text string) map[string]netrcEntry {
 	entries, entry := map[string]netrcEntry{}, netrcEntry{}
 	keyword, inMacro := "", false
@@ -55,7 +57,8 @@ func parseNetrc(text string) map[string]netrcEntry {
 
 var netrcEscape = regexp.MustCompile(`\\(.)`)
 
-// withoutQuotesAroundBlanks leaves other quotes, which Bazel takes for part of a password.
+// withoutQuotesAroundBlanks unquotes a word that contains a space. Other quotes stay, as Bazel treats them as part of
+// the password.
 func withoutQuotesAroundBlanks(word string) string {
 	if !strings.ContainsAny(word, " \t") {
 		return word
@@ -63,7 +66,7 @@ func withoutQuotesAroundBlanks(word string) string {
 	return netrcEscape.ReplaceAllString(word[1:len(word)-1], "$1")
 }
 
-// authorization returns the value of that header. It is empty for an entry without a password.
+// authorization returns the entry's Authorization header, or "" if it has no password.
 func (e netrcEntry) authorization() string {
 	switch {
 	case e["password"] == "":

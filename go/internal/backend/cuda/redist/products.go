@@ -1,5 +1,7 @@
 package redist
 
+// This file finds and fetches the manifest of each pinned product.
+
 import (
 	"errors"
 	"io/fs"
@@ -13,18 +15,19 @@ import (
 
 const cudaProduct = "cuda"
 
-// firstDriverMajor tells a release of the driver from one of CUDA, whose manifests listed the driver up to 13.3.
+// firstDriverMajor separates the driver's versions from CUDA's. A pin of the driver may be either, since CUDA's
+// manifests listed the driver up to 13.3.
 const firstDriverMajor = 100
 
 // requiredPackages are the packages without which a release cannot be pinned.
 var requiredPackages = []string{"cuda_cudart", "cuda_nvcc"}
 
-// AddOns returns the rows that are pinned by a version of their own.
+// AddOns returns the components that are pinned by a version of their own, such as cuDNN.
 func AddOns() []*catalog.Component {
 	return catalog.Where(func(row *catalog.Component) bool { return row.Product != "" })
 }
 
-// VersionSettings returns those that say what is pinned.
+// VersionSettings returns the settings that determine what is pinned.
 func VersionSettings() []*settings.Variable {
 	variables := []*settings.Variable{settings.PinnedCuda, settings.PinnedArchives}
 	for _, row := range AddOns() {
@@ -43,10 +46,10 @@ func productOf(name string) string {
 	return cudaProduct
 }
 
-// FetchFunc returns what is at a URL. Its error is fs.ErrNotExist if the mirror has no such file.
+// FetchFunc returns the content of a URL. Its error is fs.ErrNotExist if the mirror has no such file.
 type FetchFunc func(url string) ([]byte, error)
 
-// manifest is one that the settings ask for.
+// manifest identifies a manifest to fetch, and the packages that it must list.
 type manifest struct {
 	product  string
 	setting  settings.Value
@@ -61,8 +64,8 @@ func manifestOfAddOn(s *settings.Settings, row *catalog.Component) manifest {
 	return m
 }
 
-// releaseNames returns the names that the release may have. NVIDIA mostly uses three parts, so that 12.9 is 12.9.0, and
-// sometimes leading zeros.
+// releaseNames returns the spellings of the version to try in the manifest's name. NVIDIA mostly uses three parts, so
+// that 12.9 is 12.9.0. The user's own spelling is kept, since some versions have leading zeros.
 func (m manifest) releaseNames() []string {
 	names := []string{strings.TrimLeft(m.setting.Text, "vV")}
 	for parts := len(m.setting.Version); parts < 3; parts++ {
@@ -71,7 +74,7 @@ func (m manifest) releaseNames() []string {
 	return names
 }
 
-// read returns the packages from the first mirror that has a whole manifest.
+// read returns the packages from the first mirror that serves a valid manifest.
 func (m manifest) read(source FetchFunc, mirrors []string, cudaMajor int) (map[string]Package, *diag.Diagnostic) {
 	var failures []string
 	allLackIt, sawPlainHTTP := true, false
@@ -104,6 +107,7 @@ func (m manifest) read(source FetchFunc, mirrors []string, cudaMajor int) (map[s
 		Looked("it", failures).WithFix("%s", fix)
 }
 
+// withProduct marks the add-ons that were found in a manifest of CUDA, since their archives are in CUDA's directory.
 func (m manifest) withProduct(packages map[string]Package) map[string]Package {
 	for name, listed := range packages {
 		if productOf(name) != m.product && m.product == cudaProduct {
@@ -127,7 +131,7 @@ func (m manifest) checkRequired(packages map[string]Package, url string, cudaMaj
 	return problem
 }
 
-// firstMissing returns the first of some packages that has no archive.
+// firstMissing returns the first of the named packages that has no archive.
 func firstMissing(packages map[string]Package, names []string) (string, bool) {
 	for _, name := range names {
 		if len(packages[name].Archives) == 0 {
