@@ -1,4 +1,4 @@
-// Command cudacc is the compiler and linker of the generated C++ toolchain.
+// Command cudacc compiles and links CUDA inside Bazel's actions. `cudacc --help` lists its verbs.
 package main
 
 import (

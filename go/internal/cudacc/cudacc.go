@@ -1,8 +1,8 @@
-// Package cudacc is cudacc, which turns a request to compile or link into runs of nvcc, clang or a host compiler.
-//
-// Requests come in two ways. The rules of cuda:defs.bzl call a verb with typed arguments (package verbs). Our C++
-// toolchain runs cudacc in place of gcc, and package adapter reads the request out of that command line.
-// Under another name it starts GPU tests and debuggers (package launch).
+// Package cudacc is the program that compiles and links CUDA inside Bazel's actions. The files beside the program
+// decide its role:
+//   - With a cudacc.json it is the compiler of a C++ toolchain, in place of gcc (package adapter).
+//   - With a NAME.launch.json it starts a GPU test or a debugger (package launch).
+//   - Otherwise its first argument is a verb, as the CUDA rules pass it (package verbs).
 package cudacc
 
 import (
@@ -30,7 +30,8 @@ func Main(args []string) int {
 
 func dispatch(program string, args []string) (int, error) {
 	if len(args) == 2 && args[0] == argv.CudaccPrefix+"explain" {
-		// The target of a missing component fails through this, so that it can still be analysed.
+		// The target of a missing CUDA library runs this, so that it fails when it is built and not when it is
+		// analysed.
 		fmt.Fprintln(os.Stderr, args[1])
 		return 1, nil
 	}

@@ -25,7 +25,7 @@ type language struct {
 	jobs func(tools *config.Toolchain, r *request.Request) ([]*run.Job, error)
 }
 
-// loader links the toolkit into the sandbox. Given a request, it also reads the files of //device that the request needs.
+// loader links the toolkit into the sandbox. Unless r is nil, it also reads the files of //device that r needs.
 type loader func(r *request.Request) error
 
 func languageOf(tools *config.Toolchain) language {

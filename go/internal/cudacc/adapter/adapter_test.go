@@ -29,7 +29,7 @@ func toolsFor(deviceCompiler string) *config.Toolchain {
 	}
 }
 
-// outcome is a command, with each of its response files in braces, or else the reason that there is none.
+// outcome is a translated command, with the content of each response file in braces, or the error in its place.
 type outcome struct {
 	command string
 	err     error
@@ -54,8 +54,8 @@ func translateWords(tools *config.Toolchain, args []string) outcome {
 	return outcome{command: strings.ReplaceAll(command, tools.ToolkitDir(), "T")}
 }
 
-// expect checks pieces that " & " separates. One that starts with "!" must be absent.
-// They are those of an error if they start with "error: ", and else of a command.
+// expect checks that an outcome has each of the texts that " & " separates in pieces, and lacks those that start with
+// "!". If pieces starts with "error: ", the outcome must be an error.
 func expect(t *testing.T, line string, got outcome, pieces string) {
 	t.Helper()
 	pieces, wantsError := strings.CutPrefix(pieces, "error: ")
@@ -221,7 +221,8 @@ func TestTheValueOfAFlagForSyclIsNotCudas(t *testing.T) {
 }
 
 func TestOnlyNvccIsHeldToTheToolkitsRefusalOfLibcxx(t *testing.T) {
-	for device, want := range map[string]string{compilers.Nvcc: "!" + compilers.AllowLibcxx, compilers.Clang: " -D" + compilers.AllowLibcxx} {
+	const macro = compilers.AllowLibcxx
+	for device, want := range map[string]string{compilers.Nvcc: "!" + macro, compilers.Clang: " -D" + macro} {
 		tools := toolsFor(device)
 		tools.Toolkit.HostLimits.RefusesLibcxx = true
 		expect(t, device, translateLine(tools, "-stdlib=libc++ -c k.cu -o k.o"), want)

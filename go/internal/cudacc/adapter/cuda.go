@@ -1,3 +1,5 @@
+// This file is the adapter's work under a CUDA toolchain.
+
 package adapter
 
 import (

@@ -12,20 +12,20 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-// All C++ actions of a toolchain have the same inputs, so the files of //device cannot be among them: plain C++ would
-// then depend on the architectures. A kernel comes to depend on those files in one of two ways:
+// All compiles of a C++ toolchain have the same inputs. The files of //device cannot be among those, or plain C++ would
+// be rebuilt for every change of architectures. A CUDA source depends on the files in one of two other ways:
 //   - Under `-x cuda` the toolchain adds their digest to the command line.
-//   - A dependency on CUDA brings them as headers, which Bazel forgets unless the dependency file lists them.
+//   - A dependency on CUDA declares them as headers, which Bazel ignores unless the dependency file lists them.
 //
-// inputsDir is the include directory that shows the second. It has the value of the flag //:archs, and a
-// digest of the toolkit's files if actions declare them.
+// An include directory that ends in inputsDir shows that the target has such a dependency. In it, archsFile has the
+// value of the flag //:archs, and digestFile has a digest of the toolkit's files if actions declare them.
 const (
 	inputsDir  = "/device/for_adapter"
 	archsFile  = "archs.txt"
 	digestFile = "toolkit_digest.txt"
 )
 
-// readDeviceFiles completes the tools, and returns the files that the dependency file has to list.
+// readDeviceFiles is the loader of a real command line. It reads the files into tools.
 func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Request) error {
 	repository, err := config.FindRepository(adapterFile, "crosstool/any/"+config.AdapterFile)
 	if err != nil {
@@ -55,7 +55,8 @@ func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Req
 	return addDeviceDependencies(r, files)
 }
 
-// addDeviceDependencies takes the files of //device that were read, and reads the flag //:archs if it must.
+// addDeviceDependencies records what a CUDA source's dependency file must list, given the files of //device that were
+// read. It also reads the flag //:archs, unless the command line has it.
 func addDeviceDependencies(r *request.Request, files []string) error {
 	i := slices.IndexFunc(r.HostFlags, func(option argv.Option) bool {
 		return option.IsIncludeDir() && strings.HasSuffix(option.Value, inputsDir)
@@ -78,8 +79,8 @@ func addDeviceDependencies(r *request.Request, files []string) error {
 	return err
 }
 
-// refuseUndeclaredKernel stops a compile whose cache key lacks the toolkit and the architectures. It passes over the
-// commands of other build systems, which have no such key: only Bazel seeds the compiler with the object's path.
+// refuseUndeclaredKernel refuses a Bazel compile whose cache key lacks the toolkit and the architectures. Other build
+// systems may run cudacc too. Only Bazel passes the object's path as -frandom-seed.
 func refuseUndeclaredKernel(r *request.Request) error {
 	if !r.Has("-frandom-seed=" + r.Output) {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"cuda_configure/go/internal/driver/compile"
 )
 
-// sourceOptions are the options of every verb that reads a source. The rules give all actions of a source the same.
+// sourceOptions are the options of every verb that reads a source. All actions of one source get the same values.
 type sourceOptions struct {
 	compilerOptions
 	action                                          compile.Action
@@ -32,7 +32,7 @@ func declareSourceOptions(o *options) *sourceOptions {
 	o.add(&h.ToolchainList, "toolchain-files=FILE", "Lists the C++ toolchain's paths. Required to compile.")
 	o.add(&h.OtherInputs, "also-reads=FILE", "A declared input that is not a header, and so is never unused.")
 	o.add(&h.OwnList, "own-headers=FILE", "Lists the target's own headers. Default: no layering_check.")
-	o.add(&h.DirectList, "direct-headers=FILE", "Lists the headers of direct dependencies. Required with --own-headers.")
+	o.add(&h.DirectList, "direct-headers=FILE", "Lists direct dependencies' headers. Required with --own-headers.")
 	o.add(&h.UnusedList, "unused-headers=FILE", "Gets the declared headers that were not read. Required to compile.")
 	return s
 }

@@ -65,7 +65,7 @@ func TestAFailedCompileHasTheCompilersStatus(t *testing.T) {
 	fixture.Equal(t, "whether headers were listed", config.Exists("unused"), false)
 }
 
-func TestTheRealCompilersHeadersAreAudited(t *testing.T) {
+func TestTheHeadersThatARealCompilerReadsAreChecked(t *testing.T) {
 	root := enterExecRoot(t, sources+"flags.rsp: text -DA")
 	root.mustProbe(fixture.Gxx(t))
 	root.Write("declared", "used.h\nother.h\nflags.rsp\n")

@@ -1,3 +1,5 @@
+// This file has the verb editor, which collects the compiles of a build for clangd.
+
 package verbs
 
 import (
@@ -18,7 +20,7 @@ type editorOptions struct{ actions, repository, name string }
 
 // action is one compile, as cuda/private/rules/compile_commands.bzl describes it.
 type action struct {
-	// Arguments is a file with one on each line: those of the verb compile, or else a whole command.
+	// Arguments is a file with one word on each line: the options of the verb compile if IsVerb, or else a command.
 	Arguments string   `json:"arguments"`
 	IsVerb    bool     `json:"is_verb"`
 	Headers   []string `json:"headers"`
@@ -85,7 +87,7 @@ func (a action) addTo(database *editor.Database) error {
 	return database.AddKernels(compileAction.Tools, c, a.Headers)
 }
 
-// addCommand takes that of any C++ toolchain. Under ours it may compile kernels.
+// addCommand adds a command of any C++ toolchain. A command of the generated toolchain may compile CUDA.
 func (a action) addCommand(database *editor.Database, command []string) error {
 	adapterFile := path.Join(path.Dir(strings.ReplaceAll(command[0], `\`, "/")), config.AdapterFile)
 	if !config.Exists(adapterFile) {

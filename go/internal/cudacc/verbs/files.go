@@ -1,3 +1,5 @@
+// This file has the verbs that make one file from others, and need no compiler.
+
 package verbs
 
 import (
@@ -9,8 +11,6 @@ import (
 
 	"cuda_configure/go/internal/base/binfile"
 )
-
-// These verbs make one file from others, and need no compiler.
 
 // convert returns a runFunc that reads input, passes its bytes through edit, and writes the result to --output.
 func convert(o *options, input *string, mode os.FileMode, edit func(content []byte) ([]byte, error)) runFunc {

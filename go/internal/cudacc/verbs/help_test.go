@@ -34,6 +34,6 @@ func TestHelpGivesEachOptionsMeaningFormatAndDefault(t *testing.T) {
 			}
 		}
 		help := helpOf(t, verb.name)
-		o.flags.VisitAll(func(each *flag.Flag) { fixture.Contains(t, "the help of "+verb.name, help, "  --"+each.Name) })
+		o.flags.VisitAll(func(each *flag.Flag) { fixture.Contains(t, verb.name+" --help", help, "  --"+each.Name) })
 	}
 }

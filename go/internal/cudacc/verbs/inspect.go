@@ -1,3 +1,5 @@
+// This file has the verbs that show a source's device code: inspect and disassemble.
+
 package verbs
 
 import (
@@ -66,6 +68,7 @@ func awaitsDeviceLink(c *request.Compile) bool {
 	return c.Relocatable || c.LinkTimeOpt || slices.ContainsFunc(c.Archs.NvccOptions, keepsIR)
 }
 
+// request returns the compile's request, changed to write one file of the output directory in the format emit.
 func (v *inspectOptions) request(emit, file string) (*config.Toolchain, *request.Compile, error) {
 	action, err := v.newAction()
 	if err != nil {
@@ -83,7 +86,7 @@ func (v *inspectOptions) request(emit, file string) (*config.Toolchain, *request
 	return action.Tools, c, nil
 }
 
-// keepSeed makes nvcc invent the names of the real compile, although the output is another.
+// keepSeed makes nvcc generate the same symbol names as in the real compile, although the output differs.
 func keepSeed(c *request.Compile) {
 	const flag = "-frandom-seed="
 	c.Take(argv.Named(flag + c.Output))

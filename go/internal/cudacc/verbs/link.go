@@ -1,3 +1,5 @@
+// This file has the verbs for relocatable device code: device-link and link-guard.
+
 package verbs
 
 import (
@@ -15,7 +17,7 @@ func deviceLinkVerb(o *options) runFunc {
 	var deviceDebug bool
 	c.declare(o)
 	o.add(&inputs, "input=FILE", "An object, archive or shared library of the host link.")
-	o.add(&sharedObjects, "of-shared-library=FILE", "An object in a shared library. Relocatable code there is an error.")
+	o.add(&sharedObjects, "of-shared-library=FILE", "An object of a shared library, where rdc code is an error.")
 	o.add(&deviceDebug, "device-debug", "Keeps the debug information of device code, as nvcc -G does.")
 	return func() (int, error) {
 		// The rules mark the target's device_linkopts among the flags of the C++ toolchain and the build.

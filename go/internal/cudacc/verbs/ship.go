@@ -1,3 +1,5 @@
+// This file has the verbs that prepare programs for other machines: bundle and extension.
+
 package verbs
 
 import (

@@ -1,3 +1,5 @@
+// This file has the verbs of a split compile that come before the last. Package split explains the pieces.
+
 package verbs
 
 import (
@@ -7,8 +9,6 @@ import (
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/split"
 )
-
-// These verbs are the actions of a split compile that come before the last. Package split explains pieces.
 
 func prepareVerb(o *options) runFunc {
 	s := declareSourceOptions(o)

@@ -1,3 +1,5 @@
+// This file has the verb probe, and the options by which other verbs read its result.
+
 package verbs
 
 import (

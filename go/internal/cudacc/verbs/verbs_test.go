@@ -14,9 +14,9 @@ import (
 	"cuda_configure/go/internal/fixture"
 )
 
-// standInNvcc notes its arguments, makes its output or copies it from linked.o, and says that it read the source
-// and used.h.
-const standInNvcc = `#!/bin/sh
+// fakeNvcc is a fake nvcc. It logs its arguments, makes its output or copies linked.o to it, and writes a dependency
+// file that lists the source and used.h.
+const fakeNvcc = `#!/bin/sh
 [ "$1" != --dryrun ] || exit 1
 echo "$@" " " > nvcc.log
 while [ $# -gt 0 ]; do
@@ -28,7 +28,7 @@ while [ $# -gt 0 ]; do
 done
 `
 
-// execRoot is the current directory of a test, set up as an action's. R is the generated repository.
+// execRoot is a test's working directory, set up as Bazel's execution root. R in it is the CUDA repository.
 type execRoot struct {
 	*fixture.Tree
 	toolkit config.Toolkit
@@ -37,10 +37,10 @@ type execRoot struct {
 func enterExecRoot(t *testing.T, files string) *execRoot {
 	root := &execRoot{Tree: fixture.Build(t, files)}
 	t.Chdir(root.Root)
-	t.Setenv("PATH", os.Getenv("PATH")) // The verbs change it.
+	t.Setenv("PATH", os.Getenv("PATH")) // Restores PATH afterwards, since the verbs change it.
 	cpu, _, _ := strings.Cut(fixture.Run(t, "g++ -dumpmachine"), "-")
 	root.toolkit = config.Toolkit{CPU: cpu, Support: capability.Support{CUDA: version.V{12, 9}}}
-	root.Write("R/toolkit/cuda/bin/nvcc", standInNvcc)
+	root.Write("R/toolkit/cuda/bin/nvcc", fakeNvcc)
 	kernels := config.Kernels{Capabilities: []capability.Capability{{Arch: capability.Arch{Number: 75}}}}
 	root.Write("R/"+config.KernelsFile, config.Encode(kernels))
 	root.Write("R/"+config.MachineFile, config.Encode([]config.Compiler{{Path: fixture.Gxx(t), Identity: "of g++"}}))

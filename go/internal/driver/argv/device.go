@@ -1,3 +1,5 @@
+// This file recognises the options that are for the device compiler or for cudacc itself.
+
 package argv
 
 import (
@@ -12,7 +14,7 @@ type DeviceOption struct {
 	Written string
 }
 
-// Word returns the option as nvcc takes it.
+// Word returns the option as one argument of nvcc.
 func (d DeviceOption) Word() string {
 	if d.Value == "" {
 		return d.Name
@@ -29,7 +31,7 @@ func (d DeviceOption) ForClang() (flags []string, ok bool) {
 	return known.clang(d.Value)
 }
 
-// Refusal returns why no action can honour the option, if none can.
+// Refusal returns why a Bazel action cannot honour the option. The second result is false if it can.
 func (d DeviceOption) Refusal() (Refusal, bool) { return refusalOf(d.Name) }
 
 // IsSwitch reports whether the option's value is true or false.
@@ -46,7 +48,8 @@ func (d DeviceOption) ReachesDeviceLink() bool {
 	}, d.Name)
 }
 
-// NeedsWholeCompile reports whether the option is about the steps of a compile, or has a later one read the source.
+// NeedsWholeCompile reports whether the option rules out a split compile: it reports on the steps of the compile, or
+// makes a later step read the source.
 func (d DeviceOption) NeedsWholeCompile() bool {
 	return slices.Contains([]string{
 		"--keep", "--save-temps", "--verbose", "--verbose2", "--time", "--fdevice-time-trace",
@@ -54,15 +57,15 @@ func (d DeviceOption) NeedsWholeCompile() bool {
 	}, d.Name)
 }
 
-// AsDevice reads nvcc's and clang's spellings of what nvcc has an option for.
+// AsDevice returns the option in nvcc's long spelling, if it is an option of nvcc or clang's equivalent of one.
 func (o Option) AsDevice() (DeviceOption, bool) {
 	as := func(name, value string) (DeviceOption, bool) { return DeviceOption{name, value, o.String()}, true }
-	if o.ofNvcc {
+	if o.isNvccOnly {
 		return as(o.Name, o.Value)
 	}
 	switch o.Name {
-	case "-nvcc_options": // In a plain compile or a link. For a CUDA source it has been read already.
-		return as(kernelGrammar{}.readTensorFlows(o.Value))
+	case "-nvcc_options": // Seen only in plain compiles and links; kernelGrammar reads it for CUDA sources.
+		return as(kernelGrammar{}.readNvccOptionsValue(o.Value))
 	case "-Xcuda-fatbinary":
 		return as("--fatbin-options", o.Value)
 	case "-Xcuda-ptxas":
@@ -79,7 +82,7 @@ func (o Option) AsDevice() (DeviceOption, bool) {
 	return DeviceOption{}, false
 }
 
-// The languages that only cudacc knows.
+// The values of -x that cudacc handles, and that no host compiler gets.
 const (
 	CUDA = "cuda"
 	SYCL = "sycl"
@@ -99,13 +102,13 @@ func (o Option) Language() string {
 	return language
 }
 
-// IsTensorFlowCudaFlag reports whether the option is the one by which TensorFlow's wrapper hands a source to nvcc.
+// IsTensorFlowCudaFlag reports whether the option is `-x cuda`, which marks a CUDA source in TensorFlow's builds.
 func (o Option) IsTensorFlowCudaFlag() bool { return o.Is("-x") && o.Value == CUDA }
 
-// ShowCommands makes cudacc print what it runs.
+// ShowCommands is the flag that makes cudacc print the commands that it runs.
 const ShowCommands = "--cuda_log"
 
-// IsForCudacc reports whether no host compiler should see the option.
+// IsForCudacc reports whether the option is for cudacc or the device compiler, so that no host compiler may get it.
 func (o Option) IsForCudacc() bool {
 	if o.ForHost {
 		return false

@@ -1,3 +1,5 @@
+// This file looks inside the flags that forward other flags, such as -Wp and -Xcompiler.
+
 package argv
 
 import (
@@ -5,8 +7,8 @@ import (
 	"strings"
 )
 
-// UnwrapForwarded takes the options that say what a source means out of -Wp, -Xpreprocessor and -Xclang. They come where gcc
-// puts them: macros and headers after all others, and the language before.
+// UnwrapForwarded takes macros, include paths and language flags out of -Wp, -Xpreprocessor and -Xclang, so that nvcc
+// applies them to device code too. It keeps gcc's precedence: macros and paths go last, and language flags first.
 func UnwrapForwarded(options []Option) []Option {
 	var words []string
 	var others []Option
@@ -15,7 +17,7 @@ func UnwrapForwarded(options []Option) []Option {
 			words = append(words, strings.Split(list, ",")...)
 		} else if option.Is("-Xpreprocessor") {
 			words = append(words, option.Value)
-		} else if inner := SplitGcc(option.Value)[0]; option.Is("-Xclang") && inner.mustAgree() {
+		} else if inner := SplitGcc(option.Value)[0]; option.Is("-Xclang") && inner.changesDialect() {
 			others = append(others, inner)
 		} else {
 			others = append(others, option)
@@ -27,7 +29,7 @@ func UnwrapForwarded(options []Option) []Option {
 		switch {
 		case option.Is("-D", "-U") || option.NamesPathToRead():
 			after = append(after, option)
-		case option.mustAgree():
+		case option.changesDialect():
 			before = append(before, option)
 		default:
 			left = append(left, option.Words...)
@@ -36,6 +38,7 @@ func UnwrapForwarded(options []Option) []Option {
 	return slices.Concat(before, others, after, forPreprocessor(left))
 }
 
+// forPreprocessor wraps words again, so that they reach only the preprocessor.
 func forPreprocessor(words []string) []Option {
 	hasComma := func(word string) bool { return strings.Contains(word, ",") }
 	if len(words) > 0 && !slices.ContainsFunc(words, hasComma) {
@@ -50,8 +53,8 @@ func forPreprocessor(words []string) []Option {
 
 var listEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `'`, `\'`, ",", `\,`, " ", `\ `, "\t", "\\\t")
 
-// expandInList expands the response files in a list that the first words hand to the host compiler or its
-// preprocessor. It returns how many words that list took, or 0 if they begin with none that names such a file.
+// expandInList expands the response files inside a leading -Wp or -Xcompiler list. count is how many words the list
+// took. It is 0 if the words do not start with such a list, or if the list names no response file.
 func (d Dialect) expandInList(words []string, depth int) (expanded, files []string, count int, err error) {
 	var items []string
 	var wrap func(item string) []string

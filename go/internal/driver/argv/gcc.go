@@ -1,3 +1,5 @@
+// This file parses the command line of gcc and clang.
+
 package argv
 
 import (
@@ -23,10 +25,11 @@ var separate = strings.Fields(`-Xlinker -Xassembler -Xpreprocessor -Xclang -Xana
 	-Xarch_host -Xarch_device -nvcc_options -Xcuda-fatbinary -Xcuda-ptxas --cuda-gpu-arch --offload-arch
 	--cuda-include-ptx --no-cuda-include-ptx --no-cuda-gpu-arch`)
 
-// forwarders hand the next word to another tool. The rest of their own word says for which target.
+// forwarders are prefixes of flags that pass the next word to another tool. The rest of the flag names a target.
 var forwarders = strings.Fields("-Xarch_ -Xopenmp-target -Xoffload-linker -Xsycl-target-")
 
-// SeparateValues makes two words of one such as "-isystem DIR", which rules_ml_toolchain's own wrappers split.
+// SeparateValues splits a word such as "-isystem DIR" in two. rules_ml_toolchain passes such words, and relies on its
+// own wrapper scripts to split them.
 func SeparateValues(words []string) []string {
 	var separated []string
 	for _, word := range words {
@@ -43,7 +46,7 @@ func SeparateValues(words []string) []string {
 // SplitGcc is Split for words that are known to be gcc's or clang's.
 func SplitGcc(words ...string) []Option { return splitBy(firstOfGcc, words) }
 
-// firstOfGcc names an option by its usual spelling, and keeps the words that it was written in.
+// firstOfGcc reads the first option of gcc's words. Name is the usual spelling, and Words are as written.
 func firstOfGcc(words []string) Option {
 	usual, count := usualSpelling(words)
 	if usual == nil {

@@ -1,3 +1,5 @@
+// This file parses the flags of a CUDA source, which mix nvcc's options with gcc's.
+
 package argv
 
 import (
@@ -7,22 +9,22 @@ import (
 	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
-// kernelGrammar reads the flags of a CUDA source, where a name that both nvcc and gcc have is nvcc's.
+// kernelGrammar reads the flags of a CUDA source. Where nvcc and gcc have an option of the same name, nvcc's wins.
 type kernelGrammar struct {
-	// ofToolkit is empty if nvcc could not be asked. The tables of this package then serve alone.
-	ofToolkit []nvcchelp.Option
+	// toolkitOptions has the options in the toolkit's `nvcc --help`. If it is empty, only this package's tables apply.
+	toolkitOptions []nvcchelp.Option
 	// hasSysroot gives "-I=/dir" gcc's meaning: a directory below the sysroot.
 	hasSysroot bool
 }
 
-// SplitForKernels groups the flags of a CUDA source into options.
-func SplitForKernels(ofToolkit []nvcchelp.Option, words ...string) []Option {
+// splitForKernels groups the flags of a CUDA source into options.
+func splitForKernels(toolkitOptions []nvcchelp.Option, words ...string) []Option {
 	namesSysroot := func(word string) bool { return strings.HasPrefix(word, "--sysroot") }
-	grammar := kernelGrammar{ofToolkit, slices.ContainsFunc(words, namesSysroot)}
+	grammar := kernelGrammar{toolkitOptions, slices.ContainsFunc(words, namesSysroot)}
 	return splitIntoSeveral(words, grammar.first)
 }
 
-// first returns the options that some words begin with, and how many words those took.
+// first reads the leading option. It returns the options that this stands for, and how many words it took.
 func (g kernelGrammar) first(words []string) ([]Option, int) {
 	name, _, _ := strings.Cut(words[0], "=")
 	shared := lookUpShared(name)
@@ -41,17 +43,18 @@ func (g kernelGrammar) first(words []string) ([]Option, int) {
 	return []Option{option}, len(option.Words)
 }
 
+// isInGccSpelling reports whether an option that both compilers have must be read by gcc's rules.
 func (g kernelGrammar) isInGccSpelling(shared *sharedOption, words []string) bool {
 	word := words[0]
 	switch {
 	case g.hasSysroot && HasAnyPrefix(word, "-I=/", "-isystem=/"):
 		return true
-	case strings.HasPrefix(word, "--debug="): // nvcc's has no level.
+	case strings.HasPrefix(word, "--debug="): // nvcc's --debug takes no level.
 		return true
-	case word == "-O" || word == "--optimize": // For gcc it is whole without a level.
+	case word == "-O" || word == "--optimize": // gcc accepts these without a level.
 		return len(words) == 1 || !isNumber(words[1])
 	}
-	// gcc's reading keeps the commas in a value.
+	// Under gcc's rules a comma stays in the value, while nvcc would split there.
 	return word == shared.short && (slices.Contains(joinable, word) || slices.Contains(separate, word))
 }
 
@@ -59,15 +62,15 @@ func isNumber(text string) bool { return text != "" && strings.Trim(text, "01234
 
 func (g kernelGrammar) firstOfNvcc(words []string) (Option, bool) {
 	if count, ok := strings.CutPrefix(words[0], "-t"); ok && isNumber(count) {
-		return Option{Name: "--threads", Value: count, Words: words[:1], ofNvcc: true}, true
+		return Option{Name: "--threads", Value: count, Words: words[:1], isNvccOnly: true}, true
 	}
 	name, _, _ := strings.Cut(words[0], "=")
 	syntax, ok := g.lookUp(name)
 	option := withValue(words, syntax.TakesValue)
-	if !ok || isAppleArch(option) || option.Is("-Werror") && !g.namesFatalKinds(option.Value) {
+	if !ok || isAppleArch(option) || option.Is("-Werror") && !g.isNvccWerrorValue(option.Value) {
 		return Option{}, false
 	}
-	option.Name, option.ofNvcc = syntax.Long, true
+	option.Name, option.isNvccOnly = syntax.Long, true
 	return option, true
 }
 
@@ -75,32 +78,33 @@ func (g kernelGrammar) lookUp(name string) (nvcchelp.Option, bool) {
 	if known := lookUpNvcc(name); known != nil {
 		return nvcchelp.Option{Long: known.long, TakesValue: known.takesValue}, true
 	}
-	if syntax, ok := nvcchelp.Find(g.ofToolkit, name); ok {
+	if syntax, ok := nvcchelp.Find(g.toolkitOptions, name); ok {
 		return syntax, true
 	}
 	_, isRefused := refusalOf(name)
 	return nvcchelp.Option{Long: name}, isRefused
 }
 
-// namesFatalKinds tells nvcc's -Werror from gcc's, which has no value or one of gcc's warnings.
-func (g kernelGrammar) namesFatalKinds(value string) bool {
-	syntax, _ := nvcchelp.Find(g.ofToolkit, "--Werror")
+// isNvccWerrorValue reports whether a value of -Werror is nvcc's. gcc's -Werror has no value, or names a gcc warning.
+func (g kernelGrammar) isNvccWerrorValue(value string) bool {
+	syntax, _ := nvcchelp.Find(g.toolkitOptions, "--Werror")
 	kind, _, _ := strings.Cut(value, ",")
-	_, isTranslated := fatalKinds[kind]
+	_, isTranslated := werrorFlags[kind]
 	return isTranslated || slices.Contains(syntax.Allowed, kind)
 }
 
+// fromTensorFlow translates TensorFlow's -nvcc_options=NAME into the option that it names.
 func (g kernelGrammar) fromTensorFlow(option Option) []Option {
-	long, value := g.readTensorFlows(option.Value)
+	long, value := g.readNvccOptionsValue(option.Value)
 	shared := lookUpShared(long)
 	if shared != nil {
 		return shared.inGccSpelling(value)
 	}
-	return []Option{{Name: long, Value: value, Words: option.Words, ofNvcc: true}}
+	return []Option{{Name: long, Value: value, Words: option.Words, isNvccOnly: true}}
 }
 
-// readTensorFlows reads the value of -nvcc_options: an option of nvcc without its dashes.
-func (g kernelGrammar) readTensorFlows(text string) (long, value string) {
+// readNvccOptionsValue reads the value of -nvcc_options: an option of nvcc without its dashes.
+func (g kernelGrammar) readNvccOptionsValue(text string) (long, value string) {
 	name, value, _ := strings.Cut(strings.TrimLeft(text, "-"), "=")
 	if name == "relaxed-constexpr" {
 		name = "expt-relaxed-constexpr"

@@ -1,3 +1,5 @@
+// This file classifies host compiler flags and source files.
+
 package argv
 
 import "strings"
@@ -10,7 +12,7 @@ func (o Option) StopsBeforeLinking() bool {
 // MakesNoCode reports whether the option only checks a source, or lists its headers.
 func (o Option) MakesNoCode() bool { return o.Is("-M", "-MM", "-fsyntax-only") }
 
-// AsksForDependencies reports whether the option has to do with the list of headers that a compile read.
+// AsksForDependencies reports whether the option is about the dependency file, which lists the headers read.
 func (o Option) AsksForDependencies() bool { return o.Is("-MD", "-MMD", "-MF", "-MT", "-MQ") }
 
 // IsIncludeDir reports whether the value is searched for headers in angle brackets.
@@ -19,12 +21,12 @@ func (o Option) IsIncludeDir() bool { return o.Is("-isystem", "-I") }
 // IsSanitizer reports whether the option switches a sanitizer on or off.
 func (o Option) IsSanitizer() bool { return o.Begins("-fsanitize", "-fno-sanitize") }
 
-// IsCoverage reports whether the option makes the program count what it executes.
+// IsCoverage reports whether the option is for coverage or for profile-guided optimisation.
 func (o Option) IsCoverage() bool {
 	return o.Begins("--coverage", "-ftest-coverage", "-fprofile-", "-fcoverage-mapping")
 }
 
-// MeasuresCoverage reports whether the option is for a report of coverage, and not only for a faster program.
+// MeasuresCoverage is IsCoverage without the options for profile-guided optimisation.
 func (o Option) MeasuresCoverage() bool {
 	return o.Is("--coverage", "-ftest-coverage", "-fprofile-arcs")
 }
@@ -53,8 +55,8 @@ func (o Option) AsksForThinLinkBitcode() bool {
 	return o.Is("-Xclang") && strings.HasPrefix(o.Value, "-fthin-link-bitcode=")
 }
 
-// DescribesTarget reports whether the option says which machine code is for, or where its headers and tools are.
-// That is all that a compile of generated glue code needs.
+// DescribesTarget reports whether the option selects the target machine, or the location of its headers and tools. A
+// compile of code that cudacc generates needs only these options.
 func (o Option) DescribesTarget() bool {
 	isMachineFlag := o.Begins("-m") && !o.Is("-mllvm")
 	return isMachineFlag ||
@@ -63,13 +65,14 @@ func (o Option) DescribesTarget() bool {
 		o.Begins("--target=", "--gcc-", "-nostdinc", "-nostdlibinc", "-stdlib")
 }
 
-// NamesPathToRead reports whether the option's value is a header, or a directory that the compiler finds some in.
+// NamesPathToRead reports whether the option's value is a header, or a directory that is searched for headers.
 func (o Option) NamesPathToRead() bool {
 	return o.IsIncludeDir() || o.Is("-iquote", "-idirafter", "-isysroot", "--sysroot", "-stdlib++-isystem", "-F",
 		"-resource-dir", "-include", "-imacros")
 }
 
-// SelectsHeaders reports whether the option chooses a C++ library or built-in headers, which belong to one compiler.
+// SelectsHeaders reports whether the option selects the C++ standard library or the compiler's built-in headers. Such
+// an option must not reach a different compiler.
 func (o Option) SelectsHeaders() bool { return o.Is("-resource-dir") || o.Begins("-stdlib=") }
 
 // ChoosesProcessor reports whether the option names the host's instruction set.
@@ -77,7 +80,7 @@ func (o Option) ChoosesProcessor() bool {
 	return o.Begins("-march", "-mtune", "-mavx", "-msse", "-mfma")
 }
 
-// IsSharedWithNvcc reports whether nvcc has the option in gcc's spelling, and gives it to both sides.
+// IsSharedWithNvcc reports whether nvcc takes the option as gcc spells it, and applies it to host and device code.
 func (o Option) IsSharedWithNvcc() bool {
 	isShared := o.Is("-w", "-m64", "-Wno-deprecated-declarations", "-Wreorder", "-v") ||
 		o.Begins("-ftemplate-depth=", "-ftemplate-backtrace-limit=")
@@ -95,7 +98,7 @@ func (o Option) ChangesArithmetic() bool {
 		"-frounding-math", "-ftrapping-math", "-fcx-", "-fcomplex-arithmetic", "-fexcess-precision")
 }
 
-// MakesWarningsStrict reports whether the option turns warnings into errors, or warns of GNU's extensions.
+// MakesWarningsStrict reports whether the option turns warnings into errors, or warns of GNU extensions.
 func (o Option) MakesWarningsStrict() bool { return o.Begins("-Werror") || o.IsPedantic() }
 
 // IsPedantic reports whether the option warns of GNU's extensions.
@@ -103,7 +106,8 @@ func (o Option) IsPedantic() bool {
 	return o.Is("-Wpedantic", "-Werror=pedantic", "-Weverything") || o.Begins("-pedantic", "-Wgnu")
 }
 
-// IsForOffloading reports whether the option is clang's for any kind of accelerator, and so has a use in plain C++.
+// IsForOffloading reports whether the option is one of clang's for any accelerator. Such an option is valid outside
+// CUDA too, as with OpenMP.
 func (o Option) IsForOffloading() bool { return o.Begins("-Xarch_") || o.Is("--offload-arch") }
 
 // ChecksHeader reports whether the option makes the input a header, as Bazel's parse_headers does.
@@ -115,13 +119,13 @@ func (o Option) IsClangCuda() bool {
 		"-Xarch_", "--ptxas-path")
 }
 
-// NamesClangArchitecture reports whether the option adds or removes a GPU architecture, or its PTX, in clang's way.
+// NamesClangArchitecture reports whether the option is one of clang's that add or remove a GPU architecture or its PTX.
 func (o Option) NamesClangArchitecture() bool {
 	return o.Is("--cuda-gpu-arch", "--offload-arch", "--no-cuda-gpu-arch",
 		"--cuda-include-ptx", "--no-cuda-include-ptx")
 }
 
-// LastStandard returns the language standard that some options end up with, or "".
+// LastStandard returns the value of the last -std= option, or "".
 func LastStandard(options []Option) string {
 	standard := ""
 	for _, option := range options {
@@ -135,13 +139,15 @@ func LastStandard(options []Option) string {
 // IsCudaSource reports whether a file's name marks it as CUDA.
 func IsCudaSource(file string) bool { return HasAnySuffix(file, ".cu", ".cu.cc", ".cu.cpp", ".cu.cxx") }
 
-// IsC reports whether a compiler driver for C takes a source for C.
+// IsC reports whether a file's name marks it as C.
 func IsC(file string) bool { return strings.HasSuffix(file, ".c") }
 
-// IsCOrAssembly reports whether a source stays what it is when its whole target is marked as CUDA or SYCL.
+// IsCOrAssembly reports whether a file is C or assembly. Such a source is never compiled as CUDA or SYCL, even if its
+// whole target is marked so.
 func IsCOrAssembly(file string) bool { return HasAnySuffix(file, ".c", ".s", ".S", ".asm") }
 
-// NeedsWholeCompile reports whether the option is about the steps of a compile, or stops it before the object.
+// NeedsWholeCompile reports whether the option rules out a split compile: it reports on the steps of the compile, or
+// stops the compile before there is an object.
 func (o Option) NeedsWholeCompile() bool {
 	return o.Is("-E", "-S", "-v") || o.Begins("-save-temps", "-ftime-trace", "-ftime-report")
 }

@@ -1,3 +1,5 @@
+// This file finds what a compiler's command line passes to the linker.
+
 package argv
 
 import (
@@ -5,14 +7,15 @@ import (
 	"strings"
 )
 
-// linkerNames has the usual name of each of the linker's options that says what it reads. One dash stands for two.
+// linkerNames maps synonyms of the linker's input options to their usual names. The keys have one leading dash, since
+// the linker treats one and two alike.
 var linkerNames = map[string]string{
 	"-library": "-l", "-library-path": "-L",
 	"-static": "-Bstatic", "-dn": "-Bstatic", "-non_shared": "-Bstatic",
 	"-dy": "-Bdynamic", "-call_shared": "-Bdynamic",
 }
 
-// linkerSeparate are its options whose value may be the next word, and may name an object without linking it.
+// linkerSeparate are the linker's options whose value may be the next word, which is then not an input.
 var linkerSeparate = strings.Fields("-l -L -library -library-path -o -output -R -just-symbols -exclude-libs")
 
 // ForLinker returns the files and options that a compiler's command line hands to the linker, in order.
@@ -29,7 +32,7 @@ func ForLinker(options []Option) []Option {
 			words = append(words, option.Name, option.Value)
 		}
 	}
-	words, _, _ = DialectOf(false).Expand(words) // The linker will explain a loop.
+	words, _, _ = DialectOf(false).Expand(words) // The linker reports a loop of response files itself.
 	return splitBy(firstOfLinker, words)
 }
 

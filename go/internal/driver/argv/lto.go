@@ -1,3 +1,5 @@
+// This file recognises the flags for link-time optimisation (LTO) of host code.
+
 package argv
 
 import (
@@ -10,13 +12,13 @@ func (o Option) IsForHostLTO() bool {
 	return o.Is("-flto", "-ffat-lto-objects", "-fsplit-lto-unit", "-funified-lto") || o.Begins("-flto=", "-flto-")
 }
 
-// AsksForHostLTO reports whether some options make an object hold the compiler's own code in place of the machine's.
+// AsksForHostLTO reports whether the options leave -flto on, so that objects hold bitcode and not machine code.
 func AsksForHostLTO(options []Option) bool {
 	_, ok := lastUnlessUndone(options, "-flto -flto=", "-fno-lto")
 	return ok
 }
 
-// NeedsHostLTO returns an option that is unsound or checks nothing unless the linker sees the code of every object.
+// NeedsHostLTO returns an option that works only under link-time optimisation of every object, such as -fsanitize=cfi.
 func NeedsHostLTO(options []Option) (Option, bool) {
 	for _, name := range []string{"whole-program-vtables", "virtual-function-elimination"} {
 		if option, ok := lastUnlessUndone(options, "-f"+name, "-fno-"+name); ok {

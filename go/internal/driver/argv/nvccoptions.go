@@ -1,18 +1,21 @@
+// This file lists the options that only nvcc has, with their equivalents under clang.
+
 package argv
 
 import "strings"
 
-// nvccOption is an option that only nvcc has. One that is in no table here and in the toolkit's help goes to nvcc as
-// it is, and is refused under clang.
+// nvccOption is an option that only nvcc has. An option that is only in the toolkit's `nvcc --help`, and in no table
+// here, goes to nvcc unchanged and is refused under clang.
 type nvccOption struct {
 	long, short string
 	takesValue  bool
-	// shortIsGccs is set if gcc reads the short name in another way, as it does outside a CUDA source.
-	shortIsGccs bool
+	// gccHasShort is set if the short name means something else to gcc. Outside a CUDA source, gcc's meaning wins.
+	gccHasShort bool
 	// clang gives the same effect under clang. It is nil, or returns false, where there is no such flag.
 	clang translation
 }
 
+// translation returns clang's flags for one value of an nvcc option.
 type translation func(value string) (flags []string, ok bool)
 
 func always(flags ...string) translation {
@@ -35,17 +38,17 @@ func each(flag string) translation {
 	}
 }
 
-// fatalKinds has clang's flags for the kinds of --Werror. A call across execution spaces is always an error there.
-var fatalKinds = map[string]string{
+// werrorFlags maps the values of nvcc's --Werror to clang's flags. clang always refuses a call across execution spaces.
+var werrorFlags = map[string]string{
 	"all-warnings":               "-Werror",
 	"cross-execution-space-call": "",
 	"deprecated-declarations":    "-Werror=deprecated-declarations",
 	"reorder":                    "-Werror=reorder",
 }
 
-func eachFatalKind(kinds string) (flags []string, ok bool) {
+func translateWerror(kinds string) (flags []string, ok bool) {
 	for _, kind := range SplitNvccList(kinds) {
-		translated, ok := byValue(fatalKinds)(kind)
+		translated, ok := byValue(werrorFlags)(kind)
 		if !ok {
 			return nil, false
 		}
@@ -54,17 +57,17 @@ func eachFatalKind(kinds string) (flags []string, ok bool) {
 	return flags, true
 }
 
-// likeWarnings has clang's flags against the warnings that it shares with nvcc, by nvcc's numbers.
-var likeWarnings = map[string]string{
+// clangWarningFlags maps the numbers of nvcc's warnings to the flags that silence the same warnings in clang.
+var clangWarningFlags = map[string]string{
 	"177":  "-Wno-unused-variable -Wno-unused-function -Wno-unused-label",
 	"550":  "-Wno-unused-but-set-variable",
 	"1215": "-Wno-deprecated-declarations",
 	"1444": "-Wno-deprecated-declarations",
 }
 
-func silenceLikeWarnings(numbers string) (flags []string, ok bool) {
+func translateDiagSuppress(numbers string) (flags []string, ok bool) {
 	for _, number := range SplitNvccList(numbers) {
-		flags = append(flags, strings.Fields(likeWarnings[number])...)
+		flags = append(flags, strings.Fields(clangWarningFlags[number])...)
 	}
 	return flags, true
 }
@@ -74,7 +77,7 @@ func limitRegisters(count string) ([]string, bool) {
 }
 
 var nvccOptions = []nvccOption{
-	// The request takes these in itself, for both compilers.
+	// Package request turns these into fields of a Request, for both compilers.
 	{long: "--compiler-options", short: "-Xcompiler", takesValue: true},
 	{long: "--relocatable-device-code", short: "-rdc", takesValue: true},
 	{long: "--device-c", short: "-dc"},
@@ -82,7 +85,7 @@ var nvccOptions = []nvccOption{
 	{long: "--device-debug", short: "-G"},
 	{long: "--generate-line-info", short: "-lineinfo"},
 	{long: "--dlink-time-opt", short: "-dlto"},
-	{long: "--lto", short: "-lto", shortIsGccs: true},
+	{long: "--lto", short: "-lto", gccHasShort: true},
 	{long: "--generate-code", short: "-gencode", takesValue: true},
 	{long: "--gpu-architecture", short: "-arch", takesValue: true},
 	{long: "--gpu-code", short: "-code", takesValue: true},
@@ -106,17 +109,18 @@ var nvccOptions = []nvccOption{
 	{long: "--forward-unknown-to-host-compiler", short: "-forward-unknown-to-host-compiler", clang: always()},
 	{long: "--forward-unknown-to-host-linker", short: "-forward-unknown-to-host-linker", clang: always()},
 	{long: "--forward-unknown-opts", short: "-forward-unknown-opts", clang: always()},
-	{long: "--diag-suppress", short: "-diag-suppress", takesValue: true, clang: silenceLikeWarnings},
-	{long: "--threads", short: "-t", takesValue: true, shortIsGccs: true, clang: always()},
+	{long: "--diag-suppress", short: "-diag-suppress", takesValue: true, clang: translateDiagSuppress},
+	{long: "--threads", short: "-t", takesValue: true, gccHasShort: true, clang: always()},
 
 	{long: "--maxrregcount", short: "-maxrregcount", takesValue: true, clang: limitRegisters},
 	{long: "--resource-usage", short: "-res-usage", clang: always("-Xcuda-ptxas", "--verbose")},
 	{long: "--ptxas-options", short: "-Xptxas", takesValue: true, clang: each("-Xcuda-ptxas")},
 	{long: "--fatbin-options", short: "-Xfatbin", takesValue: true, clang: each("-Xcuda-fatbinary")},
 	{long: "--no-exceptions", short: "-noeh", clang: always("-fno-exceptions")},
-	{long: "--Werror", short: "-Werror", takesValue: true, shortIsGccs: true, clang: eachFatalKind},
+	{long: "--Werror", short: "-Werror", takesValue: true, gccHasShort: true, clang: translateWerror},
 
-	// Being here, these may be in --copt. The first two are also missing from nvcc's help.
+	// These are listed so that plain C++ compiles drop them, which lets users put them in --copt. The first two are
+	// also missing from nvcc's help.
 	{long: "--cudafe-options", short: "-Xcudafe", takesValue: true},
 	{long: "--cicc-options", short: "-Xcicc", takesValue: true},
 	{long: "--nvlink-options", short: "-Xnvlink", takesValue: true},
@@ -136,7 +140,7 @@ var nvccOptions = []nvccOption{
 	{long: "--display-error-number", short: "-err-no"},
 }
 
-// lookUpNvcc returns the option of a long or short name, or nil.
+// lookUpNvcc returns the option with a given long or short name, or nil.
 func lookUpNvcc(name string) *nvccOption {
 	for i, option := range nvccOptions {
 		if name == option.long || name == option.short {
@@ -161,5 +165,5 @@ func (o Option) IntendedNvccOption() string {
 	return ""
 }
 
-// SplitNvccList reads a value as nvcc and then its shell do: commas and blanks separate, unless escaped or quoted.
+// SplitNvccList splits a list as nvcc and its shell do: at commas and blanks, unless they are escaped or quoted.
 func SplitNvccList(text string) []string { return splitWords(text, ", \t") }

@@ -1,5 +1,5 @@
-// Package argv is the grammar of compilers' command lines: which words are flags, which take a value, and whom each
-// is for. No other package lists flags.
+// Package argv parses the command lines of gcc, clang, nvcc and cl.exe. It knows which words are flags, which flags
+// take a value, and which compiler each flag is for. Other packages ask it, and keep no lists of flags.
 package argv
 
 import (
@@ -8,27 +8,28 @@ import (
 	"strings"
 )
 
-// CudaccPrefix starts the flags that our C++ toolchain and TensorFlow's macros address to cudacc itself.
+// CudaccPrefix starts the flags that the generated C++ toolchain and the rules address to cudacc itself.
 const CudaccPrefix = "--cudacc-"
 
 // Option is a flag with its value, or an input file.
 type Option struct {
 	// Name is empty for an input.
 	Name, Value string
-	// Words are how it was written, or for an option that nvcc and gcc share, how gcc spells it.
+	// Words are the arguments as written. For an option that nvcc and gcc share, they are gcc's spelling.
 	Words []string
-	// ForHost is set where the user addressed it to the host compiler, as -Xcompiler does.
+	// ForHost is set if the user addressed the option to the host compiler alone, as with -Xcompiler.
 	ForHost bool
-	// ofNvcc is set for an option that only nvcc has. Name is then its long one.
-	ofNvcc bool
-	// usual is set if gcc has a more usual spelling than Words, and written once that has replaced them.
+	// isNvccOnly is set for an option that only nvcc has. Name is then nvcc's long name.
+	isNvccOnly bool
+	// usual is gcc's usual spelling, if that differs from Words. written keeps the user's spelling for messages, once
+	// InUsualSpelling has replaced Words.
 	usual   []string
 	written string
 }
 
 func (o Option) String() string { return cmp.Or(o.written, strings.Join(o.Words, " ")) }
 
-// Is reports whether the option has one of some names.
+// Is reports whether the option has one of the given names.
 func (o Option) Is(names ...string) bool { return slices.Contains(names, o.Name) }
 
 // Named returns a predicate that accepts the options with one of the given names.
@@ -36,17 +37,17 @@ func Named(names ...string) func(Option) bool {
 	return func(option Option) bool { return option.Is(names...) }
 }
 
-// Begins reports whether the option's name starts with one of some prefixes.
+// Begins reports whether the option's name starts with one of the prefixes.
 func (o Option) Begins(prefixes ...string) bool { return HasAnyPrefix(o.Name, prefixes...) }
 
 // IsInput reports whether the option names a file to compile or link.
 func (o Option) IsInput() bool { return o.Name == "" }
 
-// Split groups the command line of a plain compile or a link into options. Of nvcc's it knows those that gcc lacks,
-// since --copt gives them to every source.
+// Split parses the command line of a plain compile or a link. It also recognises nvcc's common options, since --copt
+// gives those to every source.
 func Split(words ...string) []Option { return splitBy(first, words) }
 
-// splitBy groups words with a function that reads the option that they begin with.
+// splitBy parses words by calling readFirst on what is left, until nothing is.
 func splitBy(readFirst func(words []string) Option, words []string) []Option {
 	return splitIntoSeveral(words, func(words []string) ([]Option, int) {
 		option := readFirst(words)
@@ -54,7 +55,7 @@ func splitBy(readFirst func(words []string) Option, words []string) []Option {
 	})
 }
 
-// splitIntoSeveral is splitBy where the first words may stand for several options, or for none.
+// splitIntoSeveral is splitBy for a reader that may turn one flag into several options, or none.
 func splitIntoSeveral(words []string, readFirst func(words []string) (read []Option, count int)) []Option {
 	var options []Option
 	for len(words) > 0 {
@@ -68,22 +69,22 @@ func splitIntoSeveral(words []string, readFirst func(words []string) (read []Opt
 func first(words []string) Option {
 	name, _, _ := strings.Cut(words[0], "=")
 	known := lookUpNvcc(name)
-	if known != nil && (name == known.long || !known.shortIsGccs) {
+	if known != nil && (name == known.long || !known.gccHasShort) {
 		option := withValue(words, known.takesValue)
 		if !isAppleArch(option) {
-			option.Name, option.ofNvcc = known.long, true
+			option.Name, option.isNvccOnly = known.long, true
 		}
 		return option
 	}
 	return firstOfGcc(words)
 }
 
-// isAppleArch tells the flag by which macOS names its processor from nvcc's.
+// isAppleArch reports whether an -arch is the flag of macOS compilers, and not nvcc's.
 func isAppleArch(option Option) bool {
 	return option.Is("-arch") && HasAnyPrefix(option.Value, "x86", "i386", "arm", "ppc")
 }
 
-// withValue reads a flag whose value follows "=", or else is the next word if it takes one.
+// withValue reads a flag and its value. The value follows "=", or else is the next word if takesValue is set.
 func withValue(words []string, takesValue bool) Option {
 	name, value, hasValue := strings.Cut(words[0], "=")
 	if takesValue && !hasValue && len(words) > 1 {
@@ -101,12 +102,12 @@ func Flatten(options []Option) []string {
 	return words
 }
 
-// HasAnyPrefix reports whether text starts with one of some prefixes.
+// HasAnyPrefix reports whether text starts with one of the prefixes.
 func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// HasAnySuffix reports whether text ends with one of some suffixes.
+// HasAnySuffix reports whether text ends with one of the suffixes.
 func HasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

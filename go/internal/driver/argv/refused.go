@@ -1,3 +1,5 @@
+// This file lists the nvcc options that cannot work in a Bazel action.
+
 package argv
 
 import (
@@ -5,14 +7,14 @@ import (
 	"strings"
 )
 
-// Refusal is some options of nvcc that a Bazel action cannot honour.
+// Refusal is a group of nvcc options that a Bazel action cannot honour, with the reason and the alternative.
 type Refusal struct {
-	// Options holds each one's long name and its short one.
+	// Options has the long and the short name of each option. Commas separate the options.
 	Options     string
 	Reason, Fix string
 }
 
-// Refusals lists them all.
+// Refusals has every refused option. The reference pages are generated from it.
 var Refusals = []Refusal{
 	{
 		"--ptx -ptx, --cubin -cubin, --fatbin -fatbin, --optix-ir -optix-ir",

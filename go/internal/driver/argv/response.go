@@ -1,3 +1,5 @@
+// This file expands response files (@FILE), and reads and writes them in gcc's syntax.
+
 package argv
 
 import (
@@ -11,8 +13,9 @@ import (
 
 // Dialect is how one family of compilers reads its command line.
 type Dialect struct {
-	// Words reads a response file.
+	// Words splits the text of a response file into words.
 	Words func(text string) []string
+	// Split groups words into options.
 	Split func(words ...string) []Option
 }
 
@@ -24,16 +27,16 @@ func DialectOf(msvc bool) Dialect {
 	return Dialect{GccWords, Split}
 }
 
-// KernelDialectOf is DialectOf for the flags of a CUDA source, which may be any of the toolkit's nvcc.
-func KernelDialectOf(msvc bool, ofToolkit []nvcchelp.Option) Dialect {
+// KernelDialectOf is DialectOf for a CUDA source, whose flags may include any option of the toolkit's nvcc.
+func KernelDialectOf(msvc bool, toolkitOptions []nvcchelp.Option) Dialect {
 	if msvc {
-		return Dialect{WindowsWords, func(words ...string) []Option { return splitClForKernels(ofToolkit, words) }}
+		return Dialect{WindowsWords, func(words ...string) []Option { return splitClForKernels(toolkitOptions, words) }}
 	}
-	return Dialect{GccWords, func(words ...string) []Option { return SplitForKernels(ofToolkit, words...) }}
+	return Dialect{GccWords, func(words ...string) []Option { return splitForKernels(toolkitOptions, words...) }}
 }
 
-// Expand replaces each @file with the words in it, and also returns those files.
-// As in gcc, a word that names no file stays.
+// Expand replaces each @file with the words in that file, and also returns the files read. As in gcc, an @word that
+// names no file is kept.
 func (d Dialect) Expand(words []string) (expanded, files []string, err error) {
 	return d.expand(words, 0)
 }
@@ -57,7 +60,7 @@ func (d Dialect) expand(words []string, depth int) (expanded, files []string, er
 	return expanded, files, nil
 }
 
-// expandFirst returns what stands in place of the first count of the words.
+// expandFirst expands the leading argument. count is how many words the result replaces.
 func (d Dialect) expandFirst(words []string, depth int) (expanded, files []string, count int, err error) {
 	if text, isFile := readResponse(words[0]); isFile {
 		expanded, files, err = d.expand(d.Words(text), depth+1)
@@ -69,7 +72,7 @@ func (d Dialect) expandFirst(words []string, depth int) (expanded, files []strin
 	return words[:1], nil, 1, nil
 }
 
-// asResponseFiles writes nvcc's --options-file as @file.
+// asResponseFiles rewrites nvcc's --options-file=FILE as @FILE.
 func asResponseFiles(words []string) ([]string, error) {
 	rewritten := make([]string, 0, len(words))
 	for len(words) > 0 {

@@ -1,3 +1,5 @@
+// This file lists the options that nvcc and gcc both have.
+
 package argv
 
 import (
@@ -5,10 +7,10 @@ import (
 	"strings"
 )
 
-// sharedOption is an option of nvcc that gcc has too. It is read into gcc's spelling, which serves every compiler.
+// sharedOption is an option that both nvcc and gcc have. It is translated to gcc's spelling, which clang takes too.
 type sharedOption struct {
 	long, short string
-	// gcc is that spelling. Any value stands in place of "{}".
+	// gcc is gcc's spelling, with "{}" for the value.
 	gcc string
 	// isList is set if nvcc takes several values, with commas between them.
 	isList bool
@@ -81,7 +83,7 @@ func (s *sharedOption) inGccSpelling(value string) []Option {
 	return SplitGcc(words...)
 }
 
-// IsKnownToNvcc reports whether an option that was read into gcc's spelling is one that nvcc has too.
+// IsKnownToNvcc reports whether an option in gcc's spelling is one of the sharedOptions.
 func (o Option) IsKnownToNvcc() bool {
 	return slices.ContainsFunc(sharedOptions, func(shared sharedOption) bool {
 		flag, _, _ := strings.Cut(shared.gcc, "{}")

@@ -1,3 +1,5 @@
+// This file reduces gcc's alternative spellings, such as --define-macro for -D, to the usual ones.
+
 package argv
 
 import (
@@ -5,8 +7,8 @@ import (
 	"strings"
 )
 
-// longOptions has the usual spelling of each of gcc's long options, in which "{}" stands for the value. One that we
-// never ask about has none, and is here because gcc accepts any abbreviation that fits only one option.
+// longOptions maps gcc's long options to their usual spelling, with "{}" for the value. Options that cudacc never looks
+// at map to "". They are listed because gcc accepts an abbreviation only if it matches one option.
 var longOptions = map[string]string{
 	"--all-warnings": "-Wall", "--extra-warnings": "-Wextra", "--no-warnings": "-w",
 	"--pedantic": "-pedantic", "--pedantic-errors": "-pedantic-errors",
@@ -33,7 +35,7 @@ var longOptions = map[string]string{
 	"--param": "", "--pie": "", "--pipe": "", "--print-sysroot": "", "--static": "", "--symbolic": "", "--version": "",
 }
 
-// joinedValues are the prefixes that gcc replaces in a word that is none of its long options.
+// joinedValues are long prefixes that gcc replaces with short ones, as in --warn-all for -Wall.
 var joinedValues = []struct{ long, usual string }{
 	{"--debug=", "-g"}, {"--optimize=", "-O"}, {"--std=", "-std="},
 	{"--machine-", "-m"}, {"--machine=", "-m"}, {"--warn-", "-W"},
@@ -42,13 +44,13 @@ var joinedValues = []struct{ long, usual string }{
 // separateValues is joinedValues for a value in the next word.
 var separateValues = map[string]string{"--std": "-std=", "--machine": "-m"}
 
-// askedAbout begin the -f options that we act on. gcc reads "--" as "-f" in any word that it does not know otherwise,
-// but clang has options of its own that begin so.
-var askedAbout = strings.Fields(`signed- unsigned- short- pack-struct char8_t single-precision-constant
+// knownFOptions are the starts of the -f options that cudacc acts on. gcc reads any unknown --name as -fname. cudacc
+// does so only for these, because clang has options of its own that start with "--".
+var knownFOptions = strings.Fields(`signed- unsigned- short- pack-struct char8_t single-precision-constant
 	exec-charset= wide-exec-charset= input-charset= template- random-seed= lto whole-program sanitize= openmp
 	test-coverage profile- syntax-only`)
 
-// synonyms are the short options that mean what another does.
+// synonyms maps short options to a more usual one with the same meaning.
 var synonyms = map[string]string{
 	"-ansi":                   "-std=c++98",
 	"-fno-signed-char":        "-funsigned-char",
@@ -57,7 +59,8 @@ var synonyms = map[string]string{
 	"-fno-unsigned-bitfields": "-fsigned-bitfields",
 }
 
-// usualSpelling returns the words that gcc reads in place of the first count of these. It is nil if they stay.
+// usualSpelling returns gcc's usual spelling of the leading option, and how many words the option took. It returns nil
+// if the option is spelt that way already.
 func usualSpelling(words []string) (usual []string, count int) {
 	word := words[0]
 	if synonym, ok := synonyms[word]; ok {
@@ -78,7 +81,7 @@ func usualSpelling(words []string) (usual []string, count int) {
 	if usual, count := fromLongOption(words); usual != nil {
 		return usual, count
 	}
-	if !HasAnyPrefix(strings.TrimPrefix(name, "no-"), askedAbout...) {
+	if !HasAnyPrefix(strings.TrimPrefix(name, "no-"), knownFOptions...) {
 		return nil, 0
 	}
 	if synonym, ok := synonyms["-f"+name]; ok {
@@ -96,7 +99,7 @@ func fromLongOption(words []string) (usual []string, count int) {
 	takesValue := strings.Contains(pattern, "{}")
 	option := withValue(words, takesValue)
 	if takesValue != (hasValue || len(option.Words) == 2) {
-		return nil, 0 // The compiler says what is wrong.
+		return nil, 0 // Left as it is, for the compiler to report.
 	}
 	return fillIn(pattern, option.Value), len(option.Words)
 }
@@ -123,7 +126,7 @@ func fillIn(pattern, value string) (words []string) {
 	return words
 }
 
-// InUsualSpelling gives each option the one spelling that every compiler reads. Messages keep the user's.
+// InUsualSpelling rewrites each option in the spelling that gcc, clang and nvcc all read. Messages keep the user's.
 func InUsualSpelling(options []Option) []Option {
 	respelt := slices.Clone(options)
 	for i, option := range options {

@@ -1,3 +1,5 @@
+// This file parses the command line of cl.exe, and reads and writes its response files.
+
 package argv
 
 import (
@@ -79,7 +81,8 @@ func windowsResponse(args []string) string {
 	return text.String()
 }
 
-// ClResponse marks a response file as UTF-8 where that matters; cl.exe would assume the system's code page.
+// ClResponse returns a response file for cl.exe. Text that is not ASCII gets a byte order mark, without which cl.exe
+// would assume the system's code page.
 func ClResponse(args []string) string {
 	text := windowsResponse(args)
 	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
@@ -88,12 +91,12 @@ func ClResponse(args []string) string {
 	return text
 }
 
-// gccNamesOfCl are those options of cl.exe that take a value which a request reads.
+// gccNamesOfCl has gcc's names for the options of cl.exe whose values cudacc reads.
 var gccNamesOfCl = []struct{ cl, gcc string }{
 	{"-Fo", "-o"}, {"-FI", "-include"}, {"-D", "-D"}, {"-U", "-U"}, {"-I", "-I"}, {"-external:I", "-isystem"},
 }
 
-// SplitCl groups a command line of cl.exe, naming its options as gcc does where a request reads them.
+// SplitCl parses a command line of cl.exe. The options in gccNamesOfCl get gcc's names.
 func SplitCl(words ...string) []Option { return splitBy(firstForCudaccOrCl, words) }
 
 func firstForCudaccOrCl(words []string) Option {
@@ -104,13 +107,13 @@ func firstForCudaccOrCl(words []string) Option {
 	return firstOfCl(words)
 }
 
-// splitClForKernels is SplitCl for a CUDA source. The short names that nvcc shares with gcc are cl.exe's here.
-func splitClForKernels(ofToolkit []nvcchelp.Option, words []string) []Option {
+// splitClForKernels is SplitCl for a CUDA source. A short name that nvcc shares with gcc has cl.exe's meaning.
+func splitClForKernels(toolkitOptions []nvcchelp.Option, words []string) []Option {
 	return splitIntoSeveral(words, func(words []string) ([]Option, int) {
 		name, _, _ := strings.Cut(words[0], "=")
-		read, count := kernelGrammar{ofToolkit: ofToolkit}.first(words)
-		isNvccs := strings.HasPrefix(name, "--") || slices.ContainsFunc(read, Option.IsForCudacc) || name == "-std"
-		if isNvccs || name == "-nvcc_options" {
+		read, count := kernelGrammar{toolkitOptions: toolkitOptions}.first(words)
+		isForNvcc := strings.HasPrefix(name, "--") || slices.ContainsFunc(read, Option.IsForCudacc) || name == "-std"
+		if isForNvcc || name == "-nvcc_options" {
 			return read, count
 		}
 		option := firstOfCl(words)

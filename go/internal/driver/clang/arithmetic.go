@@ -1,3 +1,5 @@
+// This file makes clang round floating-point results in device code as nvcc does.
+
 package clang
 
 import (
@@ -11,11 +13,11 @@ import (
 // intrinsics are the functions of libdevice that nvcc's --use_fast_math replaces. clang's own flag misses half of them.
 var intrinsics = strings.Fields("cosf exp10f expf log10f log2f logf powf sincosf sinf tanf")
 
-// arithmeticFlags takes nvcc's options for floating point out of a request, and returns flags with their meaning.
-// clang's -ffast-math has another: it also reorders sums, and assumes that there is no NaN.
+// arithmeticFlags removes nvcc's floating-point options from a request, and returns clang's equivalents. -ffast-math is
+// not one: unlike --use_fast_math, it also reorders sums and assumes that there is no NaN.
 func arithmeticFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) []string {
 	fast := c.HasDevice("--use_fast_math")
-	// A switch beats --use_fast_math, wherever it stands.
+	// An explicit --ftz, --prec-div or --prec-sqrt overrides --use_fast_math, in any order.
 	is := func(name string, byDefault bool) bool {
 		value := c.LastDevice(name)
 		return value == "true" || value == "" && byDefault
@@ -48,7 +50,7 @@ func division(precise, fast bool) []string {
 	return []string{"-mllvm", "-nvptx-prec-divf32=1"}
 }
 
-// squareRoot answers libdevice, which asks the compiler whether roots are to be exact. clang says no unless told.
+// squareRoot sets the precision of sqrtf. libdevice asks the compiler for it, and clang defaults to approximate.
 func squareRoot(tools *config.Toolchain, precise bool) []string {
 	switch {
 	case !precise:
@@ -59,7 +61,7 @@ func squareRoot(tools *config.Toolchain, precise bool) []string {
 	return []string{"-D__nv_sqrtf=__nv_fsqrt_rn"}
 }
 
-// fastTanh stands in for libdevice's, which calls an intrinsic that LLVM lacks.
+// fastTanh replaces libdevice's fast tanh, which calls an intrinsic that LLVM lacks.
 const fastTanh = `#pragma clang system_header
 #undef __nv_tanhf
 extern "C" __device__ float __nv_tanhf(float);
@@ -73,7 +75,7 @@ extern "C" __device__ inline float __cudacc_fast_tanhf(float x) {
 }
 `
 
-// fastFunctions redirects the calls in clang's header.
+// fastFunctions returns macros that make clang's math header call libdevice's fast functions.
 func fastFunctions(job *run.Job, tools *config.Toolchain) []string {
 	var flags []string
 	for _, name := range intrinsics {

@@ -1,4 +1,4 @@
-// Package clang turns a request into a run of clang.
+// Package clang builds the clang command that compiles a CUDA source, with the results that nvcc's flags ask for.
 package clang
 
 import (
@@ -42,9 +42,9 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ofHostCompiler []string
+	var matchingFlags []string
 	if tools.Clang.DiffersFromHost {
-		ofHostCompiler, err = followHostCompiler(job, tools, c)
+		matchingFlags, err = matchHostCompiler(job, tools, c)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 		toolkitFlags(tools, c),
 		wrappers,
 		virtualFunctionFlags(job),
-		ofHostCompiler,
+		matchingFlags,
 		architectureFlags(archs, c),
 		hostFlags(tools, c),
 		deviceCodeGeneration(tools, c),
@@ -69,7 +69,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	)
 	job.Filter = withoutFatbinaryWarning
 	if c.DependencyFlag != "" {
-		// The passes would overwrite one file, losing the headers that only device code includes.
+		// Each pass gets its own dependency file. A shared one would lose the headers that only device code includes.
 		args = append(args, c.DependencyFlag, "-MF", job.Scratch+"/host.d")
 		for _, arch := range archs {
 			args = append(args, "-Xarch_"+arch.Arch.String(), "-MF"+job.Scratch+"/"+arch.Arch.String()+".d")
@@ -86,10 +86,10 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 
 func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	flags := []string{"--cuda-path=" + tools.InToolkit(""), "-Wno-unknown-cuda-version", "--no-cuda-include-ptx=all"}
-	// Or a plain error of ptxas would ask for a bug report, with files from the scratch directory.
+	// Without this, an ordinary ptxas error asks for a bug report, and names files in the scratch directory.
 	flags = append(flags, "-fno-crash-diagnostics")
 	flags = append(flags, tools.Clang.Flags...)
-	if tools.Toolkit.HostLimits.RefusesLibcxx { // The refusal is in a header, but the limit is nvcc's.
+	if tools.Toolkit.HostLimits.RefusesLibcxx { // A CUDA header refuses libc++, but only nvcc has that limit.
 		flags = append(flags, "-D"+compilers.AllowLibcxx)
 	}
 	release := tools.Clang.Version
@@ -99,7 +99,7 @@ func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	if release.AtLeast(13) {
 		flags = append(flags, "-cuid="+digest.Short(c.Output)) // By default a hash of the source's absolute path.
 	}
-	// Otherwise only clang's own wrapper could link relocatable objects. Release 23 is the last with the old driver.
+	// These flags make relocatable objects that nvlink can link. Release 23 is the last with the old offload driver.
 	if release.AtLeast(24) && c.Relocatable {
 		flags = append(flags, "--cuda-emit-nvcc-abi")
 	} else if release.AtLeast(19) && !release.AtLeast(24) {
@@ -108,8 +108,8 @@ func toolkitFlags(tools *config.Toolchain, c *request.Compile) []string {
 	return flags
 }
 
-// wrappersFirst serves a toolchain that lists the C++ library's directories itself. They would come before the headers
-// by which clang makes that library fit for CUDA.
+// wrappersFirst puts clang's cuda_wrappers, which adapt the C++ library to CUDA, first on the include path. That is
+// needed if the toolchain lists the C++ library's directories itself.
 func wrappersFirst(tools *config.Toolchain, c *request.Compile) ([]string, error) {
 	if !c.Has("-nostdinc", "-nostdinc++") {
 		return nil, nil
@@ -134,7 +134,7 @@ func architectureFlags(archs []capability.Capability, c *request.Compile) []stri
 	return flags
 }
 
-// refuseUnlinkableLTO stops a flag that needs an object of bitcode, where a later step could not read one.
+// refuseUnlinkableLTO refuses a flag that needs a bitcode object, if the device link or gcc would have to read it.
 func refuseUnlinkableLTO(tools *config.Toolchain, c *request.Compile) error {
 	option, needsBitcode := argv.NeedsHostLTO(c.HostFlags)
 	const reason = "it needs link-time optimisation of host code, and %s."
@@ -148,9 +148,10 @@ func refuseUnlinkableLTO(tools *config.Toolchain, c *request.Compile) error {
 	return nil
 }
 
+// hostFlags returns the host flags, with instrumentation and hardening limited to host code.
 func hostFlags(tools *config.Toolchain, c *request.Compile) []string {
 	var flags []string
-	// clang makes no bitcode for -flto behind -Xarch_host. Some flags need it, and Bazel's thin_lto waits for it.
+	// -Xarch_host -flto makes no bitcode. So -flto stays global if another flag or Bazel's thin_lto needs bitcode.
 	_, needsBitcode := argv.NeedsHostLTO(c.HostFlags)
 	needsBitcode = needsBitcode || slices.ContainsFunc(c.HostFlags, argv.Option.AsksForThinLinkBitcode)
 	for _, option := range c.HostFlags {
@@ -165,7 +166,7 @@ func hostFlags(tools *config.Toolchain, c *request.Compile) []string {
 	return flags
 }
 
-// onlyFor needs clang 11.
+// onlyFor limits flags to one side, "host" or "device". It needs clang 11.
 func onlyFor(side string, flags ...string) []string {
 	var prefixed []string
 	for _, flag := range flags {
@@ -174,7 +175,8 @@ func onlyFor(side string, flags ...string) []string {
 	return prefixed
 }
 
-// deviceCodeGeneration makes -O and -g mean the host alone, as they do under nvcc.
+// deviceCodeGeneration sets the optimisation and debug level of device code. As under nvcc, the user's -O and -g then
+// affect only host code.
 func deviceCodeGeneration(tools *config.Toolchain, c *request.Compile) []string {
 	switch {
 	case !tools.Clang.Version.AtLeast(11):
@@ -187,7 +189,7 @@ func deviceCodeGeneration(tools *config.Toolchain, c *request.Compile) []string 
 	return onlyFor("device", "-O3", "-g0")
 }
 
-// TranslateLeniently returns a recent clang's flags for those of nvcc that it has any for.
+// TranslateLeniently translates nvcc's options for a recent clang, and skips those that have no equivalent.
 func TranslateLeniently(options []argv.DeviceOption) []string {
 	tools := &config.Toolchain{}
 	tools.Clang.Version = version.V{22}
@@ -216,18 +218,18 @@ func translate(tools *config.Toolchain, options []argv.DeviceOption) ([]string, 
 	return flags, nil
 }
 
-// defaultStream changes both the runtime's functions and the launches that clang writes itself.
+// defaultStream translates --default-stream, for both the runtime API's calls and clang's own kernel launches.
 func defaultStream(tools *config.Toolchain, stream string) (flags []string, ok bool) {
 	if stream != "per-thread" {
 		return nil, stream == "legacy" || stream == "null"
 	}
-	// The driver of clang 19 drops this flag for CUDA, and before 17 the compiler has it only for HIP.
+	// -Xclang is needed because clang 19's driver drops this flag for CUDA. Before clang 17 it works only for HIP.
 	flags = []string{"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", "-Xclang", "-fgpu-default-stream=per-thread"}
 	return flags, tools.Clang.Version.AtLeast(17)
 }
 
 func outputFlags(c *request.Compile) []string {
-	const quiet = "-Wno-unused-command-line-argument" // With one side only, the other's flags have no work.
+	const quiet = "-Wno-unused-command-line-argument" // The flags of the side that is left out go unused.
 	switch {
 	case c.Emit == "ptx":
 		return []string{"--cuda-device-only", "-S", quiet}
@@ -240,7 +242,7 @@ func outputFlags(c *request.Compile) []string {
 }
 
 func addFiles(job *run.Job, c *request.Compile) {
-	if strings.Contains(c.Source, ",") || c.IsHeader { // A comma would end up in a list of fatbinary's.
+	if strings.Contains(c.Source, ",") || c.IsHeader { // fatbinary would split the name at a comma.
 		job.Add("-iquote", ".", "-x", "cuda", job.IncludeWrapper(".cu", c.Source))
 	} else {
 		job.Add("-x", "cuda", c.Source)
@@ -254,7 +256,7 @@ func addFiles(job *run.Job, c *request.Compile) {
 	}
 }
 
-// withoutFatbinaryWarning drops a warning that is between clang and the toolkit, and would come for every source.
+// withoutFatbinaryWarning drops a warning about how clang calls fatbinary. Users cannot act on it.
 func withoutFatbinaryWarning(messages string) string {
 	return strings.ReplaceAll(messages, "fatbinary warning : option 'image' has been deprecated\n", "")
 }

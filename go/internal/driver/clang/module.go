@@ -9,8 +9,8 @@ import (
 	"cuda_configure/go/internal/base/digest"
 )
 
-// renameModule names the relocatable code of an object after that object. clang names it after the source alone, so a
-// source that two libraries compile would clash in the device link.
+// renameModule is a step that derives the module ID of an object's relocatable code from the object's path. clang
+// derives it from the source alone, so a source that two libraries compile would clash in the device link.
 type renameModule string
 
 func (object renameModule) Do() error {
@@ -22,7 +22,7 @@ func (object renameModule) Do() error {
 	if err != nil || len(code.Modules) == 0 {
 		return err
 	}
-	// The name ends in a hash. One of the same length leaves every offset as it is.
+	// The ID ends in a hash. A new hash of the same length keeps every offset in the object valid.
 	name := code.Modules[0].ID
 	hashAt := strings.LastIndex(name, "_") + 1
 	renamed := []byte(name)

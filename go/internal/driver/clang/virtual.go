@@ -2,8 +2,9 @@ package clang
 
 import "cuda_configure/go/internal/driver/run"
 
-// missingVirtuals has what a table of virtual functions holds for a pure or a deleted one. nvcc defines them for
-// device code, and clang does not. Under these names they are made only if needed, and yield to a source's own.
+// missingVirtuals defines the functions that a vtable holds for pure and deleted virtual functions. nvcc defines them
+// for device code, and clang does not. They are inline under other C++ names, so they are emitted only if needed, and a
+// source's own definitions win.
 const missingVirtuals = `#pragma clang system_header
 #ifdef __CUDA_ARCH__
 __attribute__((device)) inline void __cudacc_pure_virtual() __asm__("__cxa_pure_virtual");

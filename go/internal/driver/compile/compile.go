@@ -1,4 +1,5 @@
-// Package compile chooses the compiler of one source, and does what is the same for all of them.
+// Package compile compiles one source. It chooses among nvcc, clang and the host compiler, and does the work that is
+// the same for all of them.
 package compile
 
 import (
@@ -20,7 +21,7 @@ func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if err := tools.DeviceProblem(); err != nil {
 		return nil, err
 	}
-	// The headers that the compilers include by themselves are in no module.
+	// Bazel's module maps lack the headers that nvcc and clang include implicitly.
 	c.Take(argv.Option.ChecksLayering)
 	DropDefaultStandard(c.Request)
 	if err := refuseOtherRepositories(tools, c); err != nil {
@@ -60,7 +61,7 @@ func WithoutKernels(job *run.Job, r *request.Request) []*run.Job {
 	return []*run.Job{job}
 }
 
-// ListHeaders prints a rule for make with the headers of a source's host side, those that are missing too.
+// ListHeaders prints a make rule with the headers that a source's host code includes, even those that are missing.
 func ListHeaders(tools *config.Toolchain, r *request.Request, source string) (int, error) {
 	r.Take(func(option argv.Option) bool {
 		return option.IsInput() || option.Is("-c", "-o", "-x") || option.AsksForDependencies()
@@ -73,8 +74,8 @@ func ListHeaders(tools *config.Toolchain, r *request.Request, source string) (in
 	return process.Exec(tools.HostCompiler.Path, append(args, "-w", "-M", "-MG", source))
 }
 
-// DropDefaultStandard leaves kernels at the device compiler's own standard where our C++ toolchain passes an older one
-// only because Bazel's does. Thrust and SYCL need C++17.
+// DropDefaultStandard removes the -std that the C++ toolchain passes by default, which CUDACC_DEFAULT_STD names. The
+// device compiler then uses its own default. Thrust and SYCL need C++17, and Bazel's default is older.
 func DropDefaultStandard(r *request.Request) {
 	standard := os.Getenv("CUDACC_DEFAULT_STD")
 	i := slices.IndexFunc(r.HostFlags, argv.Named("-std="+standard, "-std:"+standard))

@@ -1,3 +1,5 @@
+// This file runs the actions of a split compile that read the source. Package split explains the pieces.
+
 package compile
 
 import (
@@ -29,7 +31,7 @@ func (a *Action) Prepare(hostPiece string, devicePieces map[string]string) (int,
 	}
 	front := split.Front{Source: a.Source, HostPiece: hostPiece, DevicePieces: devicePieces}
 	if canSplit {
-		front.Job, front.Audit = jobs[0], a.headerSteps(jobs[0])
+		front.Job, front.CheckHeaders = jobs[0], a.headerSteps(jobs[0])
 	}
 	status, err := front.Run()
 	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList).Do())
@@ -41,7 +43,7 @@ func (a *Action) ClangPTX(ptx split.PTX, arch, stamp string) (status int, err er
 	reports := stamp != ""
 	jobs, canSplit, err := a.wholeCompile(ptx.Output)
 	if canSplit {
-		source := split.Source{Job: jobs[0], Arch: arch, Audit: a.headerSteps(jobs[0]), Reports: reports}
+		source := split.Source{Job: jobs[0], Arch: arch, CheckHeaders: a.headerSteps(jobs[0]), ReportsErrors: reports}
 		status, err = ptx.FromSource(source)
 	} else if err == nil || !reports {
 		err = ptx.FallBack()

@@ -1,3 +1,5 @@
+// This file makes a CUDA source see the headers of its own toolkit, and of no other.
+
 package compile
 
 import (
@@ -11,9 +13,9 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-// UseWholeToolkit replaces the include directories of the repository's targets, which in a sandbox hold only the
-// declared headers, by the whole one. Headers find their neighbours only there. It follows the project's directories,
-// so that a project's own CUB wins whatever the order of deps, and precedes the machine's.
+// UseWholeToolkit replaces the include directories of the CUDA repository's targets with the toolkit's complete one. In
+// a sandbox the former hold only declared headers, which then miss their neighbours. The directory goes after the
+// project's, so that a project's own CUB wins in any order of deps, and before the machine's.
 func UseWholeToolkit(tools *config.Toolchain, c *request.Compile) {
 	packages := []string{path.Join(tools.Repository, "cuda") + "/", path.Join(tools.Repository, "cccl") + "/"}
 	isToolkits := func(option argv.Option) bool {
@@ -26,7 +28,7 @@ func UseWholeToolkit(tools *config.Toolchain, c *request.Compile) {
 	}
 	c.Take(isToolkits)
 	if tools.IsMSVC() {
-		return // The command for cl.exe ends with the whole toolkit.
+		return // Package nvcc adds the toolkit's directory at the end of cl.exe's flags.
 	}
 	for i, option := range c.HostFlags {
 		if option.Is("-isystem") && !path.IsAbs(option.Value) {
@@ -36,8 +38,8 @@ func UseWholeToolkit(tools *config.Toolchain, c *request.Compile) {
 	c.HostFlags = slices.Insert(c.HostFlags, at, argv.Split("-isystem", tools.InToolkit("include"))...)
 }
 
-// identityMark is in the include directory that each CUDA repository adds where a workspace has several. It stands
-// between the repository's root and the name of the repository that its configuration comes from.
+// In a workspace with several CUDA repositories, each adds the include directory ROOT + identityMark + NAME. ROOT is
+// the repository's own path, and NAME is the repository that its configuration comes from.
 const identityMark = "/identity/of_repository/"
 
 // refuseOtherRepositories fails if a kernel would get the headers of another CUDA repository than its compiler's.

@@ -1,7 +1,7 @@
-// Package config is what cudaconf tells cudacc.
+// Package config defines the JSON files that cudaconf writes into the CUDA repository and that cudacc reads.
 //
-// Each file is an input of just the actions that read it, so it says what things are and never where the toolkit is.
-// docs/architecture.md says which actions those are.
+// Each file is an input of only the actions that read it; docs/architecture.md lists them. No file has the toolkit's
+// path, so moving a toolkit rebuilds nothing.
 package config
 
 import (
@@ -17,31 +17,31 @@ import (
 	"cuda_configure/go/internal/cuda/nvcchelp"
 )
 
-// The places of the files, from the repository's root.
+// Paths from the CUDA repository's root.
 const (
 	ToolkitFile = "device/toolkit.json"
 	KernelsFile = "device/kernels.json"
 	ClangFile   = "device/clang.json"
-	// MachineFile has a Compiler for each of this machine's, which a kept C++ toolchain may use without declaring it.
+	// MachineFile lists this machine's compilers. The user's own C++ toolchain may run one without declaring it.
 	MachineFile = "device/machine.json"
 	// ToolkitDir is where compilers see the toolkit.
 	ToolkitDir = "toolkit"
-	// CrossRoot, below ToolkitDir, has the lib directory of a cross build's target.
+	// CrossRoot is the directory below ToolkitDir that has the libraries for a cross build.
 	CrossRoot = "aarch64"
 )
 
-// AdapterFile lies beside each cudacc that is the compiler of a C++ toolchain.
+// AdapterFile is in the directory of each cudacc that is the compiler of a C++ toolchain.
 const AdapterFile = "cudacc.json"
 
-// Adapter is all that plain C++ depends on.
+// Adapter is the content of AdapterFile, the only file that plain C++ compiles depend on.
 type Adapter struct {
 	// DeviceCompiler is one of compilers.Nvcc, compilers.Clang, DPCpp and ComputeCpp.
 	DeviceCompiler string   `json:"device_compiler"`
 	HostCompiler   Compiler `json:"host_compiler"`
-	// LibraryRoot replaces "cuda" as the directory of the toolkit that has lib, in a cross build.
+	// LibraryRoot is CrossRoot in a cross build, and else empty.
 	LibraryRoot string `json:"library_root,omitempty"`
 	Sycl        *Sycl  `json:"sycl,omitempty"`
-	// Problem is why nothing can be compiled.
+	// Problem, if set, is the error that every compile fails with.
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -54,13 +54,13 @@ type Compiler struct {
 	Identity string         `json:"identity,omitempty"`
 	// ToolDirs go first on PATH, so that the compiler finds the assembler and linker that it found when probed.
 	ToolDirs []string `json:"tool_dirs,omitempty"`
-	// Variables are those that it does not run without, as NAME=value.
+	// Variables are the environment variables that the compiler needs, as NAME=value.
 	Variables []string `json:"variables,omitempty"`
 }
 
-// Toolkit is what compiling and linking device code both depend on.
+// Toolkit is the content of ToolkitFile, which both compiles and links of device code depend on.
 type Toolkit struct {
-	// ProgramsIdentity stands for the toolkit's programs and its device runtime.
+	// ProgramsIdentity is a digest of the toolkit's programs and its device runtime.
 	ProgramsIdentity string `json:"programs_identity"`
 	CPU              string `json:"cpu"`
 	// HasCross is set if CrossRoot has libraries for Arm.
@@ -74,28 +74,28 @@ type Toolkit struct {
 	NvccProblem string `json:"nvcc_problem,omitempty"`
 }
 
-// Kernels is what only compiling device code depends on.
+// Kernels is the content of KernelsFile, which only compiles of device code depend on.
 type Kernels struct {
-	// Identity stands for the toolkit's programs and all of its headers.
+	// Identity is a digest of the toolkit's programs and all of its headers.
 	Identity     string                  `json:"identity"`
 	Capabilities []capability.Capability `json:"capabilities"`
-	// ForClang are those for the machine's clang, which under `all` may have fewer.
+	// ForClang replaces Capabilities under the machine's clang, for which `all` may mean fewer architectures.
 	ForClang []capability.Capability `json:"for_clang,omitempty"`
-	// Request is what the capabilities came from, for a clang that was not known when configuring.
+	// Request is the user's setting, before `all` was expanded. It is expanded again for a C++ toolchain's own clang.
 	Request capability.Request `json:"request"`
 }
 
-// Clang is a clang that compiles device code.
+// Clang is the content of ClangFile: the clang that compiles device code.
 type Clang struct {
 	Compiler
-	// Named is set if the user chose it, which beats the C++ toolchain's own.
+	// Named is set if the user chose this clang. It is then used even if the C++ toolchain has its own.
 	Named   bool               `json:"named,omitempty"`
 	Support capability.Support `json:"support"`
-	// Flags go to it before any others.
+	// Flags go on its command line before the user's.
 	Flags []string `json:"flags,omitempty"`
-	// DiffersFromHost is set if it is not the C++ toolchain's compiler, whose flags it gets nonetheless.
+	// DiffersFromHost is set if this clang is not the C++ toolchain's compiler. It still gets that toolchain's flags.
 	DiffersFromHost bool `json:"borrowed,omitempty"`
-	// Problem is why it cannot be used.
+	// Problem, if set, is why this clang cannot be used.
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -105,7 +105,7 @@ func (c Compiler) Environment() []string {
 	return append([]string{"PATH=" + strings.Join(dirs, string(filepath.ListSeparator))}, c.Variables...)
 }
 
-// SetVariables changes this process's variables, which are given as NAME=value.
+// SetVariables sets environment variables of this process, which are given as NAME=value.
 func SetVariables(entries []string) {
 	for _, entry := range entries {
 		name, value, _ := strings.Cut(entry, "=")

@@ -1,3 +1,5 @@
+// This file reads and writes the configuration files, and has the driver's helpers for other files.
+
 package config
 
 import (

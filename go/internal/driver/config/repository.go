@@ -9,33 +9,33 @@ import (
 	"strings"
 )
 
-// Repository is the generated repository, of which a sandbox holds only the declared files.
+// Repository locates the CUDA repository from an action, whose sandbox holds only the repository's declared files.
 type Repository struct {
-	// Staged is its path from where the action runs.
+	// Staged is the repository's path from the action's working directory.
 	Staged string
-	// whole is where all of it is, if this machine has it.
-	whole string
+	// complete is the whole repository in Bazel's output base. It does not exist under remote execution.
+	complete string
 }
 
-// FindRepository starts from a declared file, which is at a known place of the repository.
-// In a sandbox that file is a link into the whole one.
+// FindRepository locates the repository from a declared file, whose path in the repository is place. In a sandbox that
+// file is a symbolic link into the complete repository.
 func FindRepository(file, place string) (Repository, error) {
 	toRoot := strings.Repeat("../", strings.Count(place, "/")+1)
 	resolved, err := filepath.EvalSymlinks(file)
-	return Repository{Staged: path.Join(file, toRoot), whole: filepath.Join(resolved, toRoot)}, err
+	return Repository{Staged: path.Join(file, toRoot), complete: filepath.Join(resolved, toRoot)}, err
 }
 
-// Read reads one of its files, declared or not.
+// Read decodes one of the repository's files, whether or not the action declares it.
 func (r Repository) Read(place string, content any) error {
 	err := Read(path.Join(r.Staged, place), content)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Read(filepath.Join(r.whole, place), content)
+		return Read(filepath.Join(r.complete, place), content)
 	}
 	return err
 }
 
-// toolkitDirOf returns where the actions of a repository see the toolkit. Under Bazel's sibling layout the repository
-// is beside the execution root, where a sandbox cannot write.
+// toolkitDirOf returns the path at which actions see a repository's toolkit. Under Bazel's sibling layout the
+// repository is outside the execution root, where a sandbox cannot write, so the link goes into the root.
 func toolkitDirOf(repository string) string {
 	if strings.HasPrefix(repository, "../") {
 		return "cudacc-toolkit-" + path.Base(repository)
@@ -43,10 +43,10 @@ func toolkitDirOf(repository string) string {
 	return path.Join(repository, ToolkitDir)
 }
 
-// LinkToolkit makes the toolkit visible at its path below the execution root. In a sandbox that
-// takes one link, in place of thousands of declared inputs, and keeps absolute paths out of outputs.
+// LinkToolkit makes the toolkit visible below the execution root. One symbolic link saves declaring thousands of
+// inputs, and keeps absolute paths out of outputs.
 func (r Repository) LinkToolkit() error {
-	staged, whole := toolkitDirOf(r.Staged), filepath.Join(r.whole, ToolkitDir)
+	staged, whole := toolkitDirOf(r.Staged), filepath.Join(r.complete, ToolkitDir)
 	if Exists(staged) {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (r Repository) LinkToolkit() error {
 		whole = declared
 	}
 	if !Exists(whole) {
-		return nil // A plain link works without it, and running a compiler explains the rest.
+		return nil // A link without device code needs no toolkit, and a compile will report the missing compiler.
 	}
 	if err := os.Symlink(whole, staged); !errors.Is(err, fs.ErrExist) {
 		return err

@@ -11,22 +11,22 @@ import (
 	"cuda_configure/go/internal/driver/argv"
 )
 
-// Toolchain is all that one action knows of its tools. Parts that the action does not depend on are empty.
+// Toolchain is everything that an action knows about its tools. Parts that the action does not depend on are empty.
 type Toolchain struct {
 	Adapter
 	Toolkit Toolkit `json:"toolkit"`
 	Kernels Kernels `json:"kernels,omitzero"`
 	Clang   Clang   `json:"clang,omitzero"`
-	// CompilesWhole is set if the device compiler's plans cannot be split.
+	// CompilesWhole is set if compiles cannot be split, because package split does not understand the compiler's steps.
 	CompilesWhole bool `json:"compiles_whole,omitempty"`
 	// Repository is the generated repository's path from where the action runs.
 	Repository string `json:"repository"`
 }
 
-// ToolkitDir returns the directory that holds the virtual root.
+// ToolkitDir returns the directory in which compilers see the toolkit.
 func (t *Toolchain) ToolkitDir() string { return toolkitDirOf(t.Repository) }
 
-// InToolkit returns a path of the virtual root, such as bin/nvcc.
+// InToolkit returns the path of one of the toolkit's files, such as bin/nvcc.
 func (t *Toolchain) InToolkit(below string) string { return path.Join(t.ToolkitDir(), "cuda", below) }
 
 // LibraryDir returns the directory of the target's libraries.
@@ -34,7 +34,7 @@ func (t *Toolchain) LibraryDir() string {
 	return path.Join(t.ToolkitDir(), cmp.Or(t.LibraryRoot, "cuda"), "lib")
 }
 
-// IncludeFlags come last, so that a user's own Thrust is found before the toolkit's.
+// IncludeFlags returns the toolkit's include directories. Callers put them last, so that a user's own Thrust wins.
 func (t *Toolchain) IncludeFlags() []string {
 	return []string{
 		"-isystem", t.InToolkit("include"),
@@ -53,7 +53,7 @@ func (t *Toolchain) KernelDialect() argv.Dialect {
 	return argv.KernelDialectOf(t.IsMSVC(), t.Toolkit.NvccSyntax)
 }
 
-// Variables returns those that the compilers are run with, as NAME=value.
+// Variables returns the compilers' environment variables, as NAME=value.
 func (t *Toolchain) Variables() []string {
 	return slices.Concat(t.Clang.Variables, t.HostCompiler.Environment())
 }
@@ -77,7 +77,7 @@ func (t *Toolchain) Capabilities() []capability.Capability {
 	switch {
 	case !t.UsesClang():
 		return t.Kernels.Capabilities
-	case t.Kernels.Request.Empty(): // A saved configuration may not have it.
+	case t.Kernels.Request.Empty(): // A saved configuration may lack the request.
 		return t.Kernels.ForClang
 	}
 	return t.Kernels.Request.Expand(t.Support().Known(), nil)

@@ -46,7 +46,7 @@ func (c Check) Do() error {
 	}
 	read := append(run.Prerequisites(string(rule)), c.ResponseFiles...)
 	read = append(read, c.OtherInputs...)
-	scratch := path.Dir(c.DependencyFile) + "/" // It has the files that cudacc wrote for the compiler.
+	scratch := path.Dir(c.DependencyFile) + "/" // The files that cudacc wrote there need no declaration.
 	read = slices.DeleteFunc(read, func(file string) bool { return strings.HasPrefix(path.Clean(file), scratch) })
 	used, others := match(read, slices.Concat(declared, c.OtherInputs, []string{c.Source}))
 	if err := c.refuseUndeclared(others); err != nil {
@@ -61,8 +61,8 @@ func (c Check) Do() error {
 	return os.WriteFile(c.UnusedList, []byte(unused.String()), 0o666)
 }
 
-// match returns the declared files that were read, and the other files that were read.
-// A compiler may name a file through links or with them resolved, so names alone do not settle it.
+// match returns the declared files that were read, and the files read that were not declared. It compares files and not
+// only names, since a compiler may resolve symbolic links.
 func match(read, declared []string) (used map[string]bool, others []string) {
 	byName := map[string][]string{}
 	for _, file := range declared {

@@ -1,3 +1,5 @@
+// This file decides whether a file that was read and not declared is an error, or is a system header.
+
 package headers
 
 import (
@@ -13,9 +15,9 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-// System finds the headers that no target declares, because they come with the toolkit or with a compiler.
+// System recognises the headers that no target declares, because they come with the toolkit or with a compiler.
 type System struct {
-	// toolkitDirs are include directories of links, which a compiler may have resolved.
+	// toolkitDirs are the toolkit's include directories. They hold symbolic links, which a compiler may have resolved.
 	toolkitDirs []string
 	compilers   []probe.Compiler
 }
@@ -32,7 +34,7 @@ func SystemOf(tools *config.Toolchain, r *request.Request, hostProgram string) S
 		toolkitDirs: []string{tools.InToolkit("include"), tools.ToolkitDir() + "/fallback"},
 		compilers:   []probe.Compiler{{Path: tools.HostCompiler.Path, Flags: flags}},
 	}
-	if tools.UsesClang() { // It may not be the C++ toolchain's, which then does not list its directories.
+	if tools.UsesClang() { // This clang may not be the C++ toolchain's, and so has directories of its own.
 		target := argv.SplitGcc("--target=" + tools.HostCompiler.Triple)
 		system.compilers = slices.Insert(system.compilers, 0, probe.Compiler{Path: tools.Clang.Path, Flags: target})
 	}
@@ -51,7 +53,7 @@ func (s System) isInToolkit(file string) bool {
 	return false
 }
 
-// without returns the other files. It asks a compiler for its directories only while some are left.
+// without returns the files that are not system headers. It runs a compiler only while some files are left.
 func (s System) without(files []string) []string {
 	files = slices.DeleteFunc(files, s.isInToolkit)
 	for _, compiler := range s.compilers {
@@ -61,7 +63,7 @@ func (s System) without(files []string) []string {
 		if len(files) == 0 {
 			break
 		}
-		// A sanitizer reads lists from clang's own directory. gcc has none, and fails.
+		// Sanitizers read their ignore lists from clang's resource directory. gcc has no such directory.
 		if dir, err := compiler.ResourceDir(); err == nil && dir != "" {
 			files = outside(files, []string{dir}, resolved)
 		}
@@ -77,7 +79,7 @@ func resolved(name string) string {
 	return filepath.ToSlash(absolute)
 }
 
-// outside returns the files that are neither among some places nor below them, once all are spelt by one function.
+// outside returns the files that are neither one of places nor below one. spell normalises the paths on both sides.
 func outside(files, places []string, spell func(string) string) []string {
 	if len(files) == 0 {
 		return nil
@@ -99,7 +101,7 @@ func outside(files, places []string, spell func(string) string) []string {
 	})
 }
 
-// refuseUndeclared lets pass what is the system's, the toolkit's or the C++ toolchain's.
+// refuseUndeclared fails unless every file belongs to the system, the toolkit or the C++ toolchain.
 func (c Check) refuseUndeclared(files []string) error {
 	if len(files) == 0 {
 		return nil

@@ -1,3 +1,5 @@
+// This file chooses the GPU architectures of a device link.
+
 package link
 
 import (
@@ -35,6 +37,7 @@ func (input relocatable) architectures() []capability.Arch {
 // compatibility reports whether machine code for one architecture can be linked for another.
 type compatibility func(built, wanted capability.Arch) bool
 
+// canLinkFor reports whether each module of the input has code that can be linked for an architecture.
 func (input relocatable) canLinkFor(arch capability.Arch, links compatibility) bool {
 	serves := func(image binfile.Image) bool {
 		own := capability.Capability{Arch: archOf(image), PTX: image.Kind != binfile.MachineCode}
@@ -49,21 +52,21 @@ func (input relocatable) canLinkFor(arch capability.Arch, links compatibility) b
 	return true
 }
 
-// commonArchitectures returns those that the program's own code was compiled for and that every module can serve.
-// It also says whether any input is for link-time optimisation.
+// commonArchitectures returns the architectures to link for: each one that the user's code was compiled for, and that
+// every module has usable code for. It also reports whether any input is for link-time optimisation.
 func commonArchitectures(
 	inputs []relocatable, supported []capability.Arch, links compatibility,
 ) ([]capability.Arch, bool, error) {
 	var wanted, common, dropped []capability.Arch
 	var summary []string
 	lto := false
-	allOfToolkit := !slices.ContainsFunc(inputs, func(input relocatable) bool { return !input.ofToolkit })
+	allFromToolkit := !slices.ContainsFunc(inputs, func(input relocatable) bool { return !input.inToolkit })
 	for _, input := range inputs {
 		own := input.architectures()
 		summary = append(summary, input.title()+": "+strings.Join(capability.Names(own), " "))
 		lto = lto || slices.ContainsFunc(input.images(), func(i binfile.Image) bool { return i.Kind == binfile.LTO })
 		// NVIDIA's static libraries have every architecture, which says nothing of what the user wants.
-		if !input.ofToolkit || allOfToolkit {
+		if !input.inToolkit || allFromToolkit {
 			wanted = append(wanted, own...)
 		}
 	}

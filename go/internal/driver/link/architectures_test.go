@@ -20,7 +20,7 @@ func input(file, images string) relocatable {
 		}
 		module.Images = append(module.Images, image)
 	}
-	return relocatable{file: file, modules: []binfile.Module{module}, ofToolkit: file == "libcufft_static.a"}
+	return relocatable{file: file, modules: []binfile.Module{module}, inToolkit: file == "libcufft_static.a"}
 }
 
 func TestTheDeviceLinkIsForWhatEveryInputCanServe(t *testing.T) {

@@ -1,3 +1,5 @@
+// This file builds the `nvcc -dlink` command, and checks its result.
+
 package link
 
 import (
@@ -15,7 +17,7 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// Object returns the file that a job of Device makes. It lasts as long as the job's scratch directory.
+// Object returns the path of the object that a job of Device or CompileGenerated makes in its scratch directory.
 func Object(job *run.Job) string { return job.Scratch + "/device_link.o" }
 
 // DeviceToOutput is Device for the action device-link. Bazel's analysis cannot know whether the files have relocatable
@@ -32,8 +34,8 @@ func DeviceToOutput(tools *config.Toolchain, r *request.Request, files, linkopts
 	return job, nil
 }
 
-// Device returns the job that links the relocatable device code in some files, or nil if there is none.
-// The request has the flags of a compile or a host link, and linkopts are those that were written for the device link.
+// Device returns the job that links the relocatable device code in the files, or nil if they have none. The request has
+// the flags of a compile or a host link, and linkopts are the target's device_linkopts.
 func Device(tools *config.Toolchain, r *request.Request, files []string, linkopts ...string) (*run.Job, error) {
 	own, err := readLinkopts(tools, linkopts)
 	if err != nil {
@@ -44,7 +46,7 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 		return nil, err
 	}
 	// nvcc links the code, whichever compiler made it.
-	archs, lto, err := commonArchitectures(inputs, tools.Toolkit.Support.Known(), askNvlink(tools))
+	archs, lto, err := commonArchitectures(inputs, tools.Toolkit.Support.Known(), nvlinkCompatibility(tools))
 	if err != nil {
 		return nil, err
 	}
@@ -60,17 +62,17 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 	if err != nil {
 		return nil, err
 	}
-	nvcc.PassToHost(job, slices.Concat(forHost, keepToOneBinary(job, runtime, inputs), tools.IncludeFlags()))
+	nvcc.PassToHost(job, slices.Concat(forHost, localBindingFlags(job, runtime, inputs), tools.IncludeFlags()))
 	names, err := addInputs(job, inputs)
 	job.Filter, job.Reword = strings.NewReplacer(names...).Replace, ptxas.Readable
 	job.Then(allModulesLinked{Object(job), inputs})
 	return job, err
 }
 
-// keepToOneBinary returns flags for the link's host code. That code registers kernels only once each of its modules has
-// called it, and a shared library of the same process may have a copy of a module. So a module must not call that
-// library's function, and the linker must not take that library's module in place of an archive's.
-func keepToOneBinary(job *run.Job, runtime []binfile.Module, inputs []relocatable) []string {
+// localBindingFlags returns flags for the host code that the device link generates. That code registers kernels only
+// after each module has called it. A shared library in the same process may hold a copy of a module, so the flags bind
+// both the registration functions and the modules within this binary.
+func localBindingFlags(job *run.Job, runtime []binfile.Module, inputs []relocatable) []string {
 	modules := runtime
 	for _, input := range inputs {
 		modules = append(modules, input.modules...)
@@ -83,29 +85,30 @@ func keepToOneBinary(job *run.Job, runtime []binfile.Module, inputs []relocatabl
 	return []string{"-fvisibility=protected", "-include", job.File(".h", header+"#endif\n")}
 }
 
-// addInputs gives each input a plain name, with the ending by which nvlink knows its kind.
+// addInputs links each input into the scratch directory, under a shell-safe name whose extension tells nvlink its kind.
+// It returns pairs of that name and the real one, for rewriting nvlink's messages.
 func addInputs(job *run.Job, inputs []relocatable) (names []string, err error) {
 	for i, input := range inputs {
-		standIn := strconv.Itoa(i) + ".o"
+		safeName := strconv.Itoa(i) + ".o"
 		if input.isArchive() {
-			standIn = strconv.Itoa(i) + ".a"
+			safeName = strconv.Itoa(i) + ".a"
 		}
 		if input.member == nil {
-			standIn = job.Link(standIn, input.file)
+			safeName = job.Link(safeName, input.file)
 		} else {
 			content, err := input.readMember()
 			if err != nil {
 				return nil, err
 			}
-			standIn = job.File(".member.o", content)
+			safeName = job.File(".member.o", content)
 		}
-		job.Add(standIn)
-		names = append(names, standIn, input.title())
+		job.Add(safeName)
+		names = append(names, safeName, input.title())
 	}
 	return names, nil
 }
 
-// allModulesLinked checks the result, since nvlink says nothing of a module that it passes over.
+// allModulesLinked is a step that fails if the linked object lacks a module. nvlink skips modules silently.
 type allModulesLinked struct {
 	object string
 	inputs []relocatable
@@ -118,7 +121,7 @@ func (a allModulesLinked) Do() error {
 	}
 	for _, input := range a.inputs {
 		isMissing := func(module binfile.Module) bool { return !slices.Contains(result.Linked, module.ID) }
-		if !input.ofToolkit && slices.ContainsFunc(input.modules, isMissing) {
+		if !input.inToolkit && slices.ContainsFunc(input.modules, isMissing) {
 			return diag.New(diag.DeviceLinkFailed, "nvlink left out device code of %s.", input.title()).
 				Because("It reads only the first module of an object that `ld -r` made of several.").
 				WithFix("Link the objects that it was made of, or an archive of them.")
@@ -127,7 +130,7 @@ func (a allModulesLinked) Do() error {
 	return nil
 }
 
-// glueFlags are those of a compile of generated host code.
-func glueFlags(r *request.Request) []string {
+// generatedCodeFlags returns the flags with which to compile generated host code.
+func generatedCodeFlags(r *request.Request) []string {
 	return append([]string{"-fPIC"}, argv.Flatten(r.Select(argv.Option.DescribesTarget))...)
 }

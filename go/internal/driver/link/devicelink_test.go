@@ -15,7 +15,7 @@ import (
 	"cuda_configure/go/internal/fixture"
 )
 
-// enterEmptyDirectory returns the tools of an action that runs there.
+// enterEmptyDirectory changes to a new directory, and returns the tools of an action that runs there.
 func enterEmptyDirectory(t *testing.T) *config.Toolchain {
 	t.Chdir(t.TempDir())
 	return &config.Toolchain{

@@ -1,3 +1,5 @@
+// This file chooses the flags of a device link.
+
 package link
 
 import (
@@ -10,7 +12,7 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// readLinkopts sorts the flags that were written for a device link, and refuses those that nvcc does not have.
+// readLinkopts parses a target's device_linkopts, and refuses the flags that nvcc does not have.
 func readLinkopts(tools *config.Toolchain, linkopts []string) (*request.Request, error) {
 	own, err := request.Parse(tools.KernelDialect(), linkopts)
 	if err != nil {
@@ -32,8 +34,8 @@ func readLinkopts(tools *config.Toolchain, linkopts []string) (*request.Request,
 	return own, nil
 }
 
-// addFlags gives nvcc all of the device link's own flags, and those of a compile or a host link that have an effect
-// here. It returns the flags for the host compiler.
+// addFlags gives nvcc all of device_linkopts, which own holds, and the flags of r that affect a device link. It returns
+// the flags for the host compiler.
 func addFlags(job *run.Job, tools *config.Toolchain, r, own *request.Request) ([]string, error) {
 	if r.DeviceDebug || own.DeviceDebug {
 		job.Add("-G")
@@ -45,7 +47,7 @@ func addFlags(job *run.Job, tools *config.Toolchain, r, own *request.Request) ([
 		return !option.ReachesDeviceLink()
 	})
 	flags = append(flags, own.DeviceFlags...)
-	forHost := glueFlags(r)
+	forHost := generatedCodeFlags(r)
 	for _, option := range own.HostFlags {
 		if option.ForHost {
 			forHost = append(forHost, option.Words...)

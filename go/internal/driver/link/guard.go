@@ -1,3 +1,5 @@
+// This file makes a forgotten device link fail the host link with a readable error.
+
 package link
 
 import (
@@ -11,13 +13,14 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// missingLink is a function that nothing defines. A linker that is not ours can show no message but a symbol's name.
+// missingLink is a function that nothing defines. Its name is the error message, since cudacc does not run the host
+// link of the user's own C++ toolchain.
 const missingLink = "device_link_missing__depend_on_rdc_libraries_through_cuda_device_link"
 
-// Guard returns the job that makes an archive for the end of a link. It defines what a device link of the objects would
-// define, so a linker takes it only if there was none, and then stops at missingLink.
+// Guard returns the job that makes an archive to put at the end of a host link. The archive defines the symbols that a
+// device link of the objects would. The linker uses it only if there was no device link, and then fails at missingLink.
 func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.Job, error) {
-	// Hidden, so that a shared library cannot leave it undefined either.
+	// The symbol is hidden, so that the link of a shared library fails too.
 	source := `extern "C" __attribute__((visibility("hidden"))) void ` + missingLink + "();\n"
 	inputs, _, err := findRelocatable(objects, tools.LibraryDir())
 	if err != nil {
@@ -39,15 +42,15 @@ func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.
 	return job, nil
 }
 
-// CompileGenerated returns the job that compiles generated C++ to its Object.
+// CompileGenerated returns the job that compiles C++ text with the host compiler, into Object(job).
 func CompileGenerated(tools *config.Toolchain, r *request.Request, source string) *run.Job {
 	job := run.NewJob(tools.HostCompiler.Path, r.Output)
-	job.AddForGcc(glueFlags(r))
+	job.AddForGcc(generatedCodeFlags(r))
 	job.Add("-w", "-c", job.File(".cc", source), "-o", Object(job))
 	return job
 }
 
-// archive puts one object into an archive. A C++ toolchain's own archiver may not take GNU's flags.
+// archive is a step that writes one object as a static library. A C++ toolchain's archiver may not take GNU's flags.
 type archive struct {
 	object  string
 	symbols []string
@@ -66,7 +69,7 @@ func (a archive) Do() error {
 	return os.WriteFile(a.output, content, 0o666)
 }
 
-// index is GNU's table of symbols: their count, the offset of each one's member, and their names.
+// index returns the archive's symbol table in GNU's format: the count, each symbol's member offset, and the names.
 func (a archive) index(objectAt int) []byte {
 	table := binary.BigEndian.AppendUint32(nil, uint32(len(a.symbols)))
 	for range a.symbols {

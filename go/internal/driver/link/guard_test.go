@@ -39,7 +39,7 @@ func TestBinutilsReadTheGuard(t *testing.T) {
 	}
 }
 
-func TestTheGuardSpeaksOnlyIfTheDeviceLinkIsMissing(t *testing.T) {
+func TestTheGuardFailsALinkOnlyIfTheDeviceLinkIsMissing(t *testing.T) {
 	tools := enterEmptyDirectory(t)
 	fixture.Compile(t, "main.o", `extern "C" int k(); int main() { return k(); }`)
 	fixture.Compile(t, "unrelated.o", "int main() {}")
@@ -66,7 +66,7 @@ func TestAGuardOfNoDeviceCodeLinks(t *testing.T) {
 	fixture.Lacks(t, "the symbols", fixture.Run(t, "nm guard.a"), missingLink)
 }
 
-func TestGlueGetsOnlyTheFlagsThatDescribeTheTarget(t *testing.T) {
+func TestGeneratedCodeGetsOnlyTheFlagsThatDescribeTheTarget(t *testing.T) {
 	tools := enterEmptyDirectory(t)
 	r := requestOf(t, "--sysroot=root -Werror -include x.h --target=aarch64-linux-gnu -flto --coverage -B bin -o out")
 	const want = "/bin/cc -fPIC --sysroot=root --target=aarch64-linux-gnu -B bin " +

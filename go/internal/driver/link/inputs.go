@@ -1,3 +1,5 @@
+// This file finds the files that a host link reads, by following the linker's own search for libraries.
+
 package link
 
 import (
@@ -13,7 +15,7 @@ import (
 
 func isFullyStatic(r *request.Request) bool { return r.Has("-static", "-static-pie") }
 
-// staticInputs returns the files whose code a link puts into its output.
+// staticInputs returns the objects and archives of a link.
 func staticInputs(r *request.Request) []string {
 	return slices.DeleteFunc(linkedFiles(r), func(file string) bool { return !isObjectOrArchive(file) })
 }
@@ -27,6 +29,7 @@ func linkedFiles(r *request.Request) []string {
 			dirs = append(dirs, option.Value)
 		}
 	}
+	// The linker's -Bstatic state, as a stack for --push-state and --pop-state.
 	onlyStatic := []bool{isFullyStatic(r)}
 	for _, option := range options {
 		last := len(onlyStatic) - 1

@@ -1,3 +1,5 @@
+// This file corrects the flags of CUDA's libraries in a host link.
+
 package link
 
 import (
@@ -12,8 +14,8 @@ import (
 	"cuda_configure/go/internal/driver/request"
 )
 
-// resolveBareNames makes a -lcudnn in linkopts mean the cuDNN that the target depends on.
-// The linker would find none, since only sonames are staged, or that of another install.
+// resolveBareNames makes a flag such as -lcudnn in linkopts mean the library that the target depends on. Bazel stages
+// only libcudnn.so.9, so the linker would find no libcudnn.so, or that of another install.
 func resolveBareNames(r *request.Request) {
 	linksCuda := slices.ContainsFunc(r.HostFlags, func(option argv.Option) bool {
 		return option.Is("-L") && path.Base(option.Value) == SolibDir
@@ -40,7 +42,7 @@ func isSharedRuntime(option argv.Option) bool {
 		option.IsInput() && strings.HasPrefix(path.Base(option.Value), "libcudart.so")
 }
 
-// staticRuntimeAsShared is the library that Bazel links in place of the archive when it links dynamically.
+// staticRuntimeAsShared is the shared library that Bazel's dynamic mode links in place of libcudart_static.a.
 const staticRuntimeAsShared = "static_cuda_runtime"
 
 func isStaticRuntime(option argv.Option) bool {
@@ -71,8 +73,8 @@ func preferStaticRuntime(r *request.Request) error {
 	return nil
 }
 
-// allowUnlistedLibraries lets a program link a shared library whose CUDA libraries are not part of this link, as with
-// one in `srcs`. gold and lld do that unasked, and GNU ld would look for them.
+// allowUnlistedLibraries lets a program link a shared library that needs CUDA libraries which are not in this link, as
+// a prebuilt one in srcs may. gold and lld allow that by default, but GNU ld would search for the libraries.
 func allowUnlistedLibraries(r *request.Request) {
 	if r.Has("-shared") {
 		return
@@ -84,7 +86,7 @@ func allowUnlistedLibraries(r *request.Request) {
 			continue
 		}
 		if !binfile.IsObjectOrArchive(file) {
-			shared, _ := binfile.ReadELF(file) // A linker script has no facts.
+			shared, _ := binfile.ReadELF(file) // A linker script gives an empty result.
 			listed, needed = append(listed, shared.Soname), append(needed, shared.Needed...)
 		}
 		file.Close()

@@ -1,4 +1,5 @@
-// Package link links relocatable device code, for our rules and inside the links of our C++ toolchain.
+// Package link runs device links, which link relocatable device code. Under the generated C++ toolchain it also runs
+// host links, with a device link before them where one is needed.
 package link
 
 import (
@@ -46,7 +47,7 @@ func Program(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	return []*run.Job{deviceLink, hostLink}, nil
 }
 
-// addDeviceRuntime puts it before the CUDA runtime, which it needs.
+// addDeviceRuntime adds libcudadevrt.a to a host link, before the CUDA runtime that it depends on.
 func addDeviceRuntime(tools *config.Toolchain, r *request.Request) {
 	archive := tools.LibraryDir() + "/" + deviceRuntime
 	if !config.Exists(archive) {

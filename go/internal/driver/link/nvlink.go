@@ -1,3 +1,5 @@
+// This file asks the toolkit's nvlink what it supports.
+
 package link
 
 import (
@@ -15,9 +17,10 @@ import (
 // emptyKernel is in the oldest PTX that can be relocatable, which every ptxas compiles for every architecture.
 const emptyKernel = ".version 3.1\n.target sm_30\n.address_size 64\n.visible .entry k() { ret; }\n"
 
-// askNvlink tries each pair on a bare cubin, which nvlink refuses. From an object or archive it would drop the code, as
-// it does with sm_80's in a link for sm_87, and succeed.
-func askNvlink(tools *config.Toolchain) compatibility {
+// nvlinkCompatibility finds out which architectures are compatible by linking a small cubin for each pair. nvlink
+// refuses an incompatible cubin, but silently drops incompatible code from an object or archive, such as sm_80 for
+// sm_87.
+func nvlinkCompatibility(tools *config.Toolchain) compatibility {
 	answers := map[[2]capability.Arch]bool{}
 	return func(built, wanted capability.Arch) bool {
 		pair := [2]capability.Arch{built, wanted}
@@ -28,14 +31,14 @@ func askNvlink(tools *config.Toolchain) compatibility {
 	}
 }
 
-// keepEveryKernel returns the flags that stop nvlink from removing what the host code of its inputs does not name. That
-// may be named elsewhere: by a source without relocatable code, or by the user of a shared library.
+// keepEveryKernel returns the flags that stop nvlink from removing kernels which its inputs' host code does not launch.
+// A source without relocatable code, or the user of a shared library, may launch them.
 func keepEveryKernel(tools *config.Toolchain, flags []argv.DeviceOption) []string {
 	const keep, remove = "--ignore-host-info", "-use-host-info"
 	isChosen := func(option argv.DeviceOption) bool {
 		return strings.Contains(option.Value, keep[1:]) || strings.Contains(option.Value, remove)
 	}
-	help, _ := exec.Command(tools.InToolkit("bin/nvlink"), "--help").Output() // An old one removes nothing.
+	help, _ := exec.Command(tools.InToolkit("bin/nvlink"), "--help").Output() // Old releases remove nothing.
 	if slices.ContainsFunc(flags, isChosen) || !strings.Contains(string(help), keep) {
 		return nil
 	}

@@ -1,3 +1,5 @@
+// This file finds the relocatable device code in a link's inputs. A module is the device code of one source.
+
 package link
 
 import (
@@ -18,11 +20,11 @@ import (
 // relocatable is an input of a link whose device code still needs a device link.
 type relocatable struct {
 	file string
-	// member is set if only that object of an archive needs one.
+	// member is set if only one object of an archive needs the device link.
 	member  *binfile.Member
 	modules []binfile.Module
-	// ofToolkit is set for one of NVIDIA's libraries.
-	ofToolkit bool
+	// inToolkit is set for one of NVIDIA's libraries.
+	inToolkit bool
 }
 
 func (input relocatable) isArchive() bool {
@@ -59,20 +61,21 @@ func readDeviceCode(name string) (binfile.DeviceCode, error) {
 	return code, nil
 }
 
-// findRelocatable returns each module that needs a link once, as a host linker takes it once.
+// findRelocatable returns the inputs that need a device link, with each module only once, as a host linker takes it. If
+// any file has relocatable code, it also returns the modules of the device runtime in libraryDir.
 func findRelocatable(files []string, libraryDir string) (needed []relocatable, runtime []binfile.Module, err error) {
 	inputs, linked, err := readInputs(files)
 	if err != nil || len(inputs) == 0 {
 		return nil, nil, err
 	}
-	// A prebuilt library, or a cuda_device_link, has had its device link already. nvcc adds the device runtime itself.
+	// Skip the modules that a prebuilt library or a cuda_device_link has linked, and the runtime, which nvcc adds.
 	runtime = modulesIn(path.Join(libraryDir, deviceRuntime))
 	done := map[string]bool{}
 	for _, id := range slices.Concat(linked, moduleIDs(runtime)) {
 		done[id] = true
 	}
 	for _, input := range inputs {
-		input.ofToolkit = input.isArchive() && isCopyOf(input, path.Join(libraryDir, path.Base(input.file)))
+		input.inToolkit = input.isArchive() && isCopyOf(input, path.Join(libraryDir, path.Base(input.file)))
 		var left []binfile.Module
 		for _, module := range input.modules {
 			if !done[module.ID] {
@@ -85,7 +88,8 @@ func findRelocatable(files []string, libraryDir string) (needed []relocatable, r
 	return needed, runtime, nil
 }
 
-// RefuseRelocatable fails if one of the objects, which are linked as part of a shared library, needs a device link.
+// RefuseRelocatable fails if one of the objects needs a device link. The objects belong to libraries that the program
+// links as shared libraries, which the program's device link cannot serve.
 func RefuseRelocatable(tools *config.Toolchain, objects []string) error {
 	inputs, _, err := findRelocatable(objects, tools.LibraryDir())
 	if err != nil || len(inputs) == 0 {
@@ -96,7 +100,7 @@ func RefuseRelocatable(tools *config.Toolchain, objects []string) error {
 		WithFix("Set rdc = True or linkstatic = True on that library.")
 }
 
-// readInputs returns the files that have relocatable code, and the modules that one of the files has linked.
+// readInputs returns the files that have relocatable code, and the IDs of the modules that are already device-linked.
 func readInputs(files []string) (inputs []relocatable, linked []string, err error) {
 	seen := map[string]bool{}
 	for len(files) > 0 {
@@ -108,7 +112,7 @@ func readInputs(files []string) (inputs []relocatable, linked []string, err erro
 		seen[name] = true
 		code, err := readDeviceCode(name)
 		if errors.Is(err, fs.ErrNotExist) {
-			continue // The host linker will say so.
+			continue // The host linker reports a missing file.
 		}
 		if err != nil {
 			return nil, nil, err
@@ -122,7 +126,8 @@ func readInputs(files []string) (inputs []relocatable, linked []string, err erro
 	return inputs, linked, nil
 }
 
-// membersOfThin looks beside the archive, and else beside the file that it is a link to.
+// membersOfThin returns the paths of a thin archive's members. They are relative to the archive or, if the archive is a
+// symbolic link, perhaps to its target.
 func membersOfThin(archive string, names []string) []string {
 	var files []string
 	for _, name := range names {
@@ -146,7 +151,7 @@ func moduleIDs(modules []binfile.Module) []string {
 	return ids
 }
 
-// modulesIn returns none for a file that cannot be read.
+// modulesIn returns a file's relocatable modules, or none if the file cannot be read.
 func modulesIn(file string) []binfile.Module {
 	code, _ := readDeviceCode(file)
 	return code.Modules
@@ -156,7 +161,7 @@ func isCopyOf(input relocatable, file string) bool {
 	return slices.Equal(moduleIDs(input.modules), moduleIDs(modulesIn(file)))
 }
 
-// narrowedTo returns the input, or the members of it, that hold some of its modules.
+// narrowedTo returns the parts of the input that hold the given modules: the whole input, or some archive members.
 func (input relocatable) narrowedTo(modules []binfile.Module) []relocatable {
 	if len(modules) == 0 {
 		return nil
@@ -171,7 +176,7 @@ func (input relocatable) narrowedTo(modules []binfile.Module) []relocatable {
 			members[last].modules = append(members[last].modules, module)
 			continue
 		}
-		members = append(members, relocatable{input.file, &module.Member, []binfile.Module{module}, input.ofToolkit})
+		members = append(members, relocatable{input.file, &module.Member, []binfile.Module{module}, input.inToolkit})
 	}
 	return members
 }

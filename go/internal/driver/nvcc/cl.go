@@ -1,3 +1,5 @@
+// This file handles cl.exe as nvcc's host compiler.
+
 package nvcc
 
 import (
@@ -10,14 +12,14 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// addClSide passes on the flags of cl.exe.
-func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
+// addClFlags adds the host compiler's flags to an nvcc job, where that compiler is cl.exe.
+func addClFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
 	if c.Relocatable {
 		return request.Refuse("rdc", "cudacc has no device link for Windows.").
 			WithFix("Keep each kernel and the device functions that it calls in one source.")
 	}
 	if tools.NvccHas("--use-local-env") {
-		job.Add("--use-local-env") // Or nvcc would run vcvars64.bat, over the toolchain's variables.
+		job.Add("--use-local-env") // Otherwise nvcc runs vcvars64.bat, which overrides the toolchain's variables.
 	}
 	var forHost []string
 	standard, runtime := "", ""
@@ -27,9 +29,9 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 			job.Add("-include", job.IncludeWrapper(".h", option.Value))
 		case option.Begins("-std:", "-std="):
 			standard = option.Name[len("-std:"):]
-		case option.Is("-E"): // It is nvcc's phase.
+		case option.Is("-E"): // addPhase gives this to nvcc.
 		case option.Is("-MDd", "-MTd", "-MD", "-MT"):
-			runtime = option.Name // In sight of nvcc, which otherwise adds its own choice.
+			runtime = option.Name // Kept out of the response file: nvcc adds its own choice unless it sees one.
 		case option.Is("-showIncludes"):
 			job.Filter = includeFilter{[]string{tools.ToolkitDir(), job.Scratch}, c.Dependencies.Extra}.Apply
 			job.MessagesOnStdout = true
@@ -53,40 +55,42 @@ func addClSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error 
 	return nil
 }
 
-// includeFilter keeps each header that /showIncludes lists once.
+// includeFilter edits the output of /showIncludes, from which Bazel learns the headers that a compile read. It lists
+// each header once, although nvcc runs cl.exe several times.
 type includeFilter struct {
-	// hiddenDirs hold files that Bazel would take for undeclared ones: the toolkit's, and nvcc's intermediate ones.
+	// hiddenDirs are left out, since Bazel would call their files undeclared: the toolkit, and the scratch directory.
 	hiddenDirs []string
-	// further are files that cudacc read itself.
-	further []string
+	// extra are added to the list. They are files that cudacc read itself.
+	extra []string
 }
 
 const includeNote = "Note: including file:"
 
 func (f includeFilter) Apply(output string) string {
 	var kept strings.Builder
-	for _, file := range f.further {
+	for _, file := range f.extra {
 		kept.WriteString(includeNote + " " + file + "\r\n")
 	}
 	seen, localNote := map[string]bool{}, f.noteIn(output)
 	for line := range strings.Lines(output) {
 		text, isInclude := strings.CutPrefix(line, localNote)
 		name := normalPath(text)
-		// cl.exe names each file that it reads.
+		// cl.exe also prints the name of each source that it compiles.
 		isSourceName := !isInclude && !strings.Contains(name, " ") && argv.HasAnySuffix(name, ".cu", ".cc", ".cpp")
 		if isSourceName || isInclude && (seen[name] || f.hides(name)) {
 			continue
 		}
 		seen[name] = true
 		if isInclude {
-			line = includeNote + text // Bazel knows only some languages.
+			line = includeNote + text // In English, since Bazel recognises only some languages.
 		}
 		kept.WriteString(line)
 	}
 	return kept.String()
 }
 
-// noteIn returns how cl.exe starts such a line in its own language. nvcc includes cuda_runtime.h in every source.
+// noteIn returns includeNote in the language of this cl.exe. It looks for the line of cuda_runtime.h, which nvcc
+// includes in every source.
 func (f includeFilter) noteIn(output string) string {
 	for line := range strings.Lines(output) {
 		end := strings.LastIndex(line, ": ") + 1

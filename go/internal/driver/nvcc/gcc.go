@@ -1,3 +1,5 @@
+// This file handles gcc or clang as nvcc's host compiler.
+
 package nvcc
 
 import (
@@ -12,14 +14,15 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// addGccSide passes on the flags of a gcc or clang host.
-func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
+// addGccFlags adds the host compiler's flags to an nvcc job, where that compiler is gcc or clang.
+func addGccFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
 	forHost := addMacros(job, c.HostFlags) // First, since the headers of -imacros may test them.
 	for _, option := range c.HostFlags {
 		switch {
 		case option.Is("-D", "-U", "-E") || option.Begins("-std="): // These are added elsewhere.
 		case option.Is("-include"):
-			// Not for the host: it would include the file again in the code that nvcc has preprocessed.
+			// This goes to nvcc. The host compiler would include the file again, into code that is already
+			// preprocessed.
 			header := option.Value
 			if !run.IsShellSafe(header) {
 				header = job.IncludeWrapper(".h", header)
@@ -27,7 +30,7 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 			job.Add("-include", header)
 		case option.IsSharedWithNvcc():
 			job.Add(option.Name)
-			if option.Is("-Wreorder") { // nvcc keeps this one to itself.
+			if option.Is("-Wreorder") { // nvcc does not forward this one.
 				forHost = append(forHost, option.Name)
 			}
 		case option.Is("-imacros"):
@@ -56,8 +59,8 @@ func addGccSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 	return nil
 }
 
-// refuseDisagreement stops a flag by which host and device code would read one source in two ways.
-func refuseDisagreement(c *request.Compile) error {
+// refuseHostDeviceMismatch refuses a flag under which host and device code would read the source differently.
+func refuseHostDeviceMismatch(c *request.Compile) error {
 	option, changes := argv.HostDeviceMismatch(c.HostFlags)
 	if changes == "" {
 		return nil
@@ -66,8 +69,8 @@ func refuseDisagreement(c *request.Compile) error {
 		WithFix("Remove it from this target, and move the code that needs it to a cc_library.")
 }
 
-// withoutHostLTO keeps objects as machine code. Each has assembly with the same label, which would clash once a linker
-// merged them, and a device link reads their sections.
+// withoutHostLTO removes -flto, so that nvcc's objects hold machine code. Each has inline assembly with the same label,
+// which would clash under link-time optimisation, and the device link must be able to read their sections.
 func withoutHostLTO(c *request.Compile) error {
 	if slices.ContainsFunc(c.HostFlags, argv.Option.AsksForThinLinkBitcode) {
 		return nil
@@ -85,21 +88,21 @@ func withoutHostLTO(c *request.Compile) error {
 	return nil
 }
 
-// collectDependencies merges the lists that nvcc's preprocessor runs leave in the scratch directory, and returns the
-// host compiler's flags for that. Unlike nvcc's own -MD, this works in every release.
+// collectDependencies has the job merge the dependency files of nvcc's preprocessor runs, and returns the host
+// compiler's flags that write them. Unlike nvcc's own -MD, this works in every CUDA release.
 func collectDependencies(job *run.Job, tools *config.Toolchain, c *request.Compile) []string {
 	flags := []string{c.DependencyFlag}
-	if c.Has("-E") { // Its one run writes straight to the output.
+	if c.Has("-E") { // The one preprocessor run would put its dependency file beside the output.
 		flags = append(flags, "-MF", job.Scratch+"/only.cpp1.d")
 	} else if !c.Has("-S") {
-		// The last run of the host compiler leaves a list of intermediate files beside the output.
+		// The host compiler's last run leaves a dependency file of intermediate files beside the output.
 		job.Then(run.Restore(c.UsualDependencyPath()))
 	}
 	c.MergeDependencies(job, tools, "*.cpp[0-9].d")
 	return flags
 }
 
-// firstCudaWith has the release that brought each standard.
+// firstCudaWith has the first CUDA release that supports each C++ standard.
 var firstCudaWith = map[string]string{"c++14": "9.0", "c++17": "11.0", "c++20": "12.0", "c++23": "13.3"}
 
 func addStandard(job *run.Job, tools *config.Toolchain, standard string) error {
@@ -124,8 +127,8 @@ func addStandard(job *run.Job, tools *config.Toolchain, standard string) error {
 var isoName = strings.NewReplacer(
 	"gnu++", "c++", "98", "03", "0x", "11", "1y", "14", "1z", "17", "2a", "20", "2b", "23", "2c", "26").Replace
 
-// PassToHost hands arguments to the host compiler. nvcc splits them at commas and runs them
-// through a shell, so all but plain ones travel in response files.
+// PassToHost forwards arguments through nvcc to the host compiler. nvcc splits them at commas and runs them through a
+// shell, so those that are not shell-safe go into response files.
 func PassToHost(job *run.Job, args []string) {
 	respond := func(args []string) string { return "@" + job.File(".rsp", argv.GccResponse(args)) }
 	if argv.TotalLength(args) > run.MaxCommandLength {

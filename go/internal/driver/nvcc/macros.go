@@ -1,3 +1,5 @@
+// This file passes -D and -U through nvcc, with the results that they have under gcc.
+
 package nvcc
 
 import (
@@ -9,13 +11,13 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// addMacros applies -D and -U to the source, and not again to the code that nvcc makes of it. It returns the host
-// compiler's share of the flags.
+// addMacros applies -D and -U to the source, but not again to the host code that nvcc generates from it. It returns the
+// flags that must go to the host compiler.
 func addMacros(job *run.Job, options []argv.Option) (forHost []string) {
 	var header strings.Builder
 	for _, macro := range finalMacros(options) {
 		if macro.wasUndefined {
-			forHost = append(forHost, "-U"+macro.name) // These come before nvcc's own -D.
+			forHost = append(forHost, "-U"+macro.name) // The host compiler sees these before nvcc's own -D.
 		}
 		switch {
 		case macro.definition == "":
@@ -28,17 +30,18 @@ func addMacros(job *run.Job, options []argv.Option) (forHost []string) {
 	if header.Len() == 0 {
 		return forHost
 	}
-	// nvcc would hand these to a shell.
+	// These definitions go into a header, since nvcc would pass them through a shell.
 	return append(forHost, macrosOfSource(job, "#pragma GCC system_header\n"+header.String())...)
 }
 
-// macrosOfSource returns the host compiler's flags for some directives. nvcc defines __CUDACC__ only while it reads
-// the source, so they do not apply again to the code that it makes.
+// macrosOfSource returns the host compiler's flags that apply preprocessor directives to the source alone. nvcc defines
+// __CUDACC__ while it preprocesses the source, and not for the host code that it generates.
 func macrosOfSource(job *run.Job, directives string) []string {
 	return []string{"-imacros", job.File(".h", "#ifdef __CUDACC__\n"+directives+"#endif\n")}
 }
 
-// directive does what -D does, which reads one line. The comment keeps a last backslash from joining the next.
+// directive returns the #define for the value of a -D. Like -D, it reads only the first line. The empty comment keeps a
+// trailing backslash from joining the next line.
 func directive(definition string) string {
 	line, _, _ := strings.Cut(definition, "\n")
 	head, body, hasBody := strings.Cut(line, "=")
@@ -48,10 +51,10 @@ func directive(definition string) string {
 	return fmt.Sprintf("#define %s %s /**/\n", head, body)
 }
 
-// macro is the last word on one name, since nvcc reorders -D and -U.
+// macro is the final state of one macro after all -D and -U flags. It is worked out here, since nvcc reorders them.
 type macro struct {
 	name string
-	// definition is empty if it ends up undefined.
+	// definition is empty if the macro ends up undefined.
 	definition   string
 	wasUndefined bool
 }

@@ -1,4 +1,4 @@
-// Package nvcc turns a request into a run of nvcc.
+// Package nvcc builds the nvcc command that compiles a CUDA source, from flags that were written for gcc or cl.exe.
 package nvcc
 
 import (
@@ -18,10 +18,10 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// mostThreads bounds how many architectures one action compiles at once; Bazel counts it as one core.
-const mostThreads = 4
+// maxThreads bounds how many architectures one action compiles at once; Bazel counts it as one core.
+const maxThreads = 4
 
-// NewJob starts a run of nvcc, with its host compiler.
+// NewJob returns an nvcc job with the flags that every compile and device link needs.
 func NewJob(tools *config.Toolchain, output string) *run.Job {
 	job := run.NewJob(tools.InToolkit("bin/nvcc"), output)
 	hostCompiler := tools.HostCompiler.Path
@@ -53,35 +53,37 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 		addTensorFlowsDefaults(tools, c)
 	}
 	keepIntermediateFiles(job, c)
-	if err := addDeviceSide(job, tools, c); err != nil {
+	if err := addDeviceCodeFlags(job, tools, c); err != nil {
 		return nil, err
 	}
 	if tools.IsMSVC() {
 		addPhase(job, c)
-		err := addClSide(job, tools, c)
+		err := addClFlags(job, tools, c)
 		addFiles(job, c, c.Output)
 		return []*run.Job{job}, err
 	}
 	c.HostFlags = argv.InUsualSpelling(argv.UnwrapForwarded(c.HostFlags))
-	if err := cmp.Or(refuseDisagreement(c), withoutHostLTO(c)); err != nil {
+	if err := cmp.Or(refuseHostDeviceMismatch(c), withoutHostLTO(c)); err != nil {
 		return nil, err
 	}
 	addSeed(job, tools, c)
 	promoteWarnings(job, tools, c)
-	if judgesHostCode(c) || namesFilesAfterAnOddOutput(c) {
-		return compileHostCodeApart(job, tools, c)
+	if hasStrictHostWarnings(c) || hasCoverageWithUnsafeName(c) {
+		return compileHostCodeSeparately(job, tools, c)
 	}
 	addPhase(job, c)
-	err := addGccSide(job, tools, c)
+	err := addGccFlags(job, tools, c)
 	addFiles(job, c, c.Output)
 	return []*run.Job{job}, err
 }
 
-// namesFilesAfterAnOddOutput reports whether the host compiler must be given a name that nvcc could not pass on.
-func namesFilesAfterAnOddOutput(c *request.Compile) bool {
+// hasCoverageWithUnsafeName reports whether the compile writes coverage files, which are named after the output, and
+// the output's name is not shell-safe. nvcc cannot pass such a name to the host compiler.
+func hasCoverageWithUnsafeName(c *request.Compile) bool {
 	return c.MakesObject() && !run.IsShellSafe(c.Output) && slices.ContainsFunc(c.HostFlags, argv.Option.IsCoverage)
 }
 
+// addPhase adds the flag that says what nvcc is to make.
 func addPhase(job *run.Job, c *request.Compile) {
 	switch {
 	case c.Has("-E"):
@@ -95,7 +97,8 @@ func addPhase(job *run.Job, c *request.Compile) {
 	}
 }
 
-// keepIntermediateFiles copies them out of the scratch directory, where the dependency lists have to be.
+// keepIntermediateFiles handles --keep and -save-temps by copying the scratch directory afterwards. nvcc must keep its
+// files in the scratch directory, where the dependency files are collected.
 func keepIntermediateFiles(job *run.Job, c *request.Compile) {
 	savesTemps := len(c.Take(argv.Named("-save-temps"))) > 0
 	if savesTemps || c.HasDevice("--keep") {
@@ -104,12 +107,12 @@ func keepIntermediateFiles(job *run.Job, c *request.Compile) {
 	c.TakeDevice("--keep", "--keep-dir")
 }
 
-// addSeed makes the names that nvcc invents depend on the output alone, or on the user's own seed.
+// addSeed makes the symbol names that nvcc generates reproducible: they depend on the output, or the user's seed.
 func addSeed(job *run.Job, tools *config.Toolchain, c *request.Compile) {
 	if tools.NvccHas("--frandom-seed") {
 		job.Add("-frandom-seed=" + seedOf(c))
 	}
-	// Without the relative path too, the names of anonymous namespaces depend on the directory.
+	// Without this too, the names of anonymous namespaces depend on the working directory.
 	if tools.NvccHas("--frandom-seed") || tools.Support().CUDA.AtLeast(12) {
 		job.Add("-Xcudafe", "--orig_src_path_name="+digest.Short(c.Source))
 	}
@@ -126,26 +129,26 @@ func seedOf(c *request.Compile) string {
 	return seed
 }
 
-// addFiles stands in for those names that nvcc would hand to a shell.
+// addFiles adds the source and the output. A name that is not shell-safe is replaced by one in the scratch directory.
 func addFiles(job *run.Job, c *request.Compile, output string) {
 	source := c.Source
 	if !run.IsShellSafe(source) || c.IsHeader {
 		source = job.IncludeWrapper(".cu", source)
 	}
 	job.Add("-x", "cu", source)
-	// Beside assembly the host compiler would write a list under the name of the object's, which another action makes.
+	// With -S, the host compiler would overwrite the dependency file of the action that makes the object.
 	if !run.IsShellSafe(output) || c.Has("-S") {
-		standIn := job.Scratch + "/output" + path.Ext(output)
-		job.Then(run.Rename{From: standIn, To: output})
-		output = standIn
+		safeName := job.Scratch + "/output" + path.Ext(output)
+		job.Then(run.Rename{From: safeName, To: output})
+		output = safeName
 	}
 	if output != "" {
 		job.Add("-o", output)
 	}
 }
 
-// addDeviceSide adds what is the same for every host compiler.
-func addDeviceSide(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
+// addDeviceCodeFlags adds the flags for device code, which are the same under every host compiler.
+func addDeviceCodeFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
 	for _, option := range c.ClangFlags {
 		if !option.Is("-Xarch_host") {
 			return request.Refuse(option.String(), "only clang has it, and this build uses nvcc.").
@@ -171,7 +174,7 @@ func addDeviceSide(job *run.Job, tools *config.Toolchain, c *request.Compile) er
 	return AddDeviceFlags(job, c.DeviceFlags...)
 }
 
-// AddDeviceFlags adds a user's flags.
+// AddDeviceFlags adds the user's nvcc options, and refuses a value that nvcc's shell would interpret.
 func AddDeviceFlags(job *run.Job, options ...argv.DeviceOption) error {
 	for _, option := range options {
 		if strings.ContainsAny(option.Word(), "$`;&|<>()*?#\n") {
@@ -200,12 +203,12 @@ func addArchitectures(job *run.Job, tools *config.Toolchain, c *request.Compile)
 		job.Add("-dlto")
 	}
 	if len(archs) > 1 && tools.NvccHas("--threads") && !c.HasDevice("--threads") {
-		job.Add("--threads=" + strconv.Itoa(min(len(archs), mostThreads)))
+		job.Add("--threads=" + strconv.Itoa(min(len(archs), maxThreads)))
 	}
 	return nil
 }
 
-// codes returns the forms in which an architecture's code is kept.
+// codes returns the forms in which to keep an architecture's code, as Gencode takes them.
 func codes(arch capability.Capability, c *request.Compile) []string {
 	switch {
 	case c.Emit == "ptx" || c.Emit == request.OptixIR:

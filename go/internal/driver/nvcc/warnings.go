@@ -1,3 +1,5 @@
+// This file applies -Werror and -pedantic to the user's code, but not to the code that nvcc generates.
+
 package nvcc
 
 import (
@@ -16,8 +18,8 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// numbersOf has nvcc's numbers for those of gcc's warnings that nvcc gives unasked.
-var numbersOf = map[string]string{
+// warningNumbers maps the names of gcc's warnings to the numbers of nvcc's equivalents that are on by default.
+var warningNumbers = map[string]string{
 	"deprecated-declarations": "1215,1444",
 	"unused":                  "177,550",
 	"unused-but-set-variable": "550",
@@ -28,13 +30,13 @@ var numbersOf = map[string]string{
 // promoteWarnings applies gcc's -Werror to nvcc, which alone sees device code.
 func promoteWarnings(job *run.Job, tools *config.Toolchain, c *request.Compile) {
 	areErrors := false
-	var excused []string
+	var suppressed []string
 	for _, option := range c.HostFlags {
 		if option.Is("-Werror", "-Wno-error") && !option.ForHost {
 			areErrors = option.Is("-Werror")
 		}
 		if name, ok := strings.CutPrefix(option.Name, "-Wno-"); ok {
-			excused = append(excused, argv.SplitNvccList(numbersOf[strings.TrimPrefix(name, "error=")])...)
+			suppressed = append(suppressed, argv.SplitNvccList(warningNumbers[strings.TrimPrefix(name, "error=")])...)
 		}
 	}
 	syntax, _ := nvcchelp.Find(tools.Toolkit.NvccSyntax, "--Werror")
@@ -42,13 +44,13 @@ func promoteWarnings(job *run.Job, tools *config.Toolchain, c *request.Compile) 
 		return
 	}
 	job.Add("--Werror=all-warnings")
-	job.Explain = explainPromoted
-	for _, number := range excused {
+	job.Explain = explainNvccWerror
+	for _, number := range suppressed {
 		job.Add("-Xcudafe", "--diag_suppress="+number)
 	}
 }
 
-// captured returns each text that a pattern's group matches in some messages, once.
+// captured returns each distinct text that a pattern's first group matches in the messages.
 func captured(pattern, messages string) (texts []string) {
 	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(messages, -1) {
 		if !slices.Contains(texts, match[1]) {
@@ -58,8 +60,8 @@ func captured(pattern, messages string) (texts []string) {
 	return texts
 }
 
-// explainPromoted goes by nvcc's habit of printing a number only for what could be a warning.
-func explainPromoted(messages string) error {
+// explainNvccWerror explains the errors that -Werror made of nvcc's warnings. nvcc prints a number only for those.
+func explainNvccWerror(messages string) error {
 	numbers := captured(`: error #(\d+)-D: `, messages)
 	if numbers == nil {
 		return nil
@@ -70,8 +72,8 @@ func explainPromoted(messages string) error {
 			strings.Join(numbers, ","))
 }
 
-// explainRewritten reads the names of warnings in the form of gcc and in that of clang.
-func explainRewritten(messages string) error {
+// explainHostWerror explains the host compiler's -Werror errors, which may be about code that nvcc generated.
+func explainHostWerror(messages string) error {
 	names := captured(`\[-Werror(?:=|,-W)([\w+-]+)=?\]`, messages)
 	if names == nil {
 		return nil
@@ -83,8 +85,8 @@ func explainRewritten(messages string) error {
 			strings.Join(names, " -Wno-"))
 }
 
-// fatalKindsForHost returns gcc's flags for the kinds of nvcc's --Werror that it has.
-func fatalKindsForHost(c *request.Compile) []string {
+// werrorFlagsForHost translates the values of nvcc's --Werror into the host compiler's flags, where it has any.
+func werrorFlagsForHost(c *request.Compile) []string {
 	var flags []string
 	for _, option := range c.DeviceFlags {
 		if option.Name != "--Werror" {
@@ -98,54 +100,57 @@ func fatalKindsForHost(c *request.Compile) []string {
 	return flags
 }
 
-// judgesHostCode reports whether the host compiler would object to code that nvcc generates.
-func judgesHostCode(c *request.Compile) bool {
+// hasStrictHostWarnings reports whether the host compiler's warnings are so strict that nvcc's generated code could
+// fail.
+func hasStrictHostWarnings(c *request.Compile) bool {
 	return c.MakesObject() &&
-		(slices.ContainsFunc(c.HostFlags, argv.Option.MakesWarningsStrict) || fatalKindsForHost(c) != nil)
+		(slices.ContainsFunc(c.HostFlags, argv.Option.MakesWarningsStrict) || werrorFlagsForHost(c) != nil)
 }
 
-// amongUsersLines are the warnings about what nvcc writes into the user's own lines, where it cannot be set apart.
-var amongUsersLines = strings.Fields(`-Wno-psabi -Wno-redundant-decls -Wno-zero-as-null-pointer-constant`)
+// generatedCodeWarnings silences the warnings about code that nvcc inserts into the user's own lines, where it cannot
+// be marked as a system header.
+var generatedCodeWarnings = strings.Fields(`-Wno-psabi -Wno-redundant-decls -Wno-zero-as-null-pointer-constant`)
 
-// amongUsersLinesForClang has those that only clang gives, and those about the flags that have no work left.
-var amongUsersLinesForClang = strings.Fields(`-Wno-unknown-warning-option -Wno-unused-command-line-argument
+// generatedCodeWarningsOfClang adds the warnings that only clang gives, and those about flags that are unused by then.
+var generatedCodeWarningsOfClang = strings.Fields(`-Wno-unknown-warning-option -Wno-unused-command-line-argument
 	-Wno-gnu-line-marker -Wno-reserved-identifier -Wno-missing-variable-declarations -Wno-parentheses-equality`)
 
-// noinlineForHostCode defines a word that nvcc writes under -G, and that it defines for -c and not for --cuda.
+// noinlineForHostCode defines __noinline__, which nvcc emits under -G. nvcc defines it for -c, but not for --cuda.
 const noinlineForHostCode = `#ifndef __CUDACC__
 #define __noinline__ __attribute__((noinline))
 #endif
 `
 
-// compileHostCodeApart has nvcc stop at the host code, and compiles that with nvcc's share marked as a system header.
-func compileHostCodeApart(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
+// compileHostCodeSeparately returns two jobs. nvcc only generates the host code, and then the host compiler compiles
+// it, with nvcc's additions marked as a system header so that they cause no warnings.
+func compileHostCodeSeparately(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	hostCode := job.Scratch + "/host.ii"
 	hostFlags := slices.DeleteFunc(slices.Clone(c.HostFlags), argv.Named("-D", "-U", "-include", "-imacros"))
-	flags := append(fatalKindsForHost(c), argv.Flatten(hostFlags)...)
+	flags := append(werrorFlagsForHost(c), argv.Flatten(hostFlags)...)
 	if c.HasDevice("--no-exceptions") {
 		flags = append(flags, "-fno-exceptions")
 	}
-	flags = append(flags, amongUsersLines...)
+	flags = append(flags, generatedCodeWarnings...)
 	if tools.HostCompiler.Kind == compilers.KindClang {
-		flags = append(flags, amongUsersLinesForClang...)
+		flags = append(flags, generatedCodeWarningsOfClang...)
 	}
 	host := job.Next(tools.HostCompiler.Path)
-	host.Explain = explainRewritten
+	host.Explain = explainHostWerror
 	host.AddForGcc(append(flags, "-x", "c++-cpp-output", "-c", hostCode, "-o", c.Output))
 
-	// To a pedantic preprocessor, nvcc's line markers are an extension.
+	// A pedantic preprocessor would warn that nvcc's line markers are an extension.
 	c.Take(argv.Option.IsPedantic)
 	job.Add("--cuda")
 	if c.DeviceDebug {
 		PassToHost(job, []string{"-include", job.File(".h", noinlineForHostCode)})
 	}
-	err := addGccSide(job, tools, c)
+	err := addGccFlags(job, tools, c)
 	addFiles(job, c, hostCode)
 	job.Then(markGenerated{file: hostCode, scratch: job.Scratch})
 	return []*run.Job{job, host}, err
 }
 
-// markGenerated flags the line markers of nvcc's own files as those of a system header.
+// markGenerated is a step that marks the lines from nvcc's generated files as lines of a system header.
 type markGenerated struct{ file, scratch string }
 
 func (m markGenerated) Do() error {
@@ -155,7 +160,7 @@ func (m markGenerated) Do() error {
 	}
 	ownFile := `(?:[^"\n]*\.cudafe1\.stub\.c|nvcc_internal_\w+|` + regexp.QuoteMeta(m.scratch) + `/[^"\n]*\.fatbin\.c)`
 	marker := regexp.MustCompile(`^# \d+ "` + ownFile + `"( [12])?\n`)
-	// A lambda's type names the function that it is in, and ISO C++ forbids that of main.
+	// The type of a device lambda takes the address of the enclosing function, which ISO C++ forbids for main.
 	text = bytes.ReplaceAll(text, []byte("(& ::main)"), []byte("(__extension__ & ::main)"))
 	var marked []byte
 	for line := range bytes.Lines(text) {

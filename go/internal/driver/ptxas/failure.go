@@ -16,8 +16,8 @@ type Failure struct {
 	UsesClang bool
 }
 
-// Investigate is a run.Investigation. A compiler mixes the messages of all architectures, so each is assembled again
-// alone. If that shows no error, the messages stay as they are.
+// Investigate is a run.Investigation. The compiler mixes the errors of all architectures, so ptxas is run again for
+// each one alone. If that shows no error, the messages are returned unchanged.
 func (f Failure) Investigate(supervisor *process.Supervisor, messages string) string {
 	if !slices.ContainsFunc(strings.Split(messages, "\n"), isError) {
 		return messages
@@ -44,6 +44,7 @@ func (f Failure) Investigate(supervisor *process.Supervisor, messages string) st
 	return withErrors(messages, errors)
 }
 
+// repeat runs the commands again, and returns ptxas's errors, each with its architecture.
 func (f Failure) repeat(supervisor *process.Supervisor, commands [][]string) (errors string) {
 	for _, command := range commands {
 		if isPtxas(command) && !slices.ContainsFunc(command[1:], isPTX) {
@@ -53,11 +54,11 @@ func (f Failure) repeat(supervisor *process.Supervisor, commands [][]string) (er
 		if !f.UsesClang {
 			program = path.Join(path.Dir(f.Job.Program), "ptxas"+path.Ext(f.Job.Program))
 		}
-		var said strings.Builder
-		if _, err := supervisor.Run(program, command[1:], f.Job.Env(), &said, &said); err != nil {
+		var output strings.Builder
+		if _, err := supervisor.Run(program, command[1:], f.Job.Env(), &output, &output); err != nil {
 			return ""
 		}
-		errors += errorsFor(architecture(command), said.String())
+		errors += errorsFor(architecture(command), output.String())
 	}
 	return errors
 }
@@ -69,7 +70,7 @@ func isPTX(word string) bool {
 	return err == nil && (path.Ext(word) == ".ptx" || path.Ext(word) == ".s")
 }
 
-// architecture reads nvcc's spelling and clang's.
+// architecture returns the target of a ptxas command, as nvcc or clang writes it.
 func architecture(command []string) string {
 	for i, word := range command {
 		if arch, isNamed := strings.CutPrefix(word, "-arch="); isNamed {

@@ -1,4 +1,5 @@
-// Package ptxas makes the assembler's errors readable: it prints mangled names, and not the architecture that failed.
+// Package ptxas makes the errors of NVIDIA's assembler readable. ptxas prints mangled names, and does not say which
+// architecture failed.
 package ptxas
 
 import (
@@ -12,24 +13,24 @@ import (
 )
 
 var (
-	complaint = run.LazyRegexp(`^ptxas\b(?:.*?; | )(warning|error|fatal) *: `)
+	warningOrError = run.LazyRegexp(`^ptxas\b(?:.*?; | )(warning|error|fatal) *: `)
 	// With rdc, a function of internal linkage has a prefix before its mangled name.
 	mangled = run.LazyRegexp(`\b(?:__nv_static_\w*?)?(_Z\w+)`)
 	size    = run.LazyRegexp(`\b0x([0-9a-f]+) (bytes|max)\b`)
 )
 
 func isError(line string) bool {
-	match := complaint().FindStringSubmatch(line)
+	match := warningOrError().FindStringSubmatch(line)
 	return match != nil && match[1] != "warning"
 }
 
-// Readable writes names as C++ does and sizes in decimal. Lines of information stay as they are, since tools read them.
+// Readable demangles names and writes sizes in decimal. "ptxas info" lines are unchanged, since tools parse them.
 func Readable(messages string) string {
 	var edited strings.Builder
 	for line := range strings.Lines(messages) {
 		// With rdc, it is nvlink that checks a kernel against the limits of the GPU.
 		isOfLimit := strings.HasPrefix(line, "nvlink") && strings.Contains(line, "Entry function")
-		if isOfLimit || strings.HasPrefix(line, "ptxas") && complaint().MatchString(line) {
+		if isOfLimit || strings.HasPrefix(line, "ptxas") && warningOrError().MatchString(line) {
 			line = size().ReplaceAllStringFunc(mangled().ReplaceAllStringFunc(line, demangled), inDecimal)
 		}
 		edited.WriteString(line)
@@ -54,7 +55,7 @@ func inDecimal(text string) string {
 	return fmt.Sprint(number, " ", match[2])
 }
 
-// errorsFor returns the errors among one run's messages, each with its architecture, as nvlink writes its own.
+// errorsFor returns the errors in the messages of one ptxas run, each followed by its architecture as in nvlink's.
 func errorsFor(arch, messages string) string {
 	var errors strings.Builder
 	for line := range strings.Lines(messages) {
@@ -65,7 +66,7 @@ func errorsFor(arch, messages string) string {
 	return errors.String()
 }
 
-// withErrors puts errors where the first of ptxas's own was, and drops those.
+// withErrors replaces all of ptxas's errors in the messages with errors, at the place of the first one.
 func withErrors(messages, errors string) string {
 	var edited strings.Builder
 	for line := range strings.Lines(messages) {

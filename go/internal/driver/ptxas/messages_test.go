@@ -6,7 +6,7 @@ import (
 	"cuda_configure/go/internal/fixture"
 )
 
-func TestComplaintsAreReadableAndOtherLinesStay(t *testing.T) {
+func TestErrorsAreMadeReadableAndOtherLinesStay(t *testing.T) {
 	const others = "ptxas info    : Compiling entry function '_Z1kPi' for 'sm_80'\nk.cu(1): error: _Z1kPi 0x10 bytes\n"
 	for given, want := range map[string]string{
 		"ptxas error   : '_Z3BigILi9EEvv' (0x13880 bytes, 0xc000 max)": "ptxas error   : 'void Big<9>()' " +

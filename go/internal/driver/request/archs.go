@@ -1,3 +1,5 @@
+// This file works out which GPU architectures a source is compiled for.
+
 package request
 
 import (
@@ -11,20 +13,21 @@ import (
 	"cuda_configure/go/internal/driver/config"
 )
 
-// Archs is every way in which a request names architectures.
+// Archs has each source of GPU architectures in a request.
 type Archs struct {
-	// The `archs` attribute, or else the build flag, replaces all but nvcc's own options.
+	// FromTarget is the attribute archs, and FromBuildFlag is //:archs. The first that is set replaces clang's options
+	// and the configured architectures. nvcc's options always add to the result.
 	FromTarget, FromBuildFlag string
-	// IgnoresBuildFlag is set where nvcc's options stand for the target's own list.
+	// IgnoresBuildFlag is set if NvccOptions are the target's own list, which overrides the build flag.
 	IgnoresBuildFlag bool
-	// TargetSource names FromTarget in messages, where it is not the attribute.
-	TargetSource    string
-	NvccOptions     []argv.DeviceOption
-	inClangSpelling []argv.Option
+	// TargetSource is what messages call FromTarget, if that did not come from the attribute.
+	TargetSource string
+	NvccOptions  []argv.DeviceOption
+	clangOptions []argv.Option
 }
 
-// Architectures returns those to compile for, from old to new. It is empty only where nvcc is given its own
-// options and nothing else names any.
+// Architectures returns the architectures to compile for, from old to new. The list is empty only if nvcc compiles, and
+// its own options, such as -gencode, are the only source.
 func (c *Compile) Architectures(tools *config.Toolchain) ([]capability.Capability, error) {
 	list, err := c.Archs.resolve(tools)
 	switch {
@@ -39,7 +42,7 @@ func (c *Compile) Architectures(tools *config.Toolchain) ([]capability.Capabilit
 	return list, nil
 }
 
-// AllArchitectures is Architectures with those of nvcc's own options, whatever is to be made.
+// AllArchitectures returns every architecture of the request, including those in nvcc's options, for any output.
 func (c *Compile) AllArchitectures(tools *config.Toolchain) ([]capability.Arch, error) {
 	list, err := c.Archs.resolve(tools)
 	names := capability.Names(list)
@@ -61,7 +64,7 @@ func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error)
 		return nil, err
 	}
 	if tools.UsesClang() {
-		translated, err := a.fromNvccSpelling()
+		translated, err := a.fromNvccOptions()
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +77,7 @@ func (a Archs) resolve(tools *config.Toolchain) ([]capability.Capability, error)
 	return capability.Merge(list), nil
 }
 
-// chosen returns the list that wins, and its name for messages.
+// chosen returns the list with the highest precedence, and what messages call its source.
 func (a Archs) chosen(tools *config.Toolchain) (list []capability.Capability, source string, err error) {
 	switch {
 	case a.FromTarget != "":
@@ -83,9 +86,9 @@ func (a Archs) chosen(tools *config.Toolchain) (list []capability.Capability, so
 	case a.FromBuildFlag != "" && !a.IgnoresBuildFlag:
 		source = "The build flag //:archs"
 		list, err = parseArchs(a.FromBuildFlag, source, tools.Support())
-	case len(a.inClangSpelling) > 0:
+	case len(a.clangOptions) > 0:
 		source = "--cuda-gpu-arch"
-		list, err = a.fromClangSpelling(tools.Support())
+		list, err = a.fromClangOptions(tools.Support())
 		if len(list) == 0 {
 			list = tools.Capabilities()
 		}
@@ -118,8 +121,8 @@ func refuseNative(source string) error {
 		WithFix("Set TF_CUDA_COMPUTE_CAPABILITIES=native, which is resolved once, when configuring.")
 }
 
-// fromNvccSpelling returns what clang is to compile for. It makes machine code even where only PTX is asked for.
-func (a Archs) fromNvccSpelling() ([]capability.Capability, error) {
+// fromNvccOptions translates nvcc's options for clang, which makes machine code even if they ask only for PTX.
+func (a Archs) fromNvccOptions() ([]capability.Capability, error) {
 	var list []capability.Capability
 	isArch := func(option argv.DeviceOption) bool { return option.Name == "--gpu-architecture" }
 	for i, option := range a.NvccOptions {
@@ -142,9 +145,9 @@ func (a Archs) fromNvccSpelling() ([]capability.Capability, error) {
 	return list, nil
 }
 
-func (a Archs) fromClangSpelling(support capability.Support) ([]capability.Capability, error) {
+func (a Archs) fromClangOptions(support capability.Support) ([]capability.Capability, error) {
 	var list []capability.Capability
-	for _, option := range a.inClangSpelling {
+	for _, option := range a.clangOptions {
 		var named []capability.Capability
 		if option.Value != "all" {
 			parsed, err := parseArchs(option.Value, option.Name, support)
@@ -158,6 +161,7 @@ func (a Archs) fromClangSpelling(support capability.Support) ([]capability.Capab
 	return list, nil
 }
 
+// applyClangOption returns the list after one of clang's options, whose value stands for the named architectures.
 func applyClangOption(option argv.Option, named, list []capability.Capability) []capability.Capability {
 	isNamed := func(c capability.Capability) bool {
 		sameArch := func(other capability.Capability) bool { return other.Arch == c.Arch }

@@ -12,21 +12,22 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// Compile is a request to compile one source, without the flags that name its files.
+// Compile is a request to compile one source. The flags that name its files are taken out of HostFlags.
 type Compile struct {
 	*Request
 	Source string
 	// IsHeader is set if the source is a header, which is compiled only to check it.
 	IsHeader bool
-	// Piece is what this action makes, if others work on the same output at the same time.
+	// Piece is this action's output in a split compile, if other actions work on the same object at the same time. It
+	// gives each of them its own scratch directory.
 	Piece string
 	// DependencyFlag is -MD or -MMD if Dependencies are wanted.
 	DependencyFlag string
 	Dependencies   run.DependencyFile
 }
 
-// CompileOf returns the request to compile a source that the caller knows. Other words that are no flags stay where
-// they are: they are values of flags that the grammar does not know.
+// CompileOf returns the request to compile a given source. Any other word that looks like an input stays among the
+// flags, as the value of a flag that package argv does not know.
 func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 	c := &Compile{Request: r, Source: source}
 	c.Output, c.Dependencies.Extra = output, r.ExtraDependencies
@@ -41,7 +42,7 @@ func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 		isSource := option.IsInput() && option.Value == source
 		return isSource || option.Is("-o", "-c", "-x")
 	})
-	if !msvc { // There -MD and -MT choose the C runtime.
+	if !msvc { // For cl.exe, -MD and -MT choose the C runtime.
 		r.HostFlags = argv.InUsualSpelling(r.HostFlags)
 		c.readDependencyFlags(r.Take(argv.Option.AsksForDependencies))
 		r.Take(argv.Option.OnlyLinks)
@@ -52,7 +53,7 @@ func CompileOf(r *Request, source, output string, msvc bool) (*Compile, error) {
 	return c, nil
 }
 
-// refuseLookalikes stops a flag that is unknown, and begins like -o, -u or -x, from being taken for one of them.
+// refuseLookalikes refuses an unknown flag that gcc would misread as -o, -u, -l or -x with a joined value.
 func (c *Compile) refuseLookalikes() error {
 	const fix = "Correct or remove it. `nvcc --help` lists nvcc's options; put any other behind -nvcc_options=."
 	for _, option := range c.HostFlags {
@@ -68,7 +69,7 @@ func (c *Compile) refuseLookalikes() error {
 	return nil
 }
 
-// CompileFromCommandLine reads the files out of a command line.
+// CompileFromCommandLine is CompileOf for a command line that names the source and the output itself.
 func CompileFromCommandLine(r *Request, msvc bool) (*Compile, error) {
 	source, ok := r.Source()
 	if !ok {
@@ -86,8 +87,8 @@ func CompileFromCommandLine(r *Request, msvc bool) (*Compile, error) {
 	return CompileOf(r, source, output, msvc)
 }
 
-// Source returns the one source of a compile. Bazel puts it after -c, so other words that are no flags can be the
-// values of flags that the grammar does not know.
+// Source returns the one source of a compile. Bazel puts it after -c. Other words that look like inputs may be the
+// values of flags that package argv does not know.
 func (r *Request) Source() (source string, ok bool) {
 	if r.Compiles && len(r.Inputs) == 1 {
 		return r.Inputs[0], true
@@ -119,7 +120,7 @@ func (c *Compile) readDependencyFlags(options []argv.Option) {
 	c.Dependencies.Target = cmp.Or(c.Dependencies.Target, c.Output)
 }
 
-// UsualDependencyPath returns where a compiler writes the dependency file if it is told no place.
+// UsualDependencyPath returns where a compiler writes the dependency file without -MF.
 func (c *Compile) UsualDependencyPath() string { return withoutExtension(c.Output) + ".d" }
 
 // MakesObject reports whether the output is an object file, and not device code, assembly or preprocessed text.

@@ -1,5 +1,5 @@
-// Package request says what is to be compiled or linked. The rules' verbs and the command-line adapter both build
-// one, and the packages of the compilers turn it into jobs.
+// Package request describes one compile or link. cudacc's verbs and its adapter both build a Request, and the packages
+// nvcc, clang, sycl and link turn it into jobs.
 package request
 
 import (
@@ -13,9 +13,9 @@ import (
 // OptixIR is the format that OptiX loads.
 const OptixIR = "optixir"
 
-// Request is one compile or link, with its flags sorted by whom each is for.
+// Request is one compile or link, with its flags sorted by the compiler that each is for.
 type Request struct {
-	// HostFlags holds all that a host compiler understands, in order. That includes the files of a command line.
+	// HostFlags has the options for the host compiler, in order. They include the input files of a command line.
 	HostFlags   []argv.Option
 	DeviceFlags []argv.DeviceOption
 	// ClangFlags are CUDA flags that only clang has.
@@ -30,27 +30,28 @@ type Request struct {
 
 	Inputs []string
 	Output string
-	// Language is what -x says of the inputs.
+	// Language is the value of -x.
 	Language string
 	// Emit is "ptx", "cubin", "fatbin" or OptixIR in place of an object.
 	Emit string
 
+	// Compiles is false for a link.
 	Compiles     bool
 	Relocatable  bool
 	LinkTimeOpt  bool
 	DeviceDebug  bool
 	LineInfo     bool
 	ShowCommands bool
-	// TensorFlowDefaults asks for the defaults of TensorFlow's wrapper for nvcc, but for those of FeaturesOff.
+	// TensorFlowDefaults asks for the flags that TensorFlow's wrapper gives nvcc, except those of FeaturesOff.
 	TensorFlowDefaults bool
 	FeaturesOff        []string
-	// HasCacheKey is set if the command line holds the identity of the toolkit and the architectures.
+	// HasCacheKey is set if the command line has a digest of the toolkit and the architectures, for Bazel's cache key.
 	HasCacheKey bool
-	// Rewritten is set once the host's share differs from the command line.
+	// Rewritten is set if HostFlags differ from the command line, which the host compiler then cannot take unchanged.
 	Rewritten bool
 }
 
-// Refuse explains why a flag cannot be honoured.
+// Refuse returns the error for a flag that cannot be honoured. The format gives the reason.
 func Refuse(flag, format string, args ...any) *diag.Diagnostic {
 	return diag.New(diag.FlagRefused, "The flag %s was refused: "+format, append([]any{flag}, args...)...)
 }
@@ -65,7 +66,7 @@ func Parse(dialect argv.Dialect, args []string) (*Request, error) {
 	return r, r.Add(r.Options)
 }
 
-// Add sorts in options that may be for any of the compilers.
+// Add puts each option into the field for its compiler.
 func (r *Request) Add(options []argv.Option) error {
 	for len(options) > 0 {
 		forHost, count := compilerOptions(options)
@@ -83,8 +84,7 @@ func (r *Request) Add(options []argv.Option) error {
 	return nil
 }
 
-// compilerOptions reads the -Xcompiler options that a list begins with. They are read together, since one may hold a
-// flag and the next its value.
+// compilerOptions parses the leading -Xcompiler options together, since one may hold a flag and the next its value.
 func compilerOptions(options []argv.Option) (forHost []argv.Option, count int) {
 	var words []string
 	for _, option := range options {
@@ -112,7 +112,8 @@ func (r *Request) addOne(option argv.Option) error {
 	return r.addForCudacc(option)
 }
 
-// noteLanguage follows gcc, where -x is about the inputs after it. If none was before them, a later one counts too.
+// noteLanguage records a -x. As in gcc it applies to the inputs after it, but one that follows the inputs also counts
+// if none came before them.
 func (r *Request) noteLanguage(language string) {
 	if len(r.Inputs) == 0 {
 		r.Language = cmp.Or(language, r.Language)
@@ -139,7 +140,7 @@ func (r *Request) addForCudacc(option argv.Option) error {
 	}
 	switch {
 	case option.NamesClangArchitecture():
-		r.Archs.inClangSpelling = append(r.Archs.inClangSpelling, option)
+		r.Archs.clangOptions = append(r.Archs.clangOptions, option)
 	case option.IsClangCuda():
 		r.ClangFlags = append(r.ClangFlags, option)
 	case option.Is(argv.ShowCommands):
@@ -158,7 +159,7 @@ func (r *Request) addForCudacc(option argv.Option) error {
 		r.FeaturesOff = append(r.FeaturesOff, option.Value)
 	case option.Is(argv.CudaccPrefix + "key"):
 		r.HasCacheKey = true
-	case option.Is(argv.CudaccPrefix + "note"): // Its text is for the error of a compiler that is not cudacc.
+	case option.Is(argv.CudaccPrefix + "note"): // Any other compiler fails at this flag, and so shows its text.
 	case option.Begins(argv.CudaccPrefix):
 		return Refuse(option.String(), "cudacc has no such flag.")
 	}
@@ -193,7 +194,7 @@ func (r *Request) addForDevice(option argv.DeviceOption) error {
 	return nil
 }
 
-// IsCudaCommand reports whether a command line has flags that were written for nvcc, even if its source is C.
+// IsCudaCommand reports whether a command line may have nvcc's flags. A C source in a CUDA target gets them too.
 func (r *Request) IsCudaCommand() bool {
 	return r.HasKernels() || r.Compiles && r.Language == argv.CUDA
 }
@@ -234,7 +235,7 @@ func (r *Request) Has(names ...string) bool {
 // Bazel's parse_headers do.
 func (r *Request) OnlyChecksSyntax() bool { return r.Output != "" && r.Has("-fsyntax-only") }
 
-// LastDevice returns the value that one of nvcc's options ends up with, or "".
+// LastDevice returns the last value of one of nvcc's options, or "".
 func (r *Request) LastDevice(name string) string {
 	value := ""
 	for _, option := range r.DeviceFlags {
@@ -245,13 +246,13 @@ func (r *Request) LastDevice(name string) string {
 	return value
 }
 
-// TakeDevice removes the device flags that have one of some names.
+// TakeDevice removes the named device flags.
 func (r *Request) TakeDevice(names ...string) {
 	isNamed := func(option argv.DeviceOption) bool { return slices.Contains(names, option.Name) }
 	r.DeviceFlags = slices.DeleteFunc(r.DeviceFlags, isNamed)
 }
 
-// HasDevice reports whether one of the device flags has a name.
+// HasDevice reports whether the device flags include the named one.
 func (r *Request) HasDevice(name string) bool {
 	return slices.ContainsFunc(r.DeviceFlags, func(option argv.DeviceOption) bool { return option.Name == name })
 }

@@ -1,3 +1,5 @@
+// This file reads and writes dependency files, the .d files that list the headers of a compile.
+
 package run
 
 import (
@@ -12,12 +14,12 @@ import (
 // DependencyFile is the make rule that tells Bazel which files a compile read.
 type DependencyFile struct {
 	Path, Target string
-	// Extra are files that cudacc read itself.
+	// Extra are files to list although no compiler read them.
 	Extra []string
 }
 
-// MergeDependencies writes one dependency file from those that the host and device passes left in a scratch directory.
-// It leaves out the toolkit's headers, which the toolkit's identity answers for.
+// MergeDependencies is a step that merges the dependency files of the host and device passes, which match Pattern in
+// Scratch. It leaves out the toolkit's headers, whose digest is already an input of the action.
 type MergeDependencies struct {
 	Into                         DependencyFile
 	Scratch, Pattern, ToolkitDir string
@@ -66,7 +68,7 @@ func Prerequisites(rule string) []string {
 	rule = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", `\ `, escapedBlank, "$$", "$", `\#`, "#").Replace(rule)
 	var files []string
 	for line := range strings.Lines(rule) {
-		// All before the colon is the target, in which compilers do not always escape blanks.
+		// The target is everything before the colon. Compilers do not always escape the blanks in it.
 		_, prerequisites, _ := strings.Cut(line+" ", ": ")
 		for word := range strings.FieldsSeq(prerequisites) {
 			files = append(files, strings.ReplaceAll(word, escapedBlank, " "))

@@ -9,13 +9,13 @@ import (
 	"cuda_configure/go/internal/driver/argv"
 )
 
-// The flags by which a compiler prints its commands, and runs none.
+// The flags that make a compiler print its commands without running them.
 const (
 	NvccDryRun  = "--dryrun"
 	ClangDryRun = "-###"
 )
 
-// DryRun returns the words of each command that a prepared job's compiler would run. Variables are not expanded.
+// DryRun returns the commands that a job's compiler would run, with variables not expanded. Call Prepare first.
 func (j *Job) DryRun(supervisor *process.Supervisor, flag string) ([][]string, error) {
 	// With threads, nvcc would send each step's messages to a file.
 	args := slices.DeleteFunc(slices.Concat([]string{flag}, j.Args), func(arg string) bool {

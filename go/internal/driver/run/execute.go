@@ -1,3 +1,5 @@
+// This file runs jobs in their scratch directories.
+
 package run
 
 import (
@@ -12,7 +14,7 @@ import (
 	"cuda_configure/go/internal/base/process"
 )
 
-// Prepare makes a job's scratch directory and the files in it. An empty dir is the current one.
+// Prepare makes a job's scratch directory, with its Files and Links.
 func (j *Job) Prepare(dir string) error {
 	if err := os.MkdirAll(filepath.Join(dir, j.Scratch), 0o777); err != nil {
 		return err
@@ -34,7 +36,7 @@ func (j *Job) Prepare(dir string) error {
 	return nil
 }
 
-// Env returns the variables that a job runs with, besides this process's.
+// Env returns the environment variables that a job adds to those of this process.
 func (j *Job) Env() []string { return TemporaryFilesIn(j.Scratch) }
 
 // TemporaryFilesIn returns the variables that keep temporary files in a scratch directory.
@@ -44,12 +46,12 @@ func TemporaryFilesIn(scratch string) []string {
 	return []string{"TMPDIR=" + scratch, "TMP=" + native, "TEMP=" + native}
 }
 
-// MissingFileError explains that a file of the toolkit, or a compiler, is not where the action runs.
+// MissingFileError explains why an action may not find a compiler or a file of the toolkit.
 func MissingFileError(file string) error {
 	return fmt.Errorf("%s is not there. "+
 		"If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
 		"If this action runs remotely or under --experimental_use_hermetic_linux_sandbox, "+
-		"set CUDA_DECLARE_TOOLKIT=1; a plain cc_library must also depend on "+
+		"set CUDA_DECLARE_TOOLKIT=1; a withoutColour cc_library must also depend on "+
 		"//cuda:cudart (to link rdc code, //cuda:cudadevrt). "+
 		"If the toolkit is under /tmp, which the sandbox hides, move it", file)
 }
@@ -69,21 +71,21 @@ func Jobs(jobs []*Job, showCommands bool) (int, error) {
 	})
 }
 
-// InScratch makes a scratch directory for some work, and removes it however that ends.
+// InScratch makes a scratch directory, runs work, and removes the directory, even after an interrupt.
 func InScratch(scratch string, work func(*process.Supervisor) (int, error)) (int, error) {
 	supervisor := process.Supervise()
-	if err := claim(scratch); err != nil {
+	if err := makeScratch(scratch); err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(scratch)
 	return work(supervisor)
 }
 
-// scratchMark is the file by which a run knows the scratch directory that a killed one left.
+// scratchMark is a file in every scratch directory. It shows that a directory left by a killed run may be deleted.
 const scratchMark = "made-by-cudacc"
 
-// claim makes an empty scratch directory.
-func claim(scratch string) error {
+// makeScratch makes an empty scratch directory. It fails if the path holds files that cudacc did not make.
+func makeScratch(scratch string) error {
 	mark := scratch + "/" + scratchMark
 	if _, err := os.Lstat(mark); err == nil {
 		if err := os.RemoveAll(scratch); err != nil {
@@ -98,7 +100,7 @@ func claim(scratch string) error {
 		return err
 	}
 	if len(entries) > 0 {
-		return fmt.Errorf("the name %s is needed for temporary files, but that holds others; move it", scratch)
+		return fmt.Errorf("the directory %s is needed for temporary files, but holds other files; move it", scratch)
 	}
 	return os.WriteFile(mark, nil, 0o666)
 }
@@ -117,7 +119,7 @@ func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
 	return 0, Do(j.After)
 }
 
-// Do does steps in order, until one fails.
+// Do runs steps in order, until one fails.
 func Do(steps []Step) error {
 	for _, step := range steps {
 		if err := step.Do(); err != nil {
@@ -127,6 +129,7 @@ func Do(steps []Step) error {
 	return nil
 }
 
+// start runs the job's program, or TryFirst in its place, and prints the edited messages.
 func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 	if j.TryFirst != nil {
 		if outcome, err := j.TryFirst(supervisor); err != nil || outcome.Done {
@@ -144,12 +147,12 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 		stdout, shown = &messages, os.Stdout
 	}
 	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
-	said := messages.String()
+	text := messages.String()
 	if j.Investigate != nil && err == nil && status != 0 && status != process.Interrupted {
-		said = j.Investigate(supervisor, said)
+		text = j.Investigate(supervisor, text)
 	}
-	fmt.Fprint(shown, j.edited(said))
-	j.ExplainFailure(status, said)
+	fmt.Fprint(shown, j.edited(text))
+	j.ExplainFailure(status, text)
 	return status, err
 }
 

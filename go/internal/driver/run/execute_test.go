@@ -6,7 +6,7 @@ import (
 	"cuda_configure/go/internal/fixture"
 )
 
-func TestOnlyOurOwnScratchDirectoryIsRemoved(t *testing.T) {
+func TestOnlyAScratchDirectoryOfCudaccIsRemoved(t *testing.T) {
 	t.Chdir(t.TempDir())
 	job := NewJob("/bin/true", "a")
 	fixture.Run(t, "mkdir "+job.Scratch)

@@ -21,14 +21,14 @@ func ExplainReadOnly(messages string) error {
 			"To keep the wrapper, build with --sandbox_writable_path=DIRECTORY for the directory that it writes.")
 }
 
-// ExplainFailure follows the messages of a job's program with what to do about them, if the status is a failure.
+// ExplainFailure prints advice on the messages of a failed job, if there is any.
 func (j *Job) ExplainFailure(status int, messages string) {
 	if status == 0 || status == process.Interrupted {
 		return
 	}
 	explanation := ExplainReadOnly(messages)
 	if explanation == nil && j.Explain != nil {
-		explanation = j.Explain(plain(messages))
+		explanation = j.Explain(withoutColour(messages))
 	}
 	if explanation != nil {
 		fmt.Fprintln(os.Stderr, "cudacc:", explanation)

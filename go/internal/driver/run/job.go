@@ -1,4 +1,5 @@
-// Package run describes the programs that an action runs, and runs them.
+// Package run runs compilers and linkers. A Job is one command, with the files that it needs in a scratch directory,
+// the edits of its messages, and the steps that follow it.
 package run
 
 import (
@@ -10,13 +11,13 @@ import (
 	"cuda_configure/go/internal/driver/argv"
 )
 
-// Job is one program run, with what has to be done around it.
+// Job is one run of a program, with the work before and after it.
 type Job struct {
 	Program string
 	Args    []string
 	// Scratch is a private directory that lasts as long as the job.
 	Scratch string
-	// Files are written, and Links are made, before the run.
+	// Files and Links are made before the run. They map a path to its content or its target.
 	Files map[string]string
 	Links map[string]string
 	// Filter, if set, edits what the program prints.
@@ -25,25 +26,25 @@ type Job struct {
 	MessagesOnStdout bool
 	// RepeatsDiagnostics is set for a compiler that reads its source several times, and so repeats its diagnostics.
 	RepeatsDiagnostics bool
-	// Explain, if set, returns the way out of a failure with some messages, or nil.
+	// Explain, if set, returns advice on the messages of a failure, or nil.
 	Explain func(messages string) error
-	// TryFirst, if set, is tried first.
+	// TryFirst, if set, may do the job's work in place of the program.
 	TryFirst Attempt
-	// Investigate, if set, is given the messages of a failure while the scratch directory lasts.
+	// Investigate, if set, adds to the messages of a failure while the scratch directory still exists.
 	Investigate Investigation
-	// Reword, if set, is the last to edit the messages.
+	// Reword, if set, edits the messages last, after repeats are dropped.
 	Reword func(messages string) string
 	// After is done in order, once the program has succeeded.
 	After []Step
 }
 
-// Attempt is another way to do what a job's program would.
+// Attempt tries to do a job's work without its program.
 type Attempt func(*process.Supervisor) (Outcome, error)
 
 // Investigation returns a failed program's messages, with more that it has found out.
 type Investigation func(supervisor *process.Supervisor, messages string) string
 
-// Outcome is that of an Attempt. Unless it is done, the program is run after all.
+// Outcome is the result of an Attempt. Unless Done is set, the job's program is run.
 type Outcome struct {
 	Done     bool
 	Status   int
@@ -58,8 +59,8 @@ func NewJob(program, output string) *Job {
 	return &Job{Program: program, Scratch: ScratchFor(output), Files: map[string]string{}, Links: map[string]string{}}
 }
 
-// ScratchFor names the scratch directory after the output, because nvcc writes the names of its intermediate files
-// into objects.
+// ScratchFor returns the scratch directory for an output. The name is not random, because nvcc writes the names of its
+// intermediate files into objects.
 func ScratchFor(output string) string {
 	if !IsShellSafe(output) || output == "" || strings.HasPrefix(output, "/dev/") {
 		return "cudacc-" + digest.Short(output) + ".tmp"
@@ -67,7 +68,7 @@ func ScratchFor(output string) string {
 	return output + ".cudacc.tmp"
 }
 
-// IsShellSafe reports whether text passes through nvcc's lists and its shell unchanged.
+// IsShellSafe reports whether text survives nvcc, which splits values at commas and runs commands through a shell.
 func IsShellSafe(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		isAlphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
@@ -75,7 +76,7 @@ func IsShellSafe(text string) bool {
 	})
 }
 
-// Next returns a job that follows this one, in its scratch directory.
+// Next returns a job to run after this one, in the same scratch directory.
 func (j *Job) Next(program string) *Job {
 	return &Job{Program: program, Scratch: j.Scratch, Files: j.Files, Links: map[string]string{}}
 }
@@ -93,12 +94,13 @@ func (j *Job) File(extension, content string) string {
 	return name
 }
 
-// IncludeWrapper adds a file that only includes another, whose name a tool could not take.
+// IncludeWrapper adds a file that only includes another, and returns its path. It replaces a name that a tool would
+// misread.
 func (j *Job) IncludeWrapper(extension, included string) string {
 	return j.File(extension, `#include "`+included+"\"\n")
 }
 
-// Link gives a file a plain name in the scratch directory.
+// Link adds a symbolic link to the scratch directory, and returns its path.
 func (j *Job) Link(name, target string) string {
 	link := j.Scratch + "/" + name
 	j.Links[link] = target

@@ -1,3 +1,5 @@
+// This file divides a compiler's messages into diagnostics, so that each is shown once.
+
 package run
 
 import (
@@ -11,13 +13,13 @@ var (
 	colour = LazyRegexp("\x1b\\[[0-9;]*[mK]")
 	// gcc, clang and nvcc's front ends all write "place: severity".
 	diagnostic = LazyRegexp(`^\S.*: (?:fatal |catastrophic )?(warning|error|remark)(?: #[\w-]+)?: `)
-	// includeChain comes before the diagnostic or the note that it is about.
+	// includeChain is an "In file included from" line, which belongs to the diagnostic or note after it.
 	includeChain = LazyRegexp(`^(?:In file included| +) from .*[:,]\n`)
-	// ofPtxas names no architecture, so its repeats say nothing new either.
+	// ofPtxas is a warning of ptxas. It names no architecture, so its repeats can be dropped too.
 	ofPtxas = LazyRegexp(`^ptxas.*\bwarning +: `)
-	// excerpt is a note, or source text that is indented, or the mark below some that is not.
+	// excerpt continues a diagnostic: a note, an indented source line, or the caret line below the source.
 	excerpt = LazyRegexp(`^(?:\s|[~^ ]+\n|\S.*: note: )`)
-	// closing follows the diagnostics of one pass.
+	// closing is the summary after the diagnostics of one pass.
 	closing = LazyRegexp(`^(?:\d+ (?:warning|error)s? |Remark: |compilation terminated)`)
 )
 
@@ -26,14 +28,14 @@ func LazyRegexp(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
-func plain(line string) string { return colour().ReplaceAllString(line, "") }
+func withoutColour(line string) string { return colour().ReplaceAllString(line, "") }
 
 // BeginsDiagnostic reports whether a line is the first of a warning or an error.
-func BeginsDiagnostic(line string) bool { return diagnostic().MatchString(plain(line)) }
+func BeginsDiagnostic(line string) bool { return diagnostic().MatchString(withoutColour(line)) }
 
-// HasError reports whether one of some diagnostics is an error.
+// HasError reports whether a compiler's messages include an error.
 func HasError(messages string) bool {
-	for line := range strings.Lines(plain(messages)) {
+	for line := range strings.Lines(withoutColour(messages)) {
 		if match := diagnostic().FindStringSubmatch(line); match != nil && match[1] == "error" {
 			return true
 		}
@@ -41,13 +43,13 @@ func HasError(messages string) bool {
 	return false
 }
 
-// WithoutRepeats keeps the first of equal diagnostics. A compiler reads a source once for each architecture.
+// WithoutRepeats drops repeated diagnostics. A compiler reads a source, and so warns, once for each architecture.
 func WithoutRepeats(messages string) string {
 	var kept strings.Builder
 	seen := map[string]bool{}
 	isAnyNew := false
 	for _, block := range blocks(messages) {
-		key := strings.TrimSpace(plain(block.text))
+		key := strings.TrimSpace(withoutColour(block.text))
 		isRepeat := block.isDiagnostic && seen[key]
 		if block.isClosing {
 			isRepeat = seen[key] || !isAnyNew
@@ -75,10 +77,10 @@ func blocks(messages string) []block {
 	all := []block{{}}
 	chain, previous := "", ""
 	for line := range strings.Lines(messages) {
-		text := plain(line)
+		text := withoutColour(line)
 		// Old releases of clang do not indent the source line after a diagnostic or a note.
 		isSourceLine := strings.Contains(previous, ": note: ") || diagnostic().MatchString(previous)
-		isAfterBlank := previous == "\n" // nvcc ends a diagnostic so, and what follows is the host compiler's.
+		isAfterBlank := previous == "\n" // nvcc ends a diagnostic with a blank line.
 		previous = text
 		switch {
 		case includeChain().MatchString(text):

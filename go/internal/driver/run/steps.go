@@ -6,13 +6,13 @@ import (
 	"os"
 )
 
-// Rename moves a result to a name that the program could not take.
+// Rename is a step that moves a result to its real name, which the program could not be given.
 type Rename struct{ From, To string }
 
 // Do implements Step.
 func (r Rename) Do() error { return os.Rename(r.From, r.To) }
 
-// Restore puts a file back as it is now: the program may leave a by-product under its name.
+// Restore returns a step that puts a file back as it is at this call, in case the program overwrites or creates it.
 func Restore(file string) Step {
 	content, err := os.ReadFile(file)
 	return restore{file, content, err == nil}
@@ -34,7 +34,7 @@ func (r restore) Do() error {
 	return nil
 }
 
-// CopyFiles copies the regular files of a directory.
+// CopyFiles is a step that copies the regular files of a directory.
 type CopyFiles struct{ From, To string }
 
 // Do implements Step.
@@ -61,7 +61,7 @@ func (c CopyFiles) Do() error {
 	return nil
 }
 
-// CreateIfMissing makes an empty file for an output that Bazel expects, if the program had nothing to put in it.
+// CreateIfMissing is a step that makes an empty file for an output that Bazel expects and the program did not write.
 type CreateIfMissing string
 
 // Do implements Step.

@@ -10,7 +10,7 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// readClang reads what -### prints, and returns the driver's own messages.
+// readClang fills the plan from the output of `clang -###`, and returns clang's diagnostics.
 func (p *Plan) readClang(text string) (messages string, err error) {
 	var commands []Command
 	for line := range strings.Lines(text) {
@@ -27,10 +27,11 @@ func (p *Plan) readClang(text string) (messages string, err error) {
 			}
 		}
 	}
-	return messages, p.sortClang(commands)
+	return messages, p.groupClang(commands)
 }
 
-func (p *Plan) sortClang(commands []Command) error {
+// groupClang assigns each command to its part of the plan. It fails at a command that it does not recognise.
+func (p *Plan) groupClang(commands []Command) error {
 	before, err := p.cutFinish(commands)
 	if err != nil {
 		return err

@@ -13,19 +13,19 @@ import (
 
 // Finish is the last action, which makes the object from the pieces.
 type Finish struct {
-	// Job compiles the source whole. It is run if the pieces will not do.
+	// Job is the whole compile, which runs if the pieces cannot be used.
 	Job       *run.Job
 	Source    string
 	UsesClang bool
 	Pieces    []string
 }
 
-// Try is a run.Attempt.
+// Try is a run.Attempt: it runs fatbinary and the host compile on the pieces, if all of them are usable.
 func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err error) {
 	r := &runner{supervisor: supervisor, scratch: f.Job.Scratch}
 	err = f.fromPieces(r)
 	switch {
-	case errors.As(err, new(notUnderstood)):
+	case errors.As(err, new(unknownPlanError)):
 		fmt.Fprint(os.Stderr, Note(f.Source+" is", err))
 		return run.Outcome{}, nil
 	case errors.Is(err, errPieceFailed) || errors.Is(err, errWhole):
@@ -55,7 +55,7 @@ func (f Finish) fromPieces(r *runner) error {
 		}
 	}
 	if slices.ContainsFunc(pieces, func(p piece) bool { return p.Whole }) {
-		fmt.Fprint(os.Stderr, string(noteAmong(pieces)))
+		fmt.Fprint(os.Stderr, string(fallbackNote(pieces)))
 		return errWhole
 	}
 	for _, device := range plan.Devices {
@@ -65,8 +65,8 @@ func (f Finish) fromPieces(r *runner) error {
 	}
 	for _, each := range pieces {
 		r.messages.Write(each.Messages)
-		moveListedHeaders(each.files, inPiece, plan.Scratch+"/")
-		if err := each.unpack(plan.placesOf(each)); err != nil {
+		rewriteDependencyFiles(each.files, scratchToken, plan.Scratch+"/")
+		if err := each.unpack(plan.pathsOf(each)); err != nil {
 			return err
 		}
 	}
@@ -88,7 +88,7 @@ func (f Finish) read() ([]piece, error) {
 	return pieces, nil
 }
 
-func noteAmong(pieces []piece) (note []byte) {
+func fallbackNote(pieces []piece) (note []byte) {
 	for _, each := range pieces {
 		if each.Whole {
 			note = append(note, each.Messages...)
@@ -97,12 +97,12 @@ func noteAmong(pieces []piece) (note []byte) {
 	return note
 }
 
-// placesOf returns where the plan wants each file of a piece.
-func (p *Plan) placesOf(each piece) func(name string) string {
+// pathsOf returns a function that maps each file of a piece to its path in the plan's commands.
+func (p *Plan) pathsOf(each piece) func(name string) string {
 	device, isOfDevice := p.device(each.Arch)
 	if !isOfDevice {
 		return func(name string) string { return path.Join(p.Scratch, name) }
 	}
-	_, planned := p.portable(device)
+	_, planned := p.withNumberedFiles(device)
 	return func(name string) string { return planned[name] }
 }

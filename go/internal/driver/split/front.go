@@ -9,33 +9,33 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// Front is nvcc's first action. It is the only one before the last that reads the source and its headers.
+// Front is the first action under nvcc. It preprocesses the source, so that cicc and ptxas need no headers.
 type Front struct {
-	// Job compiles the source whole. It is nil if that is how it must be compiled.
+	// Job is the whole compile. It is nil if the flags rule out a split compile.
 	Job    *run.Job
 	Source string
-	// Audit is done once the headers have been read.
-	Audit []run.Step
-	// HostPiece gets the host code, and DevicePieces what each architecture's compile reads.
+	// CheckHeaders runs once the compiler has read the headers.
+	CheckHeaders []run.Step
+	// HostPiece gets the host code. DevicePieces, by architecture, get the input of cicc.
 	HostPiece    string
 	DevicePieces map[string]string
 }
 
-// Run returns the exit status. A mistake in the source fails here, so that Bazel keeps the later actions' results.
+// Run returns the exit status. An error in the source fails this action, so Bazel keeps the later actions' results.
 func (f Front) Run() (int, error) {
 	if f.Job == nil {
-		return 0, f.giveUp("")
+		return 0, f.fallBack("")
 	}
 	return inScratchOf(f.Job, func(r *runner) error {
 		err := f.prepare(r)
-		if errors.As(err, new(notUnderstood)) {
-			return f.giveUp(Note(f.Source+" is", err))
+		if errors.As(err, new(unknownPlanError)) {
+			return f.fallBack(Note(f.Source+" is", err))
 		}
 		return err
 	})
 }
 
-func (f Front) giveUp(note string) error {
+func (f Front) fallBack(note string) error {
 	err := piece{Whole: true, Messages: []byte(note)}.write(f.HostPiece)
 	return errors.Join(err, piece{}.writeAll(slices.Collect(maps.Values(f.DevicePieces))...))
 }
@@ -46,12 +46,12 @@ func (f Front) prepare(r *runner) error {
 		return err
 	}
 	if slices.ContainsFunc(plan.Devices, func(d Device) bool { return f.DevicePieces[d.Arch] == "" }) {
-		return f.giveUp("")
+		return f.fallBack("")
 	}
 	if err := r.runFront(plan); err != nil {
 		return err
 	}
-	if err := run.Do(f.Audit); err != nil {
+	if err := run.Do(f.CheckHeaders); err != nil {
 		return err
 	}
 	for arch, name := range f.DevicePieces {
@@ -59,9 +59,9 @@ func (f Front) prepare(r *runner) error {
 			return err
 		}
 	}
-	// The last action reads the host code, and the lists of headers for its own audit.
+	// The last action needs the host code, and the dependency files for its own check of the headers.
 	isForHost := func(name string) bool {
-		return isListOfHeaders(name) || plan.Scratch+"/"+name == plan.Front[1].valueOf("--gen_c_file_name")
+		return isDependencyFile(name) || plan.Scratch+"/"+name == plan.Front[1].valueOf("--gen_c_file_name")
 	}
 	files, err := readFiles(plan.Scratch, isForHost)
 	if err != nil {
@@ -70,7 +70,7 @@ func (f Front) prepare(r *runner) error {
 	return piece{Plan: plan, Messages: r.messages.Bytes(), files: files}.write(f.HostPiece)
 }
 
-// runFront preprocesses for the architectures beside the host's front end, which takes about as long as four of them.
+// runFront preprocesses for each architecture while cudafe++ runs, which takes about as long as four such runs.
 func (r *runner) runFront(plan *Plan) error {
 	beside := &runner{supervisor: r.supervisor, scratch: r.scratch}
 	var commands []Command
@@ -90,13 +90,13 @@ func writeDeviceInput(plan *Plan, arch, name string) error {
 	if !isPlanned {
 		return piece{}.write(name)
 	}
-	commands, planned := plan.portable(device)
+	commands, planned := plan.withNumberedFiles(device)
 	input := piece{Arch: arch, Commands: commands, Env: plan.Env, files: map[string][]byte{}}
 	for numbered, file := range planned {
 		content, err := os.ReadFile(file)
 		if err == nil {
 			input.files[numbered] = content
-		} else if !errors.Is(err, os.ErrNotExist) { // The others are its outputs.
+		} else if !errors.Is(err, os.ErrNotExist) { // A file that is missing is an output of the commands.
 			return err
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 var assignment = regexp.MustCompile(`^([A-Z_][A-Z0-9_]*)=(.*)$`)
 
-// readNvcc reads what --dryrun prints, and returns the lines that are no part of the plan.
+// readNvcc fills the plan from the output of `nvcc --dryrun`, and returns the other lines, such as warnings.
 func (p *Plan) readNvcc(text, hostCompiler string) (messages string, err error) {
 	variables := map[string]string{}
 	var commands []Command
@@ -34,10 +34,10 @@ func (p *Plan) readNvcc(text, hostCompiler string) (messages string, err error) 
 			commands = append(commands, withoutAbsoluteSource(command))
 		}
 	}
-	return messages, p.sortNvcc(commands, path.Base(hostCompiler))
+	return messages, p.groupNvcc(commands, path.Base(hostCompiler))
 }
 
-// withoutShell does what nvcc's shell would do to a line that has only words, quotes and variables.
+// withoutShell splits a line and expands its variables as nvcc's shell would. It refuses any other shell syntax.
 func withoutShell(line string, variables map[string]string) (Command, error) {
 	expand := func(word string) string { return os.Expand(word, func(name string) string { return variables[name] }) }
 	command := Command(argv.GccWords(line)).edited(expand)
@@ -56,7 +56,7 @@ func withoutShell(line string, variables map[string]string) (Command, error) {
 	return nil, unknownStep(command)
 }
 
-// withoutAbsoluteSource drops a path that names the sandbox, where a later flag replaces it anyway.
+// withoutAbsoluteSource drops nvcc's --orig_src_path_name, which has the sandbox's path, if a later one overrides it.
 func withoutAbsoluteSource(c Command) Command {
 	const flag = "--orig_src_path_name"
 	isReplaced := slices.ContainsFunc(c, func(word string) bool { return strings.HasPrefix(word, flag+"=") })
@@ -66,7 +66,8 @@ func withoutAbsoluteSource(c Command) Command {
 	return c
 }
 
-func (p *Plan) sortNvcc(commands []Command, hostCompiler string) error {
+// groupNvcc assigns each command to its part of the plan. It fails at a command that it does not recognise.
+func (p *Plan) groupNvcc(commands []Command, hostCompiler string) error {
 	before, err := p.cutFinish(commands)
 	if err != nil {
 		return err

@@ -14,10 +14,11 @@ import (
 	"slices"
 )
 
-// piece is what one action leaves for a later one. It has only what that one needs, so that it changes seldom.
+// piece is a tar archive that one action writes for a later one. It holds only what the later action needs, so that the
+// later action is rerun as seldom as possible.
 type piece struct {
 	Arch string `json:",omitempty"`
-	// Whole asks the last action to compile the source whole. Failed says that this is because a command failed.
+	// Whole asks the last action to compile the source whole. Failed is also set if the cause is a failed command.
 	Whole  bool `json:",omitempty"`
 	Failed bool `json:",omitempty"`
 	// Commands are still to be run, with Env.
@@ -31,7 +32,7 @@ type piece struct {
 	files map[string][]byte
 }
 
-// summaryName is the first file of a piece, which is a tar archive.
+// summaryName is the first file of a piece's archive, with the fields above as JSON.
 const summaryName = "piece.json"
 
 func (p piece) write(name string) error {
@@ -83,7 +84,7 @@ func readPiece(name string) (piece, error) {
 	return p, nil
 }
 
-// unpack writes each file that has a place.
+// unpack writes each file to the path that placeOf gives it, unless that path is "".
 func (p piece) unpack(placeOf func(name string) string) error {
 	for name, content := range p.files {
 		if place := placeOf(name); place != "" {
@@ -95,7 +96,7 @@ func (p piece) unpack(placeOf func(name string) string) error {
 	return nil
 }
 
-// readFiles returns those files of a directory that a predicate accepts by name.
+// readFiles returns the contents of a directory's files whose names a predicate accepts.
 func readFiles(dir string, accept func(name string) bool) (map[string][]byte, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -113,12 +114,13 @@ func readFiles(dir string, accept func(name string) bool) (map[string][]byte, er
 	return files, nil
 }
 
-func isListOfHeaders(name string) bool { return path.Ext(name) == ".d" }
+func isDependencyFile(name string) bool { return path.Ext(name) == ".d" }
 
-// moveListedHeaders is for the headers that cudacc writes, of which each action has its own copy.
-func moveListedHeaders(files map[string][]byte, from, to string) {
+// rewriteDependencyFiles replaces a directory in the dependency files among files. They name the headers that cudacc
+// generates, and each action has those in its own scratch directory.
+func rewriteDependencyFiles(files map[string][]byte, from, to string) {
 	for name, content := range files {
-		if isListOfHeaders(name) {
+		if isDependencyFile(name) {
 			files[name] = bytes.ReplaceAll(content, []byte(from), []byte(to))
 		}
 	}

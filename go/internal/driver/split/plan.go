@@ -1,6 +1,8 @@
-// Package split runs a compiler's own plan for one source in several actions, which Bazel caches apart.
+// Package split divides the compile of one source into several actions, which Bazel caches separately. The commands are
+// the compiler's own plan, from `nvcc --dryrun` or `clang -###`.
 //
-// Each action leaves pieces for the next. Whenever a piece cannot be made, the last action compiles the source whole.
+// Each action writes pieces, which are tar archives, for the later ones. If a piece cannot be made, the last action
+// falls back to a whole compile: one ordinary run of the compiler.
 package split
 
 import (
@@ -17,7 +19,7 @@ type Command []string
 
 func (c Command) is(program string) bool { return path.Base(c[0]) == program }
 
-// valueOf returns the word after the first of some flags, or "".
+// valueOf returns the word after the first occurrence of any of the flags, or "".
 func (c Command) valueOf(flags ...string) string {
 	i := slices.IndexFunc(c, func(word string) bool { return slices.Contains(flags, word) })
 	if i < 0 || i+1 == len(c) {
@@ -40,22 +42,22 @@ func (c Command) edited(edit func(word string) string) Command {
 	return edited
 }
 
-// Plan is what a compiler says that it would run.
+// Plan is the commands that a compiler would run for one source, grouped by action.
 type Plan struct {
 	Env []string
-	// Front makes nvcc's host code, and the module's name that all architectures share.
+	// Front is nvcc's commands that make the host code, and the module ID that all architectures share.
 	Front   []Command
 	Devices []Device
 	// Finish makes the fat binary and the object.
 	Finish []Command
-	// Scratch is where the commands have their files. Prepared are those there that cudacc writes itself.
+	// Scratch is the directory of the commands' files. Prepared are the files in it that cudacc writes itself.
 	Scratch  string
 	Prepared []string
 }
 
 // Device is the commands of one architecture.
 type Device struct {
-	// Arch is such as "90a".
+	// Arch is a name such as "90a".
 	Arch string
 	// Preprocess is empty under clang.
 	Preprocess Command
@@ -88,7 +90,7 @@ func (p *Plan) addAssembly(ptxas Command) error {
 	return nil
 }
 
-// cutFinish takes fatbinary and what follows it, and returns the commands before.
+// cutFinish moves fatbinary and the commands after it into p.Finish, and returns the commands before it.
 func (p *Plan) cutFinish(commands []Command) ([]Command, error) {
 	i := slices.IndexFunc(commands, func(c Command) bool { return c.is("fatbinary") })
 	if i < 0 || i == len(commands)-1 {
@@ -102,12 +104,12 @@ func unknownStep(c Command) error {
 	return fmt.Errorf("it has an unknown step, which runs %s", path.Base(c[0]))
 }
 
-// inPiece stands for the scratch directory of whichever action runs a piece's commands.
-const inPiece = "{scratch}/"
+// scratchToken stands for the scratch directory of whichever action runs a piece's commands.
+const scratchToken = "{scratch}/"
 
-// portable returns an architecture's commands from its compile on, and the plan's name for each file of theirs.
-// The plan's names depend on the other architectures, or on chance, so the files are numbered.
-func (p *Plan) portable(d Device) (commands []Command, planned map[string]string) {
+// withNumberedFiles returns an architecture's compile and assemble commands with their files renamed f0, f1 and so on,
+// and the plan's path for each new name. The plan's own names are random, or depend on the other architectures.
+func (p *Plan) withNumberedFiles(d Device) (commands []Command, planned map[string]string) {
 	planned = map[string]string{}
 	numbered := map[string]string{}
 	number := func(file string) string {
@@ -118,7 +120,7 @@ func (p *Plan) portable(d Device) (commands []Command, planned map[string]string
 			numbered[file] = fmt.Sprintf("f%d%s", len(numbered), path.Ext(file))
 			planned[numbered[file]] = file
 		}
-		return inPiece + numbered[file]
+		return scratchToken + numbered[file]
 	}
 	inScratch := regexp.MustCompile(regexp.QuoteMeta(p.Scratch+"/") + "[^,]+")
 	numberAll := func(word string) string { return inScratch.ReplaceAllStringFunc(word, number) }
@@ -128,7 +130,7 @@ func (p *Plan) portable(d Device) (commands []Command, planned map[string]string
 	return commands, planned
 }
 
-// mentions reports whether some of a piece's commands name one of its files.
+// mentions reports whether any of a piece's commands names a given file of the piece.
 func mentions(commands []Command, file string) bool {
-	return strings.Contains(strings.Join(slices.Concat(commands...), " "), inPiece+file)
+	return strings.Contains(strings.Join(slices.Concat(commands...), " "), scratchToken+file)
 }

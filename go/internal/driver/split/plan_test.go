@@ -30,7 +30,7 @@ func TestAnArchitecturesCommandsDoNotNameTheOthers(t *testing.T) {
 	}
 	fixture.Equal(t, "the messages", messages, "nvcc warning : mind this\n")
 	device, _ := plan.device("90")
-	commands, planned := plan.portable(device)
+	commands, planned := plan.withNumberedFiles(device)
 	fixture.Equal(t, "the commands", commands, []Command{
 		strings.Fields("nvvm/bin/cicc -arch compute_90 {scratch}/f0.module_id {scratch}/f1.ii --of-tomorrow " +
 			"-o {scratch}/f2.ptx"),

@@ -1,3 +1,5 @@
+// This file runs the commands of a plan, and asks a compiler for its plan.
+
 package split
 
 import (
@@ -14,13 +16,13 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// errFailed means that a command has said what is wrong, among the runner's messages.
+// errFailed means that a command failed, and that its error is among the runner's messages.
 var errFailed = errors.New("a step of the compile failed")
 
 var errInterrupted = errors.New("the compile was interrupted")
 
-// notUnderstood is why a plan cannot be split.
-type notUnderstood struct{ error }
+// unknownPlanError is the error for a plan that cannot be split.
+type unknownPlanError struct{ error }
 
 // runner runs commands one after another, and keeps what they print.
 type runner struct {
@@ -31,7 +33,7 @@ type runner struct {
 	job *run.Job
 }
 
-// inScratch gives work a runner, and turns its result into an exit status. The messages of a failure are shown.
+// inScratch calls work with a runner in a new scratch directory. It prints the messages if a command failed.
 func inScratch(scratch string, work func(r *runner) error) (int, error) {
 	return run.InScratch(scratch, func(supervisor *process.Supervisor) (int, error) {
 		r := &runner{supervisor: supervisor, scratch: scratch}
@@ -66,7 +68,7 @@ func (r *runner) status(err error) (int, error) {
 
 func (r *runner) run(env []string, commands ...Command) error {
 	for _, command := range commands {
-		command = command.edited(func(word string) string { return strings.ReplaceAll(word, inPiece, r.scratch+"/") })
+		command = command.edited(strings.NewReplacer(scratchToken, r.scratch+"/").Replace)
 		variables := slices.Concat(env, run.TemporaryFilesIn(r.scratch))
 		status, err := r.supervisor.Run(command[0], command[1:], variables, &r.messages, &r.messages)
 		switch {
@@ -79,7 +81,7 @@ func (r *runner) run(env []string, commands ...Command) error {
 		case status != 0:
 			return errFailed
 		}
-		// ptxas has been known to succeed with nothing, which a cache would keep.
+		// ptxas has been seen to succeed with an empty output, which Bazel would cache.
 		if info, err := os.Stat(command.output()); err == nil && info.Size() == 0 && command.is("ptxas") {
 			return errors.New("ptxas made an empty file, and gave no reason; build again")
 		}
@@ -105,12 +107,12 @@ func (r *runner) plan(job *run.Job, usesClang bool) (*Plan, error) {
 		return nil, err
 	}
 	messages, err := read(dry.messages.String())
-	if run.HasError(messages) { // Old releases of clang succeed nonetheless.
+	if run.HasError(messages) { // Old releases of clang exit with 0 after such an error.
 		r.messages.WriteString(messages)
 		return nil, errFailed
 	}
 	if err != nil {
-		return nil, notUnderstood{err}
+		return nil, unknownPlanError{err}
 	}
 	r.messages.WriteString(messages)
 	return plan, nil
@@ -120,15 +122,15 @@ func (r *runner) plan(job *run.Job, usesClang bool) (*Plan, error) {
 func Check(job *run.Job, usesClang bool) (reason error) {
 	_, _ = inScratchOf(job, func(r *runner) error {
 		_, err := r.plan(job, usesClang)
-		if errors.As(err, new(notUnderstood)) {
+		if errors.As(err, new(unknownPlanError)) {
 			reason = err
 		}
-		return nil // Whatever else is wrong, a compile explains.
+		return nil // A real compile reports any other problem.
 	})
 	return reason
 }
 
-// Note says that something is compiled whole.
+// Note returns the message that explains a fallback to whole compiles. what is a subject with its verb: "k.cu is".
 func Note(what string, reason error) string {
 	const format = "cudacc: note: %s compiled whole, and rebuilds take longer. " +
 		"The compiler's plan cannot be split: %v.\n"

@@ -1,4 +1,5 @@
-// Package sycl turns the requests of a SYCL build into runs of DPC++, ComputeCpp or the host compiler.
+// Package sycl builds the commands of a SYCL toolchain: DPC++ or ComputeCpp for sources that use SYCL, and the host
+// compiler for all others.
 package sycl
 
 import (
@@ -33,7 +34,7 @@ func Jobs(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	return compileKernels(tools, c), nil
 }
 
-// dropUnknownFlags removes what TensorFlow's sycl_asan passes and only clang has.
+// dropUnknownFlags removes the flags of TensorFlow's --config=sycl_asan that gcc lacks.
 func dropUnknownFlags(tools *config.Toolchain, r *request.Request) {
 	if tools.HostCompiler.Kind == compilers.KindGCC {
 		r.Take(func(option argv.Option) bool {
@@ -42,7 +43,7 @@ func dropUnknownFlags(tools *config.Toolchain, r *request.Request) {
 	}
 }
 
-// hasKernels says whether a command compiles a source that includes SYCL's header, so that other code pays for no
+// hasKernels reports whether a command compiles a source that includes SYCL's header. Other sources skip the slow
 // device pass.
 func hasKernels(tools *config.Toolchain, r *request.Request) bool {
 	if !r.Compiles || len(r.Inputs) != 1 || argv.IsCOrAssembly(r.Inputs[0]) {
@@ -62,7 +63,7 @@ func hasKernels(tools *config.Toolchain, r *request.Request) bool {
 	args := append([]string{"-M", "-MG", "-w", "-I", stubs}, argv.Flatten(flags)...)
 	rule, err := exec.Command(tools.HostCompiler.Path, args...).Output()
 	if err != nil {
-		return true // Code that needs the real header's macros may fail here; the SYCL compiler can judge it.
+		return true // The source may need the real header's macros, so the SYCL compiler gets it.
 	}
 	return strings.Contains(string(rule), "sycl.hpp") || strings.Contains(string(rule), includeDir(tools)+"/")
 }
@@ -91,7 +92,7 @@ func compileKernels(tools *config.Toolchain, c *request.Compile) []*run.Job {
 	if tools.DeviceCompiler == config.ComputeCpp {
 		return compileWithComputeCpp(tools, c)
 	}
-	// The compiler finds its own headers, and with them their neighbours.
+	// DPC++ finds its own headers. The sandbox's copies would lack their undeclared neighbours.
 	c.Take(func(option argv.Option) bool {
 		return option.IsIncludeDir() && strings.HasPrefix(option.Value, includeDir(tools))
 	})
@@ -111,7 +112,7 @@ func ownFlags(tools *config.Toolchain) []string {
 	return flags
 }
 
-// hostFlags keeps instrumentation on the host, where it is for every other compiler.
+// hostFlags returns the request's flags, with sanitizers and coverage limited to host code.
 func hostFlags(r *request.Request) []string {
 	var flags []string
 	for _, option := range r.HostFlags {

@@ -38,12 +38,12 @@ func (p Probe) Run(flags []string, output string) error {
 	if p.IsMSVC {
 		describe = func() (compilers.Info, error) { return compiler.DescribeCl(output) }
 	}
-	said, err := describe()
+	info, err := describe()
 	if err != nil {
 		return err
 	}
 	host := &tools.HostCompiler
-	host.Kind, host.Version, host.Triple = said.Kind, said.Version, said.Triple
+	host.Kind, host.Version, host.Triple = info.Kind, info.Version, info.Triple
 	if tools.Toolkit.HasCross && compilers.CPU(host.Triple) == config.CrossRoot {
 		tools.LibraryRoot = config.CrossRoot
 	}
@@ -51,14 +51,14 @@ func (p Probe) Run(flags []string, output string) error {
 	if tools.UsesClang() {
 		judge = probe.ChooseClang
 	}
-	if err := judge(tools, said); err != nil {
+	if err := judge(tools, info); err != nil {
 		return err
 	}
 	if err := tools.DeviceProblem(); err != nil {
 		return err
 	}
 	if tools.UsesClang() {
-		if err := probe.JudgeCxxLibrary(tools, compiler, said); err != nil {
+		if err := probe.JudgeCxxLibrary(tools, compiler, info); err != nil {
 			return err
 		}
 	}
@@ -74,8 +74,8 @@ func (p Probe) readRepository() (*config.Toolchain, error) {
 	if tools.UsesClang() {
 		files[path.Join(p.Repository, config.ClangFile)] = &tools.Clang
 	}
-	var ofMachine []config.Compiler
-	files[path.Join(p.Repository, config.MachineFile)] = &ofMachine
+	var machineCompilers []config.Compiler
+	files[path.Join(p.Repository, config.MachineFile)] = &machineCompilers
 	var adapter config.Adapter
 	if p.HostIsCudacc {
 		files[path.Join(path.Dir(p.HostCompiler), config.AdapterFile)] = &adapter
@@ -89,8 +89,8 @@ func (p Probe) readRepository() (*config.Toolchain, error) {
 	if p.HostIsCudacc {
 		tools.HostCompiler = adapter.HostCompiler
 	}
-	// Bazel knows a compiler outside the workspace by its path alone.
-	for _, known := range ofMachine {
+	// Bazel does not hash a compiler outside the workspace, so its digest goes into this action's output.
+	for _, known := range machineCompilers {
 		if filepath.IsAbs(p.HostCompiler) && config.IsSameFile(known.Path, p.HostCompiler) {
 			tools.HostCompiler.Identity = known.Identity
 		}
@@ -98,13 +98,14 @@ func (p Probe) readRepository() (*config.Toolchain, error) {
 	return tools, nil
 }
 
+// compiler returns the host compiler, with those of the C++ toolchain's flags that can affect what it reports.
 func (p Probe) compiler(tools *config.Toolchain, flags []string) (probe.Compiler, error) {
 	r, err := request.Parse(argv.KernelDialectOf(p.IsMSVC, tools.Toolkit.NvccSyntax), flags)
 	if err != nil {
 		return probe.Compiler{}, err
 	}
 	r.HostFlags = argv.UnwrapForwarded(r.HostFlags)
-	// These have no bearing on the answer, and would write files or need a target's headers.
+	// These do not change the compiler's answer, and would write files or need a target's headers.
 	r.Take(func(option argv.Option) bool {
 		return option.Is("-c", "-o", "-x", "-include", "-imacros", "-save-temps") || option.AsksForDependencies() ||
 			option.IsCoverage()

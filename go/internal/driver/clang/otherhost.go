@@ -1,3 +1,5 @@
+// This file handles a clang that compiles CUDA while another compiler, usually gcc, compiles the rest.
+
 package clang
 
 import (
@@ -14,10 +16,10 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// followHostCompiler fits a request that has the flags of another compiler to a borrowed clang. The flags that it
-// returns give clang that compiler's target and C++ library, since the objects of both go into one program.
-func followHostCompiler(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]string, error) {
-	// Asked for each source: the answer may name the sandbox or the output base, so it must not reach a cache.
+// matchHostCompiler removes from a request the host compiler's flags that clang cannot use. It returns flags that give
+// clang the host compiler's target and C++ library, since the objects of both go into one program.
+func matchHostCompiler(job *run.Job, tools *config.Toolchain, c *request.Compile) ([]string, error) {
+	// The host compiler is asked for every source: its answer may hold paths of the sandbox, so it cannot be cached.
 	host := probe.Compiler{Path: tools.HostCompiler.Path, Flags: c.HostFlags}
 	flags, err := host.FlagsToFollow(tools.HostCompiler.Triple)
 	if err != nil {
@@ -27,13 +29,13 @@ func followHostCompiler(job *run.Job, tools *config.Toolchain, c *request.Compil
 	c.Take(argv.Option.SelectsHeaders)
 	c.Take(argv.Option.IsGccOnly)
 	if tools.HostCompiler.Kind == compilers.KindGCC {
-		err = followGcc(job, c)
+		err = matchGcc(job, c)
 	}
 	return flags, err
 }
 
-// followGcc refuses what clang would not do as gcc does, or what gcc could not link.
-func followGcc(job *run.Job, c *request.Compile) error {
+// matchGcc refuses the flags that clang would ignore, and those whose objects gcc could not link.
+func matchGcc(job *run.Job, c *request.Compile) error {
 	if option, ok := argv.IgnoredByClang(c.HostFlags); ok {
 		return request.Refuse(option.String(), "clang compiles %s, and ignores it.", c.Source).
 			WithFix("Remove it from this target, and move the code that needs it to a cc_library.")
@@ -43,14 +45,14 @@ func followGcc(job *run.Job, c *request.Compile) error {
 		return request.Refuse(c.HostFlags[i].String(), reason, c.Source).
 			WithFix("Measure coverage with %s, or with a C++ toolchain of clang.", bazelrc.WithNvcc)
 	}
-	c.Take(argv.Option.IsCoverage) // What is left of them guides optimisation.
+	c.Take(argv.Option.IsCoverage) // Only the flags for profile-guided optimisation are left.
 	if c.Has("-fopenmp") && c.MakesObject() {
 		job.Then(refuseOpenMP{object: c.Output, source: c.Source})
 	}
 	return nil
 }
 
-// refuseOpenMP stops an object that calls clang's runtime for OpenMP. The flag alone is harmless, and often in --copt.
+// refuseOpenMP fails if an object calls clang's OpenMP runtime. -fopenmp alone is harmless, and is often in --copt.
 type refuseOpenMP struct{ object, source string }
 
 func (r refuseOpenMP) Do() error {

@@ -1,3 +1,5 @@
+// This file finds the gcc flags that change what a source means, on which host and device code must agree.
+
 package argv
 
 import (
@@ -5,17 +7,18 @@ import (
 	"strings"
 )
 
-// hostOnlyMeaning is a choice of gcc's that changes the types or the constants of a source, and that nvcc's front
-// end cannot follow.
-type hostOnlyMeaning struct {
-	// flags make the choice, and undoneBy go back on it. One that ends in "=" stands for any value.
+// hostOnlyFlags is a group of gcc flags that change a source's types or constants, and that nvcc cannot apply to
+// device code.
+type hostOnlyFlags struct {
+	// flags switch the behaviour on, and undoneBy switch it off. A flag that ends in "=" matches any value.
 	flags, undoneBy string
-	changes         string
+	// changes names what the flags affect, for the error message.
+	changes string
 }
 
 const layoutOfTypes = "how types are laid out"
 
-var hostOnlyMeanings = []hostOnlyMeaning{
+var hostOnlyFlagGroups = []hostOnlyFlags{
 	{"-fshort-wchar -fwchar-type=", "-fno-short-wchar", layoutOfTypes},
 	{"-fshort-enums", "-fno-short-enums", layoutOfTypes},
 	{"-fpack-struct", "-fno-pack-struct", layoutOfTypes},
@@ -32,6 +35,7 @@ var hostOnlyMeanings = []hostOnlyMeaning{
 	{"-fwide-exec-charset=", "-fwide-exec-charset=utf32le", "the bytes of strings"},
 }
 
+// isAmong reports whether the option is in a blank-separated list. Character sets match in any spelling.
 func (o Option) isAmong(flags string) bool {
 	name := o.Name
 	if flag, charset, ok := strings.Cut(name, "-charset="); ok {
@@ -42,7 +46,7 @@ func (o Option) isAmong(flags string) bool {
 	})
 }
 
-// lastUnlessUndone returns the last of the options that is among some flags, unless one of undoneBy follows it.
+// lastUnlessUndone returns the last option that is in flags, unless a later option is in undoneBy.
 func lastUnlessUndone(options []Option, flags, undoneBy string) (Option, bool) {
 	for _, option := range slices.Backward(options) {
 		if option.isAmong(undoneBy) {
@@ -55,10 +59,10 @@ func lastUnlessUndone(options []Option, flags, undoneBy string) (Option, bool) {
 	return Option{}, false
 }
 
-// HostDeviceMismatch returns an option that would give a source one meaning on the host and another in nvcc's device code,
-// and what it changes. That is empty if there is none.
+// HostDeviceMismatch returns an option under which the host compiler and nvcc would read a source differently, and what
+// the option changes. changes is empty if there is no such option.
 func HostDeviceMismatch(options []Option) (option Option, changes string) {
-	for _, meaning := range hostOnlyMeanings {
+	for _, meaning := range hostOnlyFlagGroups {
 		if option, ok := lastUnlessUndone(options, meaning.flags, meaning.undoneBy); ok {
 			return option, meaning.changes
 		}
@@ -66,7 +70,7 @@ func HostDeviceMismatch(options []Option) (option Option, changes string) {
 	return Option{}, ""
 }
 
-// IgnoredByClang returns an option by which gcc computes other values, and which clang accepts and ignores.
+// IgnoredByClang returns an option that changes gcc's results, and that clang accepts but ignores.
 func IgnoredByClang(options []Option) (Option, bool) {
 	if option, ok := lastUnlessUndone(options, "-funsigned-bitfields", "-fsigned-bitfields"); ok {
 		return option, true
@@ -74,17 +78,17 @@ func IgnoredByClang(options []Option) (Option, bool) {
 	return lastUnlessUndone(options, "-fsingle-precision-constant", "-fno-single-precision-constant")
 }
 
-// ofFrontEnd has the options of nvcc's front end for those choices of gcc's that it can follow.
-var ofFrontEnd = map[string]string{
+// cudafeOptions maps gcc's language flags to the equivalent options of cudafe++, nvcc's front end.
+var cudafeOptions = map[string]string{
 	"-funsigned-char": "--unsigned_chars", "-fsigned-char": "--signed_chars",
 	"-fchar8_t": "--char8_t", "-fno-char8_t": "--no_char8_t",
 }
 
 // CudafeOption returns the value of -Xcudafe that gives device code the option's meaning, or "".
-func (o Option) CudafeOption() string { return ofFrontEnd[o.Name] }
+func (o Option) CudafeOption() string { return cudafeOptions[o.Name] }
 
-// mustAgree reports whether the option chooses a language, which host and device code have to share.
-func (o Option) mustAgree() bool {
-	concerns := func(meaning hostOnlyMeaning) bool { return o.isAmong(meaning.flags + " " + meaning.undoneBy) }
-	return o.Begins("-std=") || o.CudafeOption() != "" || slices.ContainsFunc(hostOnlyMeanings, concerns)
+// changesDialect reports whether the option changes the language dialect, which host and device code must share.
+func (o Option) changesDialect() bool {
+	concerns := func(meaning hostOnlyFlags) bool { return o.isAmong(meaning.flags + " " + meaning.undoneBy) }
+	return o.Begins("-std=") || o.CudafeOption() != "" || slices.ContainsFunc(hostOnlyFlagGroups, concerns)
 }
