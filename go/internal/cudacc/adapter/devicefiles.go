@@ -1,8 +1,8 @@
 package adapter
 
 import (
+	"cmp"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -34,25 +34,17 @@ func readDeviceFiles(tools *config.Toolchain, adapterFile string, r *request.Req
 	if err := repository.LinkToolkit(); err != nil || r == nil {
 		return err
 	}
-	contents := map[string]any{config.ToolkitFile: &tools.Toolkit}
-	if r.HasKernels() {
-		contents[config.KernelsFile] = &tools.Kernels
-		if tools.UsesClang() {
-			contents[config.ClangFile] = &tools.Clang
-		}
+	if err := repository.Read(config.ToolkitFile, &tools.Toolkit); err != nil || !r.HasKernels() {
+		return err
 	}
-	var files []string
-	for place, content := range contents {
-		if err := repository.Read(place, content); err != nil {
-			return err
-		}
-		files = append(files, path.Join(repository.Staged, place))
+	err = repository.Read(config.KernelsFile, &tools.Kernels)
+	dir := repository.Staged + "/"
+	files := []string{dir + config.KernelsFile, dir + config.ToolkitFile}
+	if tools.UsesClang() {
+		err = cmp.Or(err, repository.Read(config.ClangFile, &tools.Clang))
+		files = slices.Insert(files, 0, dir+config.ClangFile)
 	}
-	if !r.HasKernels() {
-		return nil
-	}
-	slices.Sort(files)
-	return addDeviceDependencies(r, files)
+	return cmp.Or(err, addDeviceDependencies(r, files))
 }
 
 // addDeviceDependencies records what a CUDA source's dependency file must list, given the files of //device that were

@@ -6,6 +6,7 @@ import (
 
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/fixture"
 )
 
 func syclCommands(t *testing.T, device, line string) string {
@@ -36,9 +37,7 @@ func TestComputeCppMakesTwoPasses(t *testing.T) {
 		"-sycl-target spir64 -std=c++11 -O2 " + defines + " -c k.cc -o k.o.cudacc.tmp/kernels.sycl; " +
 		"/bin/cc -O2 -mavx -fsanitize=address " + defines + " -include k.cc -x c++ " +
 		"-fno-canonical-system-headers -MD -MF k.o.cudacc.tmp/host.d -c k.o.cudacc.tmp/kernels.sycl -o k.o"
-	if got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
+	fixture.Equal(t, "the commands", got, want)
 }
 
 func TestWhichCompilerGetsASyclCommand(t *testing.T) {

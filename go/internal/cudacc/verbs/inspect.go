@@ -114,7 +114,7 @@ func compileWith(tools *config.Toolchain, c *request.Compile, flags []string, re
 		return 0, err
 	}
 	if report != nil {
-		jobs[0].Filter, jobs[0].MessagesOnStdout = report.Apply, false
+		jobs[0].Filters = slices.Insert(jobs[0].Filters, 0, report.Apply)
 	}
 	return run.Jobs(jobs, c.ShowCommands)
 }

@@ -28,7 +28,5 @@ func TestAnyArgumentsSurviveAWindowsResponseFile(t *testing.T) {
 		}
 	})
 	got := WindowsWords("/DA=\\\"b\\ c\\\"\nC:\\dir\\x")
-	if !slices.Equal(got, []string{`/DA="b c"`, `C:\dir\x`}) {
-		t.Errorf("Bazel 4's quoting gives %q", got)
-	}
+	fixture.Equal(t, "the words in Bazel 4's quoting", got, []string{`/DA="b c"`, `C:\dir\x`})
 }

@@ -44,8 +44,7 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	}
 	var matchingFlags []string
 	if tools.Clang.DiffersFromHost {
-		matchingFlags, err = matchHostCompiler(job, tools, c)
-		if err != nil {
+		if matchingFlags, err = matchHostCompiler(job, tools, c); err != nil {
 			return nil, err
 		}
 	}
@@ -67,19 +66,19 @@ func Compile(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 		tools.IncludeFlags(),
 		outputFlags(c),
 	)
-	job.Filter = withoutFatbinaryWarning
+	job.Filters = append(job.Filters, withoutFatbinaryWarning)
 	if c.DependencyFlag != "" {
 		// Each pass gets its own dependency file. A shared one would lose the headers that only device code includes.
 		args = append(args, c.DependencyFlag, "-MF", job.Scratch+"/host.d")
 		for _, arch := range archs {
 			args = append(args, "-Xarch_"+arch.Arch.String(), "-MF"+job.Scratch+"/"+arch.Arch.String()+".d")
 		}
-		c.MergeDependencies(job, tools, "*.d")
+		job.MergeDependencies("*.d", c.Dependencies, tools.ToolkitDir())
 	}
 	job.AddForGcc(args)
 	addFiles(job, c)
 	if c.Relocatable && c.Emit == "" && c.Output != "" {
-		job.Then(renameModule(c.Output))
+		job.Then(func() error { return renameModule(c.Output) })
 	}
 	return []*run.Job{job}, nil
 }
@@ -250,7 +249,7 @@ func addFiles(job *run.Job, c *request.Compile) {
 	if c.Emit == "fatbin" {
 		object := job.Scratch + "/bundle.o"
 		job.Add("-o", object)
-		job.Then(extractFatbin{object, c.Output})
+		job.Then(func() error { return extractFatbin(object, c.Output) })
 	} else if c.Output != "" {
 		job.Add("-o", c.Output)
 	}

@@ -8,10 +8,8 @@ import (
 )
 
 // extractFatbin takes the fat binary out of an object, since clang has no flag that outputs it.
-type extractFatbin struct{ object, output string }
-
-func (e extractFatbin) Do() error {
-	file, err := elf.Open(e.object)
+func extractFatbin(object, output string) error {
+	file, err := elf.Open(object)
 	if err != nil {
 		return err
 	}
@@ -24,5 +22,5 @@ func (e extractFatbin) Do() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(e.output, data, 0o666)
+	return os.WriteFile(output, data, 0o666)
 }

@@ -9,12 +9,10 @@ import (
 	"cuda_configure/go/internal/base/digest"
 )
 
-// renameModule is a step that derives the module ID of an object's relocatable code from the object's path. clang
+// renameModule derives the module ID of an object's relocatable code from the object's path. clang
 // derives it from the source alone, so a source that two libraries compile would clash in the device link.
-type renameModule string
-
-func (object renameModule) Do() error {
-	content, err := os.ReadFile(string(object))
+func renameModule(object string) error {
+	content, err := os.ReadFile(object)
 	if err != nil {
 		return err
 	}
@@ -26,6 +24,6 @@ func (object renameModule) Do() error {
 	name := code.Modules[0].ID
 	hashAt := strings.LastIndex(name, "_") + 1
 	renamed := []byte(name)
-	copy(renamed[hashAt:], digest.Short(string(object)))
-	return os.WriteFile(string(object), bytes.ReplaceAll(content, []byte(name), renamed), 0o666)
+	copy(renamed[hashAt:], digest.Short(object))
+	return os.WriteFile(object, bytes.ReplaceAll(content, []byte(name), renamed), 0o666)
 }

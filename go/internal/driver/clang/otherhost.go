@@ -47,16 +47,14 @@ func matchGcc(job *run.Job, c *request.Compile) error {
 	}
 	c.Take(argv.Option.IsCoverage) // Only the flags for profile-guided optimisation are left.
 	if c.Has("-fopenmp") && c.MakesObject() {
-		job.Then(refuseOpenMP{object: c.Output, source: c.Source})
+		job.Then(func() error { return refuseOpenMP(c.Output, c.Source) })
 	}
 	return nil
 }
 
 // refuseOpenMP fails if an object calls clang's OpenMP runtime. -fopenmp alone is harmless, and is often in --copt.
-type refuseOpenMP struct{ object, source string }
-
-func (r refuseOpenMP) Do() error {
-	file, err := elf.Open(r.object)
+func refuseOpenMP(object, source string) error {
+	file, err := elf.Open(object)
 	if err != nil {
 		return err
 	}
@@ -66,7 +64,7 @@ func (r refuseOpenMP) Do() error {
 	if !slices.ContainsFunc(symbols, isOfLibomp) {
 		return err
 	}
-	return request.Refuse("-fopenmp", "clang compiles %s for its runtime libomp, and gcc links libgomp.", r.source).
+	return request.Refuse("-fopenmp", "clang compiles %s for its runtime libomp, and gcc links libgomp.", source).
 		WithFix("Build with %s or a C++ toolchain of clang, or move the parallel code to a cc_library. "+
 			"If you link libomp yourself, write -fopenmp=libomp in copts.", bazelrc.WithNvcc)
 }

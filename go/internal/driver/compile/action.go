@@ -36,12 +36,12 @@ func (a *Action) Run(pieces, byProducts []string) (int, error) {
 		first.TryFirst = split.Finish{Job: first, Source: a.Source, UsesClang: a.Tools.UsesClang(), Pieces: pieces}.Try
 	}
 	if a.Tools.IsMSVC() {
-		last.Then(run.CreateIfMissing(a.Headers.UnusedList))
+		last.Then(func() error { return run.CreateIfMissing(a.Headers.UnusedList) })
 	} else {
-		last.Then(a.Headers)
+		last.Then(a.Headers.Do)
 	}
 	for _, file := range byProducts {
-		last.Then(run.CreateIfMissing(file))
+		last.Then(func() error { return run.CreateIfMissing(file) })
 	}
 	return run.Jobs(jobs, a.Request.ShowCommands)
 }

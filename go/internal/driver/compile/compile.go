@@ -36,9 +36,11 @@ func Kernels(tools *config.Toolchain, c *request.Compile) ([]*run.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs[0].RepeatsDiagnostics = !tools.IsMSVC()
+	if !tools.IsMSVC() {
+		jobs[0].Filters = append(jobs[0].Filters, run.WithoutRepeats)
+	}
+	jobs[0].Filters = append(jobs[0].Filters, ptxas.Readable)
 	jobs[0].Investigate = ptxas.Failure{Job: jobs[0], UsesClang: tools.UsesClang()}.Investigate
-	jobs[0].Reword = ptxas.Readable
 	return jobs, nil
 }
 
@@ -56,7 +58,7 @@ func Host(tools *config.Toolchain, flags []argv.Option, output string) *run.Job 
 // WithoutKernels completes the one job of a command that has no device code.
 func WithoutKernels(job *run.Job, r *request.Request) []*run.Job {
 	if r.OnlyChecksSyntax() {
-		job.Then(run.CreateIfMissing(r.Output))
+		job.Then(func() error { return run.CreateIfMissing(r.Output) })
 	}
 	return []*run.Job{job}
 }

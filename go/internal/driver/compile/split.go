@@ -31,10 +31,10 @@ func (a *Action) Prepare(hostPiece string, devicePieces map[string]string) (int,
 	}
 	front := split.Front{Source: a.Source, HostPiece: hostPiece, DevicePieces: devicePieces}
 	if canSplit {
-		front.Job, front.CheckHeaders = jobs[0], a.headerSteps(jobs[0])
+		front.Job, front.CheckHeaders = jobs[0], a.Headers.Do
 	}
 	status, err := front.Run()
-	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList).Do())
+	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList))
 }
 
 // ClangPTX runs the first action of a split compile under clang, for one architecture. Only the action that has a
@@ -43,26 +43,15 @@ func (a *Action) ClangPTX(ptx split.PTX, arch, stamp string) (status int, err er
 	reports := stamp != ""
 	jobs, canSplit, err := a.wholeCompile(ptx.Output)
 	if canSplit {
-		source := split.Source{Job: jobs[0], Arch: arch, CheckHeaders: a.headerSteps(jobs[0]), ReportsErrors: reports}
+		source := split.Source{Job: jobs[0], Arch: arch, CheckHeaders: a.Headers.Do, ReportsErrors: reports}
 		status, err = ptx.FromSource(source)
 	} else if err == nil || !reports {
 		err = ptx.FallBack()
 	}
 	if reports {
-		err = errors.Join(err, run.CreateIfMissing(stamp).Do())
+		err = errors.Join(err, run.CreateIfMissing(stamp))
 	}
-	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList).Do())
-}
-
-// headerSteps returns the steps that merge a job's dependency files and check the headers in them.
-func (a *Action) headerSteps(job *run.Job) []run.Step {
-	var steps []run.Step
-	for _, step := range job.After {
-		if _, merges := step.(run.MergeDependencies); merges {
-			steps = append(steps, step)
-		}
-	}
-	return append(steps, a.Headers)
+	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList))
 }
 
 // CheckSplitting has the device compiler plan the compile of an empty source. If that plan cannot be split, it sets

@@ -34,7 +34,7 @@ type Check struct {
 	System  System
 }
 
-// Do implements run.Step.
+// Do runs the check after a compile, and writes UnusedList.
 func (c Check) Do() error {
 	rule, err := os.ReadFile(c.DependencyFile)
 	if err != nil {

@@ -3,6 +3,7 @@
 package link
 
 import (
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,7 @@ func DeviceToOutput(tools *config.Toolchain, r *request.Request, files, linkopts
 	if job == nil {
 		job = CompileGenerated(tools, r, "")
 	}
-	job.Then(run.Rename{From: Object(job), To: r.Output})
+	job.Then(func() error { return os.Rename(Object(job), r.Output) })
 	return job, nil
 }
 
@@ -64,8 +65,8 @@ func Device(tools *config.Toolchain, r *request.Request, files []string, linkopt
 	}
 	nvcc.PassToHost(job, slices.Concat(forHost, localBindingFlags(job, runtime, inputs), tools.IncludeFlags()))
 	names, err := addInputs(job, inputs)
-	job.Filter, job.Reword = strings.NewReplacer(names...).Replace, ptxas.Readable
-	job.Then(allModulesLinked{Object(job), inputs})
+	job.Filters = append(job.Filters, strings.NewReplacer(names...).Replace, ptxas.Readable)
+	job.Then(func() error { return checkAllLinked(Object(job), inputs) })
 	return job, err
 }
 
@@ -108,18 +109,13 @@ func addInputs(job *run.Job, inputs []relocatable) (names []string, err error) {
 	return names, nil
 }
 
-// allModulesLinked is a step that fails if the linked object lacks a module. nvlink skips modules silently.
-type allModulesLinked struct {
-	object string
-	inputs []relocatable
-}
-
-func (a allModulesLinked) Do() error {
-	result, err := readDeviceCode(a.object)
+// checkAllLinked fails if the linked object lacks a module. nvlink skips modules silently.
+func checkAllLinked(object string, inputs []relocatable) error {
+	result, err := readDeviceCode(object)
 	if err != nil {
 		return err
 	}
-	for _, input := range a.inputs {
+	for _, input := range inputs {
 		isMissing := func(module binfile.Module) bool { return !slices.Contains(result.Linked, module.ID) }
 		if !input.inToolkit && slices.ContainsFunc(input.modules, isMissing) {
 			return diag.New(diag.DeviceLinkFailed, "nvlink left out device code of %s.", input.title()).

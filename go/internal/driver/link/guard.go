@@ -38,7 +38,7 @@ func Guard(tools *config.Toolchain, r *request.Request, objects []string) (*run.
 		}
 	}
 	job := CompileGenerated(tools, r, source)
-	job.Then(archive{object: Object(job), symbols: symbols, output: r.Output})
+	job.Then(func() error { return writeArchive(r.Output, Object(job), symbols) })
 	return job, nil
 }
 
@@ -50,32 +50,26 @@ func CompileGenerated(tools *config.Toolchain, r *request.Request, source string
 	return job
 }
 
-// archive is a step that writes one object as a static library. A C++ toolchain's archiver may not take GNU's flags.
-type archive struct {
-	object  string
-	symbols []string
-	output  string
-}
-
-func (a archive) Do() error {
-	object, err := os.ReadFile(a.object)
+// writeArchive writes one object as a static library. A C++ toolchain's archiver may not take GNU's flags.
+func writeArchive(output, objectFile string, symbols []string) error {
+	object, err := os.ReadFile(objectFile)
 	if err != nil {
 		return err
 	}
 	const magic = "!<arch>\n"
-	objectAt := len(magic) + len(member("/", a.index(0)))
-	content := append([]byte(magic), member("/", a.index(objectAt))...)
+	objectAt := len(magic) + len(member("/", symbolTable(symbols, 0)))
+	content := append([]byte(magic), member("/", symbolTable(symbols, objectAt))...)
 	content = append(content, member("guard.o/", object)...)
-	return os.WriteFile(a.output, content, 0o666)
+	return os.WriteFile(output, content, 0o666)
 }
 
-// index returns the archive's symbol table in GNU's format: the count, each symbol's member offset, and the names.
-func (a archive) index(objectAt int) []byte {
-	table := binary.BigEndian.AppendUint32(nil, uint32(len(a.symbols)))
-	for range a.symbols {
+// symbolTable returns an archive's symbol table in GNU's format: the count, each symbol's member offset, and the names.
+func symbolTable(symbols []string, objectAt int) []byte {
+	table := binary.BigEndian.AppendUint32(nil, uint32(len(symbols)))
+	for range symbols {
 		table = binary.BigEndian.AppendUint32(table, uint32(objectAt))
 	}
-	for _, symbol := range a.symbols {
+	for _, symbol := range symbols {
 		table = append(table, symbol+"\x00"...)
 	}
 	return table

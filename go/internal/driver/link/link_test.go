@@ -1,7 +1,6 @@
 package link
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -10,11 +9,7 @@ import (
 
 func TestTheJobsOfAHostLink(t *testing.T) {
 	tools := enterEmptyDirectory(t)
-	for _, dir := range []string{"R/toolkit/cuda/lib", "static", "both"} {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			t.Fatal(err)
-		}
-	}
+	fixture.Run(t, "mkdir -p R/toolkit/cuda/lib static both")
 	fixture.Compile(t, "main.o", "int main() {}")
 	fixture.Compile(t, "k.o", fixture.RelocatableModule("k", "sm_80"))
 	fixture.Compile(t, "linked.o", fixture.DeviceLink("k"))

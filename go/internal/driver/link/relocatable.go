@@ -71,7 +71,10 @@ func findRelocatable(files []string, libraryDir string) (needed []relocatable, r
 	// Skip the modules that a prebuilt library or a cuda_device_link has linked, and the runtime, which nvcc adds.
 	runtime = modulesIn(path.Join(libraryDir, deviceRuntime))
 	done := map[string]bool{}
-	for _, id := range slices.Concat(linked, moduleIDs(runtime)) {
+	for _, module := range runtime {
+		done[module.ID] = true
+	}
+	for _, id := range linked {
 		done[id] = true
 	}
 	for _, input := range inputs {
@@ -143,14 +146,6 @@ func membersOfThin(archive string, names []string) []string {
 	return files
 }
 
-func moduleIDs(modules []binfile.Module) []string {
-	var ids []string
-	for _, module := range modules {
-		ids = append(ids, module.ID)
-	}
-	return ids
-}
-
 // modulesIn returns a file's relocatable modules, or none if the file cannot be read.
 func modulesIn(file string) []binfile.Module {
 	code, _ := readDeviceCode(file)
@@ -158,7 +153,7 @@ func modulesIn(file string) []binfile.Module {
 }
 
 func isCopyOf(input relocatable, file string) bool {
-	return slices.Equal(moduleIDs(input.modules), moduleIDs(modulesIn(file)))
+	return slices.EqualFunc(input.modules, modulesIn(file), func(a, b binfile.Module) bool { return a.ID == b.ID })
 }
 
 // narrowedTo returns the parts of the input that hold the given modules: the whole input, or some archive members.

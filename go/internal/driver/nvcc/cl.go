@@ -33,8 +33,8 @@ func addClFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) error
 		case option.Is("-MDd", "-MTd", "-MD", "-MT"):
 			runtime = option.Name // Kept out of the response file: nvcc adds its own choice unless it sees one.
 		case option.Is("-showIncludes"):
-			job.Filter = includeFilter{[]string{tools.ToolkitDir(), job.Scratch}, c.Dependencies.Extra}.Apply
-			job.MessagesOnStdout = true
+			filter := includeFilter{[]string{tools.ToolkitDir(), job.Scratch}, c.Dependencies.Extra}
+			job.Filters, job.MessagesOnStdout = append(job.Filters, filter.Apply), true
 			forHost = append(forHost, option.Words...)
 		default:
 			forHost = append(forHost, option.Words...)

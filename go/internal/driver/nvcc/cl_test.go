@@ -1,6 +1,10 @@
 package nvcc
 
-import "testing"
+import (
+	"testing"
+
+	"cuda_configure/go/internal/fixture"
+)
 
 func TestShowIncludesKeepsWhatBazelMustTrack(t *testing.T) {
 	const note = "Note: including file: "
@@ -10,9 +14,7 @@ func TestShowIncludesKeepsWhatBazelMustTrack(t *testing.T) {
 		note + ` c:\X\MY.H` + "\r\n" +
 		note + `C:\x\k.obj.tmp\k.stub.c` + "\r\nk.cu(3): warning in a.cc\r\n"
 	got := includeFilter{hiddenDirs: []string{"T", "k.obj.tmp"}}.Apply(output)
-	if got != note+`C:\x\my.h`+"\r\nk.cu(3): warning in a.cc\r\n" {
-		t.Errorf("%q", got)
-	}
+	fixture.Equal(t, "the output", got, note+`C:\x\my.h`+"\r\nk.cu(3): warning in a.cc\r\n")
 }
 
 func TestShowIncludesIsReadInAnyLanguage(t *testing.T) {
@@ -23,8 +25,6 @@ func TestShowIncludesIsReadInAnyLanguage(t *testing.T) {
 			note + `  C:\x\T\cuda\include\cuda.h` + "\r\n" +
 			note + ` C:\x\my.h` + "\r\nk.cu(3): warning C4100: x\r\n"
 		got := includeFilter{hiddenDirs: []string{"T"}}.Apply(output)
-		if got != `Note: including file: C:\x\my.h`+"\r\nk.cu(3): warning C4100: x\r\n" {
-			t.Errorf("%q gives %q", note, got)
-		}
+		fixture.Equal(t, note, got, `Note: including file: C:\x\my.h`+"\r\nk.cu(3): warning C4100: x\r\n")
 	}
 }

@@ -98,7 +98,7 @@ func collectDependencies(job *run.Job, tools *config.Toolchain, c *request.Compi
 		// The host compiler's last run leaves a dependency file of intermediate files beside the output.
 		job.Then(run.Restore(c.UsualDependencyPath()))
 	}
-	c.MergeDependencies(job, tools, "*.cpp[0-9].d")
+	job.MergeDependencies("*.cpp[0-9].d", c.Dependencies, tools.ToolkitDir())
 	return flags
 }
 

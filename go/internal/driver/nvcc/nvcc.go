@@ -3,6 +3,7 @@ package nvcc
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -102,7 +103,8 @@ func addPhase(job *run.Job, c *request.Compile) {
 func keepIntermediateFiles(job *run.Job, c *request.Compile) {
 	savesTemps := len(c.Take(argv.Named("-save-temps"))) > 0
 	if savesTemps || c.HasDevice("--keep") {
-		job.Then(run.CopyFiles{From: job.Scratch, To: cmp.Or(c.LastDevice("--keep-dir"), c.Output+".keep")})
+		dir := cmp.Or(c.LastDevice("--keep-dir"), c.Output+".keep")
+		job.Then(func() error { return job.CopyScratch(dir) })
 	}
 	c.TakeDevice("--keep", "--keep-dir")
 }
@@ -139,10 +141,9 @@ func addFiles(job *run.Job, c *request.Compile, output string) {
 	// With -S, the host compiler would overwrite the dependency file of the action that makes the object.
 	if !run.IsShellSafe(output) || c.Has("-S") {
 		safeName := job.Scratch + "/output" + path.Ext(output)
-		job.Then(run.Rename{From: safeName, To: output})
-		output = safeName
-	}
-	if output != "" {
+		job.Then(func() error { return os.Rename(safeName, output) })
+		job.Add("-o", safeName)
+	} else if output != "" {
 		job.Add("-o", output)
 	}
 }

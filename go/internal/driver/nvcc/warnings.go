@@ -146,19 +146,17 @@ func compileHostCodeSeparately(job *run.Job, tools *config.Toolchain, c *request
 	}
 	err := addGccFlags(job, tools, c)
 	addFiles(job, c, hostCode)
-	job.Then(markGenerated{file: hostCode, scratch: job.Scratch})
+	job.Then(func() error { return markGenerated(hostCode, job.Scratch) })
 	return []*run.Job{job, host}, err
 }
 
-// markGenerated is a step that marks the lines from nvcc's generated files as lines of a system header.
-type markGenerated struct{ file, scratch string }
-
-func (m markGenerated) Do() error {
-	text, err := os.ReadFile(m.file)
+// markGenerated marks the lines from nvcc's generated files as lines of a system header.
+func markGenerated(file, scratch string) error {
+	text, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	ownFile := `(?:[^"\n]*\.cudafe1\.stub\.c|nvcc_internal_\w+|` + regexp.QuoteMeta(m.scratch) + `/[^"\n]*\.fatbin\.c)`
+	ownFile := `(?:[^"\n]*\.cudafe1\.stub\.c|nvcc_internal_\w+|` + regexp.QuoteMeta(scratch) + `/[^"\n]*\.fatbin\.c)`
 	marker := regexp.MustCompile(`^# \d+ "` + ownFile + `"( [12])?\n`)
 	// The type of a device lambda takes the address of the enclosing function, which ISO C++ forbids for main.
 	text = bytes.ReplaceAll(text, []byte("(& ::main)"), []byte("(__extension__ & ::main)"))
@@ -170,5 +168,5 @@ func (m markGenerated) Do() error {
 		}
 		marked = append(marked, line...)
 	}
-	return os.WriteFile(m.file, marked, 0o666)
+	return os.WriteFile(file, marked, 0o666)
 }

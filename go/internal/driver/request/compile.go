@@ -8,7 +8,6 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/driver/argv"
-	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/run"
 )
 
@@ -125,12 +124,5 @@ func (c *Compile) UsualDependencyPath() string { return withoutExtension(c.Outpu
 
 // MakesObject reports whether the output is an object file, and not device code, assembly or preprocessed text.
 func (c *Compile) MakesObject() bool { return c.Emit == "" && !c.Has("-E", "-S") }
-
-// MergeDependencies has a job merge the dependency files in its scratch directory whose names match a glob.
-func (c *Compile) MergeDependencies(job *run.Job, tools *config.Toolchain, glob string) {
-	job.Then(run.MergeDependencies{
-		Into: c.Dependencies, Scratch: job.Scratch, Pattern: glob, ToolkitDir: tools.ToolkitDir(),
-	})
-}
 
 func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -76,10 +76,14 @@ func (r *Request) Add(options []argv.Option) error {
 			options = options[count:]
 			continue
 		}
-		if err := r.addOne(options[0]); err != nil {
+		option := options[0]
+		options = options[1:]
+		r.noteLanguage(option.Language())
+		if !option.IsForCudacc() {
+			r.addForHost(option)
+		} else if err := r.addForCudacc(option); err != nil {
 			return err
 		}
-		options = options[1:]
 	}
 	return nil
 }
@@ -100,16 +104,6 @@ func compilerOptions(options []argv.Option) (forHost []argv.Option, count int) {
 		forHost[i].ForHost = true
 	}
 	return forHost, count
-}
-
-func (r *Request) addOne(option argv.Option) error {
-	r.noteLanguage(option.Language())
-	if !option.IsForCudacc() {
-		r.addForHost(option)
-		return nil
-	}
-	r.Rewritten = true
-	return r.addForCudacc(option)
 }
 
 // noteLanguage records a -x. As in gcc it applies to the inputs after it, but one that follows the inputs also counts
@@ -135,6 +129,7 @@ func (r *Request) addForHost(option argv.Option) {
 }
 
 func (r *Request) addForCudacc(option argv.Option) error {
+	r.Rewritten = true
 	if device, ok := option.AsDevice(); ok {
 		return r.addForDevice(device)
 	}

@@ -4,8 +4,10 @@ package run
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"cuda_configure/go/internal/driver/argv"
@@ -18,30 +20,24 @@ type DependencyFile struct {
 	Extra []string
 }
 
-// MergeDependencies is a step that merges the dependency files of the host and device passes, which match Pattern in
-// Scratch. It leaves out the toolkit's headers, whose digest is already an input of the action.
-type MergeDependencies struct {
-	Into                         DependencyFile
-	Scratch, Pattern, ToolkitDir string
+// MergeDependencies adds the step that merges the dependency files of the host and device passes, whose names in the
+// scratch directory match glob. It leaves out the toolkit's headers, whose digest is already an input of the action.
+func (j *Job) MergeDependencies(glob string, into DependencyFile, toolkitDir string) {
+	j.WriteDependencies = func() error { return into.merge(j.Scratch, glob, toolkitDir) }
+	j.Then(j.WriteDependencies)
 }
 
-// Do implements Step.
-func (m MergeDependencies) Do() error {
-	entries, err := os.ReadDir(m.Scratch)
+func (d DependencyFile) merge(scratch, glob, toolkitDir string) error {
+	rules, err := ReadFiles(scratch, func(name string) bool {
+		matches, _ := path.Match(glob, name)
+		return matches
+	})
 	if err != nil {
 		return err
 	}
 	var files []string
-	for _, entry := range entries {
-		matched, _ := path.Match(m.Pattern, entry.Name())
-		if !matched {
-			continue
-		}
-		text, err := os.ReadFile(m.Scratch + "/" + entry.Name())
-		if err != nil {
-			return err
-		}
-		files = append(files, Prerequisites(string(text))...)
+	for _, name := range slices.Sorted(maps.Keys(rules)) {
+		files = append(files, Prerequisites(string(rules[name]))...)
 	}
 	if len(files) == 0 {
 		// An empty list would hide every later edit of a header.
@@ -49,15 +45,15 @@ func (m MergeDependencies) Do() error {
 			"remove any flag that moves or suppresses that list, such as -Wp,-MD")
 	}
 	var rule strings.Builder
-	rule.WriteString(escapeForMake.Replace(m.Into.Target) + ":")
+	rule.WriteString(escapeForMake.Replace(d.Target) + ":")
 	seen := map[string]bool{}
-	for _, file := range append(files, m.Into.Extra...) {
-		if !seen[file] && !argv.HasAnyPrefix(strings.TrimPrefix(file, "./"), m.ToolkitDir+"/", m.Scratch+"/") {
+	for _, file := range append(files, d.Extra...) {
+		if !seen[file] && !argv.HasAnyPrefix(strings.TrimPrefix(file, "./"), toolkitDir+"/", scratch+"/") {
 			seen[file] = true
 			rule.WriteString(" \\\n " + escapeForMake.Replace(file))
 		}
 	}
-	return os.WriteFile(m.Into.Path, []byte(rule.String()+"\n"), 0o666)
+	return os.WriteFile(d.Path, []byte(rule.String()+"\n"), 0o666)
 }
 
 var escapeForMake = strings.NewReplacer(" ", `\ `, "$", "$$", "#", `\#`)

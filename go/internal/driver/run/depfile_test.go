@@ -1,13 +1,12 @@
 package run
 
 import (
-	"slices"
 	"testing"
+
+	"cuda_configure/go/internal/fixture"
 )
 
 func TestPrerequisites(t *testing.T) {
 	got := Prerequisites("k.o: a\\ b.cu \\\r\n c.h\nc.h:\n")
-	if !slices.Equal(got, []string{"a b.cu", "c.h"}) {
-		t.Errorf("%q", got)
-	}
+	fixture.Equal(t, "the prerequisites", got, []string{"a b.cu", "c.h"})
 }

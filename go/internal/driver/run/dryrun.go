@@ -15,14 +15,17 @@ const (
 	ClangDryRun = "-###"
 )
 
+// DryRunArgs returns a job's arguments with NvccDryRun or ClangDryRun added.
+func (j *Job) DryRunArgs(flag string) []string {
+	// With threads, nvcc would send each step's messages to a file.
+	isThreads := func(arg string) bool { return flag == NvccDryRun && strings.HasPrefix(arg, "--threads=") }
+	return slices.DeleteFunc(slices.Concat([]string{flag}, j.Args), isThreads)
+}
+
 // DryRun returns the commands that a job's compiler would run, with variables not expanded. Call Prepare first.
 func (j *Job) DryRun(supervisor *process.Supervisor, flag string) ([][]string, error) {
-	// With threads, nvcc would send each step's messages to a file.
-	args := slices.DeleteFunc(slices.Concat([]string{flag}, j.Args), func(arg string) bool {
-		return strings.HasPrefix(arg, "--threads=")
-	})
 	var text strings.Builder
-	status, err := supervisor.Run(j.Program, args, j.Env(), &text, &text)
+	status, err := supervisor.Run(j.Program, j.DryRunArgs(flag), j.Env(), &text, &text)
 	if err != nil {
 		return nil, err
 	}

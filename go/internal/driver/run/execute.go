@@ -116,13 +116,13 @@ func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
 	if err != nil || status != 0 {
 		return status, err
 	}
-	return 0, Do(j.After)
+	return 0, Do(j.After...)
 }
 
 // Do runs steps in order, until one fails.
-func Do(steps []Step) error {
+func Do(steps ...Step) error {
 	for _, step := range steps {
-		if err := step.Do(); err != nil {
+		if err := step(); err != nil {
 			return err
 		}
 	}
@@ -138,7 +138,7 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 			return outcome.Status, err
 		}
 	}
-	if j.Filter == nil && j.Explain == nil && j.Investigate == nil && !j.RepeatsDiagnostics {
+	if j.Filters == nil && j.Explain == nil && j.Investigate == nil {
 		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
 	}
 	var messages strings.Builder
@@ -157,14 +157,8 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 }
 
 func (j *Job) edited(messages string) string {
-	if j.Filter != nil {
-		messages = j.Filter(messages)
-	}
-	if j.RepeatsDiagnostics && messages != "" {
-		messages = WithoutRepeats(messages)
-	}
-	if j.Reword != nil {
-		messages = j.Reword(messages)
+	for _, filter := range j.Filters {
+		messages = filter(messages)
 	}
 	return messages
 }

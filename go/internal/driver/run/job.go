@@ -20,22 +20,20 @@ type Job struct {
 	// Files and Links are made before the run. They map a path to its content or its target.
 	Files map[string]string
 	Links map[string]string
-	// Filter, if set, edits what the program prints.
-	Filter func(messages string) string
+	// Filters edit the program's messages, in order.
+	Filters []func(messages string) string
 	// MessagesOnStdout is set for cl.exe, which prints its messages there and not on standard error.
 	MessagesOnStdout bool
-	// RepeatsDiagnostics is set for a compiler that reads its source several times, and so repeats its diagnostics.
-	RepeatsDiagnostics bool
 	// Explain, if set, returns advice on the messages of a failure, or nil.
 	Explain func(messages string) error
 	// TryFirst, if set, may do the job's work in place of the program.
 	TryFirst Attempt
 	// Investigate, if set, adds to the messages of a failure while the scratch directory still exists.
 	Investigate Investigation
-	// Reword, if set, edits the messages last, after repeats are dropped.
-	Reword func(messages string) string
 	// After is done in order, once the program has succeeded.
 	After []Step
+	// WriteDependencies is the step among After that writes the dependency file, if there is one.
+	WriteDependencies Step
 }
 
 // Attempt tries to do a job's work without its program.
@@ -52,7 +50,7 @@ type Outcome struct {
 }
 
 // Step is work on a job's results.
-type Step interface{ Do() error }
+type Step func() error
 
 // NewJob returns a job without arguments.
 func NewJob(program, output string) *Job {

@@ -44,7 +44,7 @@ type Source struct {
 	Job  *run.Job
 	Arch string
 	// CheckHeaders runs once the compiler has read the headers.
-	CheckHeaders []run.Step
+	CheckHeaders run.Step
 	// ReportsErrors is set for the one architecture whose action fails at an error in the source. The others succeed.
 	ReportsErrors bool
 }
@@ -76,7 +76,7 @@ func (p PTX) planAndCompile(r *runner, source Source) error {
 	if err := p.compile(r, piece{Arch: source.Arch, Commands: commands}); err != nil {
 		return err
 	}
-	err = run.Do(source.CheckHeaders)
+	err = run.Do(source.Job.WriteDependencies, source.CheckHeaders)
 	if err != nil && !source.ReportsErrors {
 		return errFailed
 	}
@@ -109,7 +109,7 @@ func (r *runner) runOn(input piece, commands []Command) (map[string][]byte, erro
 	if err := r.run(input.Env, commands...); err != nil {
 		return nil, err
 	}
-	return readFiles(r.scratch, func(name string) bool {
+	return run.ReadFiles(r.scratch, func(name string) bool {
 		_, isInput := input.files[name]
 		return !isInput && mentions(commands, name)
 	})

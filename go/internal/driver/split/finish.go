@@ -28,7 +28,7 @@ func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err er
 	case errors.As(err, new(unknownPlanError)):
 		fmt.Fprint(os.Stderr, Note(f.Source+" is", err))
 		return run.Outcome{}, nil
-	case errors.Is(err, errPieceFailed) || errors.Is(err, errWhole):
+	case errors.Is(err, errWhole):
 		return run.Outcome{}, nil
 	case errors.Is(err, errInterrupted):
 		return run.Outcome{Done: true, Status: process.Interrupted}, nil
@@ -38,10 +38,7 @@ func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err er
 	return run.Outcome{Done: true, Messages: r.messages.String()}, err
 }
 
-var (
-	errWhole       = errors.New("the source is to be compiled whole")
-	errPieceFailed = errors.New("an earlier action could not make its piece")
-)
+var errWhole = errors.New("the source is to be compiled whole")
 
 func (f Finish) fromPieces(r *runner) error {
 	pieces, err := f.read()
@@ -54,8 +51,8 @@ func (f Finish) fromPieces(r *runner) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(pieces, func(p piece) bool { return p.Whole }) {
-		fmt.Fprint(os.Stderr, string(fallbackNote(pieces)))
+	if i := slices.IndexFunc(pieces, func(p piece) bool { return p.Whole }); i >= 0 {
+		os.Stderr.Write(pieces[i].Messages) // Only the first piece, of nvcc's host code, may have a note.
 		return errWhole
 	}
 	for _, device := range plan.Devices {
@@ -81,20 +78,11 @@ func (f Finish) read() ([]piece, error) {
 			return nil, err
 		}
 		if each.Failed {
-			return nil, errPieceFailed
+			return nil, errWhole
 		}
 		pieces = append(pieces, each)
 	}
 	return pieces, nil
-}
-
-func fallbackNote(pieces []piece) (note []byte) {
-	for _, each := range pieces {
-		if each.Whole {
-			note = append(note, each.Messages...)
-		}
-	}
-	return note
 }
 
 // pathsOf returns a function that maps each file of a piece to its path in the plan's commands.

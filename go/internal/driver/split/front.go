@@ -15,7 +15,7 @@ type Front struct {
 	Job    *run.Job
 	Source string
 	// CheckHeaders runs once the compiler has read the headers.
-	CheckHeaders []run.Step
+	CheckHeaders run.Step
 	// HostPiece gets the host code. DevicePieces, by architecture, get the input of cicc.
 	HostPiece    string
 	DevicePieces map[string]string
@@ -51,7 +51,7 @@ func (f Front) prepare(r *runner) error {
 	if err := r.runFront(plan); err != nil {
 		return err
 	}
-	if err := run.Do(f.CheckHeaders); err != nil {
+	if err := run.Do(f.Job.WriteDependencies, f.CheckHeaders); err != nil {
 		return err
 	}
 	for arch, name := range f.DevicePieces {
@@ -63,7 +63,7 @@ func (f Front) prepare(r *runner) error {
 	isForHost := func(name string) bool {
 		return isDependencyFile(name) || plan.Scratch+"/"+name == plan.Front[1].valueOf("--gen_c_file_name")
 	}
-	files, err := readFiles(plan.Scratch, isForHost)
+	files, err := run.ReadFiles(plan.Scratch, isForHost)
 	if err != nil {
 		return err
 	}

@@ -96,24 +96,6 @@ func (p piece) unpack(placeOf func(name string) string) error {
 	return nil
 }
 
-// readFiles returns the contents of a directory's files whose names a predicate accepts.
-func readFiles(dir string, accept func(name string) bool) (map[string][]byte, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	files := map[string][]byte{}
-	for _, entry := range entries {
-		if !accept(entry.Name()) {
-			continue
-		}
-		if files[entry.Name()], err = os.ReadFile(dir + "/" + entry.Name()); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
 func isDependencyFile(name string) bool { return path.Ext(name) == ".d" }
 
 // rewriteDependencyFiles replaces a directory in the dependency files among files. They name the headers that cudacc

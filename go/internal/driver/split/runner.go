@@ -91,18 +91,14 @@ func (r *runner) run(env []string, commands ...Command) error {
 
 // plan asks a job's compiler what it would run.
 func (r *runner) plan(job *run.Job, usesClang bool) (*Plan, error) {
-	// With threads, nvcc would send each step's messages to a file.
-	args := slices.DeleteFunc(slices.Clone(job.Args), func(arg string) bool {
-		return !usesClang && strings.HasPrefix(arg, "--threads=")
-	})
 	plan := &Plan{Scratch: job.Scratch, Prepared: slices.Sorted(maps.Keys(job.Files))}
 	flag, read := run.ClangDryRun, plan.readClang
 	if !usesClang {
-		hostCompiler := Command(args).valueOf("-ccbin")
+		hostCompiler := Command(job.Args).valueOf("-ccbin")
 		flag, read = run.NvccDryRun, func(text string) (string, error) { return plan.readNvcc(text, hostCompiler) }
 	}
 	dry := &runner{supervisor: r.supervisor, scratch: r.scratch}
-	if err := dry.run(nil, append(Command{job.Program, flag}, args...)); err != nil {
+	if err := dry.run(nil, append(Command{job.Program}, job.DryRunArgs(flag)...)); err != nil {
 		r.messages.Write(dry.messages.Bytes())
 		return nil, err
 	}

@@ -127,7 +127,7 @@ func hostFlags(r *request.Request) []string {
 func addFiles(job *run.Job, tools *config.Toolchain, c *request.Compile, source string) {
 	if c.DependencyFlag != "" {
 		job.Add(c.DependencyFlag, "-MF", job.Scratch+"/host.d")
-		c.MergeDependencies(job, tools, "host.d")
+		job.MergeDependencies("host.d", c.Dependencies, tools.ToolkitDir())
 	}
 	job.Add("-c", source, "-o", c.Output)
 }

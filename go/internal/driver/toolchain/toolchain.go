@@ -3,6 +3,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -70,23 +71,16 @@ func (p Probe) readRepository() (*config.Toolchain, error) {
 	tools := &config.Toolchain{Repository: p.Repository}
 	tools.DeviceCompiler = p.DeviceCompiler
 	tools.HostCompiler.Path = p.HostCompiler
-	files := map[string]any{path.Join(p.Repository, config.ToolkitFile): &tools.Toolkit}
-	if tools.UsesClang() {
-		files[path.Join(p.Repository, config.ClangFile)] = &tools.Clang
-	}
+	read := func(place string, content any) error { return config.Read(path.Join(p.Repository, place), content) }
 	var machineCompilers []config.Compiler
-	files[path.Join(p.Repository, config.MachineFile)] = &machineCompilers
-	var adapter config.Adapter
-	if p.HostIsCudacc {
-		files[path.Join(path.Dir(p.HostCompiler), config.AdapterFile)] = &adapter
-	}
-	for file, content := range files {
-		if err := config.Read(file, content); err != nil {
-			return nil, err
-		}
-	}
+	err := cmp.Or(read(config.ToolkitFile, &tools.Toolkit), read(config.MachineFile, &machineCompilers))
 	tools.Toolkit.AllowUnsupported = tools.Toolkit.AllowUnsupported || p.AllowUnsupported
+	if tools.UsesClang() {
+		err = cmp.Or(err, read(config.ClangFile, &tools.Clang))
+	}
 	if p.HostIsCudacc {
+		var adapter config.Adapter
+		err = cmp.Or(err, config.Read(path.Join(path.Dir(p.HostCompiler), config.AdapterFile), &adapter))
 		tools.HostCompiler = adapter.HostCompiler
 	}
 	// Bazel does not hash a compiler outside the workspace, so its digest goes into this action's output.
@@ -95,7 +89,7 @@ func (p Probe) readRepository() (*config.Toolchain, error) {
 			tools.HostCompiler.Identity = known.Identity
 		}
 	}
-	return tools, nil
+	return tools, err
 }
 
 // compiler returns the host compiler, with those of the C++ toolchain's flags that can affect what it reports.

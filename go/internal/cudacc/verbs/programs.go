@@ -1,13 +1,15 @@
-// This file has the verbs that prepare programs for other machines: bundle and extension.
+// This file has the verbs for programs that are already built: bundle, extension and survey-gpus.
 
 package verbs
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path"
 
 	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/tools/gpushare"
 	"cuda_configure/go/internal/tools/ship"
 )
 
@@ -60,4 +62,8 @@ func extensionVerb(o *options) runFunc {
 	return convert(o, library, 0o777, func(content []byte) ([]byte, error) {
 		return content, e.Relocate(*library, content)
 	})
+}
+
+func surveyGPUsVerb(*options) runFunc {
+	return func() (int, error) { return 0, json.NewEncoder(os.Stdout).Encode(gpushare.TakeSurvey()) }
 }
