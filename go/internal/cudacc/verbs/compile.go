@@ -18,7 +18,7 @@ func declareSourceOptions(o *options) *sourceOptions {
 	s := &sourceOptions{}
 	s.declare(o)
 	o.add(&s.action.Source, "source=FILE", "The source to compile. Required.")
-	o.add(&s.action.HostProgram, "host-program=PROGRAM", "Compiles a C or assembly source. Default: it is CUDA.")
+	o.add(&s.action.HostProgram, "host-program=PROGRAM", "The compiler of C or assembly. Default: compiles CUDA.")
 	o.add(&s.emit, "emit=ptx|cubin|fatbin|optixir", "Makes only device code, in this format. Default: an object.")
 	o.add(&s.archs, "archs=LIST", "The target's GPU architectures, such as sm_80,compute_90. Default: --build-archs.")
 	o.add(&s.archsSource, "archs-source=TEXT", `What errors call --archs. Default: "The attribute archs".`)
@@ -28,7 +28,7 @@ func declareSourceOptions(o *options) *sourceOptions {
 	o.add(&s.deviceDebug, "device-debug", "Makes device code that can be debugged, as nvcc -G does.")
 	o.add(&s.lineInfo, "line-info", "Adds line numbers to device code, for profilers.")
 	h := &s.action.Headers
-	o.add(&h.DeclaredList, "declared-headers=FILE", "Lists the allowed headers, one a line. Required to compile.")
+	o.add(&h.DeclaredList, "declared-headers=FILE", "Lists all headers, one on each line. Required to compile.")
 	o.add(&h.ToolchainList, "toolchain-files=FILE", "Lists the C++ toolchain's paths. Required to compile.")
 	o.add(&h.OtherInputs, "also-reads=FILE", "A declared input that is not a header, and so is never unused.")
 	o.add(&h.OwnList, "own-headers=FILE", "Lists the target's own headers. Default: no layering_check.")

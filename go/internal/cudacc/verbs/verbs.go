@@ -27,7 +27,7 @@ type runFunc func() (status int, err error)
 var verbs = []verb{
 	{"probe", probeVerb, "Checks that a C++ toolchain suits the toolkit, and describes both for the other verbs."},
 	{"compile", compileVerb, "Compiles one source, or finishes a split compile, and checks which headers it read."},
-	{"check-header", compileVerb, "Is compile under another name, for a header that parse_headers compiles alone."},
+	{"check-header", compileVerb, "Compiles a header alone, for parse_headers. Its options are those of compile."},
 	{"prepare", prepareVerb, "Starts a split compile under nvcc: preprocesses a source for each architecture."},
 	{"clang-ptx", clangPtxVerb, "Starts a split compile under clang: makes a source's PTX for one architecture."},
 	{"piece", pieceVerb, "Continues a split compile for one architecture: runs cicc or ptxas."},

@@ -10,7 +10,7 @@ import (
 // DeviceOption is an option for the device compiler, in nvcc's long spelling.
 type DeviceOption struct {
 	Name, Value string
-	// Written is how the user wrote it, for messages.
+	// Written is the user's spelling, for messages.
 	Written string
 }
 

@@ -17,7 +17,7 @@ type kernelGrammar struct {
 	hasSysroot bool
 }
 
-// splitForKernels groups the flags of a CUDA source into options.
+// splitForKernels is Split for a CUDA source.
 func splitForKernels(toolkitOptions []nvcchelp.Option, words ...string) []Option {
 	namesSysroot := func(word string) bool { return strings.HasPrefix(word, "--sysroot") }
 	grammar := kernelGrammar{toolkitOptions, slices.ContainsFunc(words, namesSysroot)}

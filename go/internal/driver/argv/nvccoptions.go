@@ -11,7 +11,7 @@ type nvccOption struct {
 	takesValue  bool
 	// gccHasShort is set if the short name means something else to gcc. Outside a CUDA source, gcc's meaning wins.
 	gccHasShort bool
-	// clang gives the same effect under clang. It is nil, or returns false, where there is no such flag.
+	// clang translates the option for clang. It is nil, or returns false, if clang has no equivalent.
 	clang translation
 }
 

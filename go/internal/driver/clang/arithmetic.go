@@ -10,7 +10,7 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// intrinsics are the functions of libdevice that nvcc's --use_fast_math replaces. clang's own flag misses half of them.
+// intrinsics are the libdevice functions that nvcc's --use_fast_math replaces. clang's flag replaces only half.
 var intrinsics = strings.Fields("cosf exp10f expf log10f log2f logf powf sincosf sinf tanf")
 
 // arithmeticFlags removes nvcc's floating-point options from a request, and returns clang's equivalents. -ffast-math is

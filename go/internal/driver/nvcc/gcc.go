@@ -16,7 +16,7 @@ import (
 
 // addGccFlags adds the host compiler's flags to an nvcc job, where that compiler is gcc or clang.
 func addGccFlags(job *run.Job, tools *config.Toolchain, c *request.Compile) error {
-	forHost := addMacros(job, c.HostFlags) // First, since the headers of -imacros may test them.
+	forHost := addMacros(job, c.HostFlags) // First, since -imacros headers may test the macros.
 	for _, option := range c.HostFlags {
 		switch {
 		case option.Is("-D", "-U", "-E") || option.Begins("-std="): // These are added elsewhere.
@@ -81,7 +81,7 @@ func withoutHostLTO(c *request.Compile) error {
 			WithFix("Build with %s, or remove it from this target and move the code that needs it to a cc_library.",
 				bazelrc.WithClang)
 	}
-	if argv.AsksForHostLTO(c.HostFlags) { // Without -flto, this one would hide every symbol of the object.
+	if argv.AsksForHostLTO(c.HostFlags) { // Without -flto, -fwhole-program would hide every symbol of the object.
 		c.Take(argv.Named("-fwhole-program"))
 	}
 	c.Take(argv.Option.IsForHostLTO)

@@ -16,7 +16,7 @@ type Failure struct {
 	UsesClang bool
 }
 
-// Investigate is a run.Investigation. The compiler mixes the errors of all architectures, so ptxas is run again for
+// Investigate is for run.Job.Investigate. The compiler mixes the errors of all architectures, so ptxas is run again for
 // each one alone. If that shows no error, the messages are returned unchanged.
 func (f Failure) Investigate(supervisor *process.Supervisor, messages string) string {
 	if !slices.ContainsFunc(strings.Split(messages, "\n"), isError) {
@@ -32,7 +32,7 @@ func (f Failure) Investigate(supervisor *process.Supervisor, messages string) st
 		return !isPtxas(command) && !slices.Contains(command, "-fcuda-is-device")
 	})
 	assemblies := slices.DeleteFunc(slices.Clone(commands), func(command []string) bool { return !isPtxas(command) })
-	errors := ""
+	var errors string
 	if len(assemblies) == 1 {
 		errors = errorsFor(architecture(assemblies[0]), messages)
 	} else {

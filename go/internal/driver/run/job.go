@@ -27,22 +27,16 @@ type Job struct {
 	// Explain, if set, returns advice on the messages of a failure, or nil.
 	Explain func(messages string) error
 	// TryFirst, if set, may do the job's work in place of the program.
-	TryFirst Attempt
+	TryFirst func(*process.Supervisor) (Outcome, error)
 	// Investigate, if set, adds to the messages of a failure while the scratch directory still exists.
-	Investigate Investigation
+	Investigate func(supervisor *process.Supervisor, messages string) string
 	// After is done in order, once the program has succeeded.
 	After []Step
 	// WriteDependencies is the step among After that writes the dependency file, if there is one.
 	WriteDependencies Step
 }
 
-// Attempt tries to do a job's work without its program.
-type Attempt func(*process.Supervisor) (Outcome, error)
-
-// Investigation returns a failed program's messages, with more that it has found out.
-type Investigation func(supervisor *process.Supervisor, messages string) string
-
-// Outcome is the result of an Attempt. Unless Done is set, the job's program is run.
+// Outcome is the result of Job.TryFirst. Unless Done is set, the job's program is run.
 type Outcome struct {
 	Done     bool
 	Status   int

@@ -20,7 +20,7 @@ type Finish struct {
 	Pieces    []string
 }
 
-// Try is a run.Attempt: it runs fatbinary and the host compile on the pieces, if all of them are usable.
+// Try is for run.Job.TryFirst. It runs fatbinary and the host compile on the pieces, if all of them are usable.
 func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err error) {
 	r := &runner{supervisor: supervisor, scratch: f.Job.Scratch}
 	err = f.fromPieces(r)

@@ -108,7 +108,7 @@ func rewriteDependencyFiles(files map[string][]byte, from, to string) {
 	}
 }
 
-// writeAll gives several outputs the same content.
+// writeAll writes the piece to several outputs.
 func (p piece) writeAll(names ...string) (err error) {
 	for _, name := range names {
 		err = errors.Join(err, p.write(name))

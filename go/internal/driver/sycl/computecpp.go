@@ -10,7 +10,8 @@ import (
 	"cuda_configure/go/internal/driver/run"
 )
 
-// compileWithComputeCpp has compute++ write an integration header, then compiles that with the source before it.
+// compileWithComputeCpp returns two jobs. compute++ writes an integration header with the kernels. The host compiler
+// then compiles that header, with the source included before it.
 func compileWithComputeCpp(tools *config.Toolchain, c *request.Compile) []*run.Job {
 	defines := []string{"-DEIGEN_USE_SYCL=1", "-DTENSORFLOW_USE_SYCL", "-DEIGEN_HAS_C99_MATH"}
 
