@@ -79,5 +79,5 @@ func TestMatrixNvvmOfAnotherReleaseIsNamed(t *testing.T) {
 	cicc := "/nvvm/bin/cicc"
 	Run(t, "cp", "--remove-destination", Installed(t, "cuda-13.2")+cicc, toolkit+cicc)
 	Fails(t, Cudaconf("CUDA_TOOLKIT_PATH="+toolkit, "doctor")).
-		Has("error[mixed-versions]", "part of nvvm, is of CUDA 13.2").Lacks("GCC_HOST_COMPILER_PATH, or repair")
+		Has("error[mixed-versions]", "part of nvvm, is from CUDA 13.2").Lacks("GCC_HOST_COMPILER_PATH, or repair")
 }

@@ -180,7 +180,7 @@ func (h *Machine) SkippedFilesNote() *diag.Diagnostic {
 	if len(paths) == 0 {
 		return nil
 	}
-	note := diag.New(diag.UnreadableFile, "Passed over what cannot be used:")
+	note := diag.New(diag.UnreadableFile, "Skipped files that cannot be used:")
 	for _, path := range paths[:min(len(paths), mostShown)] {
 		note.Because(path + ": " + h.skipped[path] + ".")
 	}

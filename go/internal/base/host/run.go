@@ -44,7 +44,7 @@ func (h *Machine) CachedOutput(program string, args ...string) (string, error) {
 // Run returns standard output and standard error together, also when the program fails.
 func (h *Machine) Run(c Command) (string, error) {
 	if !h.IsThisMachine() {
-		return "", errors.New("nothing is run in a tree that is only inspected")
+		return "", errors.New("nothing is run in another machine's files")
 	}
 	if h.cache != nil && c.Cacheable && h.StartsWith(c.Program, elf.ELFMAG) { // A script may depend on anything.
 		return h.cache.output(c)

@@ -28,7 +28,7 @@ type Machine struct {
 // CUDA_VISIBLE_DEVICES does not narrow the list: code for `native` must still run after that variable changes.
 func Query(h *host.Machine, searchPath []string, deviceQuery string) Machine {
 	if !h.IsThisMachine() {
-		return Machine{Why: "nothing is run in a tree that is only inspected"}
+		return Machine{Why: "nothing is run in another machine's files"}
 	}
 	return newLister(searchPath).describe(deviceQuery)
 }

@@ -73,7 +73,7 @@ func macrosFromDryRun(tools *config.Toolchain, r *request.Request, source string
 	}
 	i := slices.IndexFunc(commands, preprocessesHostSide)
 	if i < 0 {
-		return nil, errors.New("nvcc would not preprocess its host side")
+		return nil, errors.New("nvcc's dry run has no command that preprocesses the host side")
 	}
 	return slices.Concat(lambdaTraits, redefine(argv.SplitGcc(commands[i][1:]...))), nil
 }

@@ -33,8 +33,8 @@ func ParseNeed(gpus int, memory string) (Need, error) {
 		need.setMemory(match[1], match[2])
 	}
 	if need.bytes <= 0 && need.parts <= 0 || need.parts > wholeGPU {
-		return need, diag.New(diag.BadSetting, "The GPU memory %q is no amount that a GPU can have.", memory).
-			WithFix("Write one such as 30GB, 512MiB or 40%%.")
+		return need, diag.New(diag.BadSetting, "The GPU memory %q is not a valid amount.", memory).
+			WithFix("Write an amount such as 30GB, 512MiB or 40%%.")
 	}
 	if gpus < 1 {
 		return need, diag.New(diag.BadSetting, "The number of GPUs is %d.", gpus).WithFix("Ask for one or more.")

@@ -103,7 +103,7 @@ func (l *Launcher) readOptions(options []string) error {
 	flags.StringVar(&l.GPUMemory, "gpu-memory", memory, "")
 	if flags.Parse(options) != nil || flags.NArg() > 0 {
 		return diag.New(diag.BadSetting, "on_gpu cannot read the options %q.", options).
-			WithFix("Write some such as --gpus=2 --gpu_memory=4GB, and end them with --.")
+			WithFix("Write options such as --gpus=2 --gpu_memory=4GB, and end them with --.")
 	}
 	_, err := gpushare.ParseNeed(l.GPUs, l.GPUMemory)
 	return err

@@ -142,7 +142,7 @@ func (b Bundle) addPrivateLibraries() error {
 			if source == "" && catalog.OfSoname(soname) != nil {
 				return diag.New(diag.CannotShip, "%s needs %s, which is not among its runfiles.", file.Source, soname).
 					WithFix("Add that library's target to the deps of the bundled program. " +
-						"A cuda_extension is for a wheel, and brings none.")
+						"A cuda_extension is for a wheel, and includes no CUDA libraries.")
 			}
 			if source == "" {
 				continue // A system library, which the other machine supplies.

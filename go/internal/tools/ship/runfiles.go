@@ -29,7 +29,7 @@ func (w runfileWalk) read(name, source string) error {
 		w.files[name] = &File{LinkTo: target}
 	case err != nil:
 		return diag.New(diag.CannotShip, "The data file %s cannot be read: %v.", name, err).
-			WithFix("Mend or remove the link, or leave it out of data.")
+			WithFix("Repair or remove the link, or leave it out of data.")
 	case info.IsDir():
 		return w.readDirectory(name, source)
 	case info.Mode().IsRegular():

@@ -22,20 +22,20 @@ import (
 func (f *Finder) reportSkippedToolkits(earlier []searchStep, incomplete []install) {
 	for _, candidate := range incomplete {
 		f.Problems.Add(diag.New(diag.IgnoredSetting,
-			"Passed over CUDA %s in %s (from %s): it lacks nvcc or the cudart library.",
+			"Skipped CUDA %s in %s (from %s): it lacks nvcc or the cudart library.",
 			candidate.Version, candidate.Path, candidate.FoundBy))
 	}
 	for _, step := range earlier {
 		isToolkitHint := step.source == settings.CudaHome.Name || step.source == settings.CudaPath.Name
 		if isToolkitHint && len(f.installs(step)) == 0 {
-			const format = "Passed over %s=%s: it holds no CUDA toolkit."
+			const format = "Skipped %s=%s: it holds no CUDA toolkit."
 			f.Problems.Add(diag.New(diag.IgnoredSetting, format, step.source, f.settings.Raw(step.source)))
 		}
 	}
 }
 
 func (f *Finder) explainOtherVersions(wanted settings.Value, seen []install, explicit bool) *diag.Diagnostic {
-	problem := diag.New(diag.VersionMismatch, "%s asks for a CUDA that was not found.", wanted)
+	problem := diag.New(diag.VersionMismatch, "%s asks for a CUDA release that was not found.", wanted)
 	for _, other := range seen {
 		detail := fmt.Sprintf("%s holds CUDA %s (from %s).", other.Path, other.Version, other.FoundBy)
 		problem.Details = appendNew(problem.Details, detail)
@@ -128,7 +128,7 @@ func explainBrokenNvcc(toolkit *Toolkit, nvcc string, probe versionProbe) *diag.
 }
 
 func explainOtherNvcc(toolkit *Toolkit, nvcc string, release version.V) *diag.Diagnostic {
-	const format = "%s is of CUDA %s, but the cuda.h in %s (from %s) is of CUDA %s."
+	const format = "%s is from CUDA %s, but the cuda.h in %s (from %s) is from CUDA %s."
 	const fix = "Install nvcc and the headers of one release (conda: pin cuda-version), or correct %s."
 	source := toolkit.ChosenBy
 	return diag.New(diag.MixedVersions, format, nvcc, release.First(2), toolkit.Path, source, toolkit.Version).
@@ -136,14 +136,14 @@ func explainOtherNvcc(toolkit *Toolkit, nvcc string, release version.V) *diag.Di
 }
 
 func explainOtherNvvm(toolkit *Toolkit, cicc string, release version.V) *diag.Diagnostic {
-	const format = "%s, which is part of nvvm, is of CUDA %s, but %s is of CUDA %s."
+	const format = "%s, which is part of nvvm, is from CUDA %s, but %s is from CUDA %s."
 	const fix = "Install the nvvm of nvcc's release (pip: nvidia-nvvm==%[1]s.*; conda: cuda-version=%[1]s)."
 	return diag.New(diag.MixedVersions, format, cicc, release.First(2), toolkit.Nvcc.Path, toolkit.Version).
 		WithFix(fix, toolkit.Version).OnlyFor(compilers.Nvcc)
 }
 
 func explainOtherVersion(row *catalog.Component, wanted settings.Value, dir string, stated version.V) *diag.Diagnostic {
-	return diag.New(diag.VersionMismatch, "%s asks for a %s that was not found.", wanted, row.Title).
+	return diag.New(diag.VersionMismatch, "%s asks for a %s release that was not found.", wanted, row.Title).
 		Because(fmt.Sprintf("%s holds %s %s.", dir, row.Title, stated)).
 		WithFix("Set %s to %s, or install %s %s%s.", wanted.Source, stated, row.Title, wanted.Version, installHint(row))
 }

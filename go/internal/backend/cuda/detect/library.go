@@ -92,7 +92,7 @@ func (f *Finder) findLibrary(row *catalog.Component, places []*place, cuda, own 
 	return nil, rejected
 }
 
-var errOtherRelease = errors.New("it is of another release than the headers")
+var errOtherRelease = errors.New("its version does not match the headers")
 
 // checkSoname compares the version in a library's soname with the expected one.
 func checkSoname(row *catalog.Component, actual, expected, cuda version.V) error {

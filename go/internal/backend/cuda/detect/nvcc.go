@@ -110,7 +110,7 @@ func (f *Finder) nvccElsewhere(cuda version.V) (nvcc string, others []string) {
 			if release.Matches(cuda) {
 				return nvcc, nil
 			}
-			const format = "%s is of CUDA %s, and cannot be mixed with it."
+			const format = "%s is from CUDA %s, and cannot be used with this toolkit."
 			others = appendNew(others, fmt.Sprintf(format, nvcc, release.First(2)))
 		}
 	}

@@ -71,7 +71,7 @@ func (f *Finder) reportIgnoredSettings(toolkit *Toolkit) {
 	if len(names) > 0 {
 		const format = "With %s, these have no effect: %s."
 		f.Problems.Add(diag.New(diag.IgnoredSetting, format, f.pin.Source, strings.Join(names, ", ")).
-			Because("The pin beats the toolkit's paths and versions, and an add-on's own path beats its pin."))
+			Because("A pin overrides the toolkit's paths and versions, and an add-on's path overrides its pin."))
 	}
 }
 

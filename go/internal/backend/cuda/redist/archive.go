@@ -47,7 +47,7 @@ var extensions = []string{"tar.xz", "txz", "tar.gz", "tgz", "tar.zst", "tar.bz2"
 // clean removes the secrets from a package's URLs, and validates its archives.
 func (p Package) clean() error {
 	if p.Product != "" && p.Product != cudaProduct {
-		return fmt.Errorf("%q is not the product of another package", p.Product)
+		return fmt.Errorf("%q is not a valid product", p.Product)
 	}
 	for platform, archive := range p.Archives {
 		if err := archive.clean(); err != nil {
@@ -85,7 +85,7 @@ func (a Archive) check() error {
 	case a.URL != "" && (a.Path != "" || a.fileName() == ""):
 		return fmt.Errorf("%q is not the http, https or file URL of an archive", a.URL)
 	case a.archiveType() == "":
-		return fmt.Errorf("%q ends in none of %s", a.fileName(), strings.Join(extensions, ", "))
+		return fmt.Errorf("%q does not end in one of %s", a.fileName(), strings.Join(extensions, ", "))
 	case !sha256Pattern.MatchString(a.SHA256):
 		return fmt.Errorf("%q is not a sha256", a.SHA256)
 	}

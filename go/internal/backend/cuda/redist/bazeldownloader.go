@@ -35,7 +35,7 @@ type BazelDownloader struct {
 	Pending *PendingDownload
 }
 
-var errPlainHTTP = errors.New("not asked, since Bazel downloads over plain http only what has a checksum")
+var errPlainHTTP = errors.New("not tried, since Bazel needs a checksum to download over plain http")
 
 // Manifest is a FetchFunc.
 func (b *BazelDownloader) Manifest(address string) ([]byte, error) {

@@ -185,7 +185,7 @@ func (c *Client) Check(d Download, download bool) *diag.Diagnostic {
 	}
 	if sawOtherChecksum {
 		return diag.New(diag.WrongChecksum, "No mirror has %s with the sha256 %s.", d.File, d.SHA256).
-			Looked("it", failures).WithFix("Check that sha256 if it is yours. " + mirrorAdvice)
+			Looked("it", failures).WithFix("If you wrote that sha256, check it. " + mirrorAdvice)
 	}
 	return diag.New(diag.ArchiveNotFound, "No mirror served %s.", d.File).Looked("it", failures).
 		WithFix(loginAdvice + mirrorAdvice)

@@ -58,7 +58,7 @@ func TestAMirrorThatFailsIsNamedWithItsCauseAndSkipped(t *testing.T) {
 		"malformed: invalid character '<'":    fixedMirror(t, 200, "<html>Sign in</html>"),
 		"malformed: unexpected end of JSON":   fixedMirror(t, 200, published["cuda"][:99]),
 		"malformed: cuda_nvcc has no version": fixedMirror(t, 200, `{"cuda_nvcc": {}}`),
-		"it is no manifest":                   fixedMirror(t, 200, `{"error": "x"}`),
+		"it is not a manifest":                fixedMirror(t, 200, `{"error": "x"}`),
 		"unexpected EOF":                      truncatingMirror(t),
 		"it sent nothing for 300ms":           stallingMirror(t),
 	} {

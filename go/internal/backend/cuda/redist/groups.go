@@ -142,7 +142,7 @@ func (l *Lock) Check(client *Client, s *settings.Settings, native, cross string,
 		for _, archive := range groups[name].Downloads {
 			problem := client.Check(archive, download)
 			if problem != nil && problem.Name == diag.ArchiveNotFound && groups[name].IsOptional {
-				problem = diag.New(diag.MirrorPassedOver, "%s Only its users will fail.", problem.Message).
+				problem = diag.New(diag.MirrorPassedOver, "%s Only the builds that use it will fail.", problem.Message).
 					Looked("it", problem.LookedIn)
 			}
 			problems.Add(problem)

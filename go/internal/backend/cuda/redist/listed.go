@@ -47,7 +47,7 @@ func parseListed(s *settings.Settings, words []string) (listedArchive, error) {
 		for _, row := range AddOns() {
 			names = append(names, row.Name)
 		}
-		return entry, fmt.Errorf("%s is none of %s", quote(0), strings.Join(names, ", "))
+		return entry, fmt.Errorf("%s is not one of %s", quote(0), strings.Join(names, ", "))
 	}
 	kinds := map[string]bool{}
 	for i := 1; i < len(words); i++ {
@@ -92,7 +92,7 @@ func (g *listedArchive) read(s *settings.Settings, word string) (kind string, er
 		g.archive.URL = s.FileURL(word)
 		return "URL", nil
 	}
-	return "", errors.New("is no version, URL, existing file, sha256, major of CUDA or platform")
+	return "", errors.New("is not a version, URL, existing file, sha256, CUDA major version or platform")
 }
 
 // readURL also accepts a checksum after #, as package indexes write it.
@@ -110,9 +110,9 @@ func (g *listedArchive) readChecksum(text string) error {
 	match := checksumWord.FindStringSubmatch(text)
 	switch {
 	case match == nil:
-		return errors.New("has something else than sha256=SHA256 after its #")
+		return errors.New("has something other than sha256=SHA256 after its #")
 	case g.archive.SHA256 != "" && g.archive.SHA256 != match[1]:
-		return errors.New("has another sha256 than an earlier word")
+		return errors.New("has a different sha256 from an earlier word")
 	}
 	g.archive.SHA256 = match[1]
 	return nil

@@ -33,16 +33,16 @@ func TestAnArchiveIsReadAsPeopleWriteIt(t *testing.T) {
 
 func TestAnArchiveThatCannotBeReadIsExplained(t *testing.T) {
 	for entry, want := range map[string]string{
-		"cublas 12 " + wheel + " SUM":                           `"cublas" is none of cudnn, nccl,`,
+		"cublas 12 " + wheel + " SUM":                           `"cublas" is not one of cudnn, nccl,`,
 		"nccl " + wheel + " SUM":                                "it has no version",
 		"nccl 2 SUM":                                            "it has no URL",
 		"nccl 2 " + wheel:                                       "it has no sha256",
-		"nccl 2 " + wheel + " abc123":                           `"abc123" is no version, URL`,
+		"nccl 2 " + wheel + " abc123":                           `"abc123" is not a version, URL`,
 		"nccl 2 3 " + wheel + " SUM":                            `"3" is its second version`,
-		"nccl 2 https://example.invalid/a.deb SUM":              `"a.deb" ends in none of`,
-		"nccl 2 " + wheel + "#md5=abc SUM":                      "has something else than sha256=",
-		"nccl 2 " + wheel + "#sha256=SUM " + otherChecksum:      "has another sha256",
-		"nccl 2 " + otherChecksum + " " + wheel + "#SHA256=SUM": "has another sha256",
+		"nccl 2 https://example.invalid/a.deb SUM":              `"a.deb" does not end in one of`,
+		"nccl 2 " + wheel + "#md5=abc SUM":                      "has something other than sha256=",
+		"nccl 2 " + wheel + "#sha256=SUM " + otherChecksum:      "has a different sha256",
+		"nccl 2 " + otherChecksum + " " + wheel + "#SHA256=SUM": "has a different sha256",
 		"nccl 2 ftp://example.invalid/a.zip SUM":                "is not an http, https or file URL",
 		"nccl 2 " + wheel + " SUM, nccl 3 " + wheel + " SUM":    "Choose one with HERMETIC_NCCL_VERSION",
 	} {

@@ -80,7 +80,7 @@ func (l *Lock) ApplySettings(s *settings.Settings, file string) *diag.Diagnostic
 	for row, listed := range given {
 		if l.AddOns[row.Name] != nil && !reflect.DeepEqual(l.Packages[row.Archive], listed) {
 			source := s.Get(settings.PinnedArchives).Source
-			const format = "%s has other archives of %s than the lock file %s."
+			const format = "%s has different archives of %s from the lock file %s."
 			return diag.New(diag.StaleLock, format, source, row.Title, file).
 				WithFix("%s, or remove them from %s.", writeAgain, source)
 		}

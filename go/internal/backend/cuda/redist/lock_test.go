@@ -149,7 +149,7 @@ func TestSettingsMustAgreeWithALock(t *testing.T) {
 		{"HERMETIC_CUDA_VERSION=12.9", "HERMETIC_CUDA_VERSION=12.9.1", "unset HERMETIC_CUDA_VERSION"},
 		{cudaAlone, "HERMETIC_NVSHMEM_VERSION=3.3.9 HERMETIC_NCCL_VERSION=2.29.7", ""},
 		{withNccl, withNccl, ""},
-		{withNccl, strings.Replace(withNccl, "aaa", "bbb", 1), "has other archives of NCCL"},
+		{withNccl, strings.Replace(withNccl, "aaa", "bbb", 1), "has different archives of NCCL"},
 	} {
 		problem := mustLock(t, c.locked).ApplySettings(settingsOf(t, c.set), "f")
 		if c.objection != "" {

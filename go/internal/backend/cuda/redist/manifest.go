@@ -66,7 +66,7 @@ func ParseManifest(data []byte, cudaMajor int) (map[string]Package, error) {
 		packages[name] = parsed
 	}
 	if len(packages) == 0 {
-		return nil, errors.New("it is no manifest, since it lists no package that a build can use")
+		return nil, errors.New("it is not a manifest, since it lists no package that a build can use")
 	}
 	return packages, nil
 }
@@ -75,7 +75,7 @@ func parsePackage(raw json.RawMessage, fits func(variant version.V) bool) (Packa
 	var fields map[string]json.RawMessage
 	parsed := Package{Archives: map[string]Archive{}}
 	if err := json.Unmarshal(raw, &fields); err != nil {
-		return parsed, fmt.Errorf("is no package: %w", err)
+		return parsed, fmt.Errorf("is not a package: %w", err)
 	}
 	if err := json.Unmarshal(fields["version"], &parsed.Version); err != nil || parsed.Version == nil {
 		return parsed, errors.New("has no version")
