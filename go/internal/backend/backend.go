@@ -1,11 +1,11 @@
-// Package backend is what cudaconf needs of one way to program accelerators. CUDA and SYCL are the two.
+// Package backend defines the interface through which cudaconf configures CUDA and SYCL, its two back ends.
 //
 // A back end fills one generated repository, from the user's settings and the machine. It is used at three times:
 //
 //   - Ahead of time, codegen calls Describe, Off and Bazelrc. From them it writes the repository rule's attributes,
 //     the repository that is used while the back end is off, cuda.bazelrc and the reference pages.
 //   - At fetch time the repository rule runs `cudaconf generate`, which calls Configure, and then Plan on the result.
-//     The commands `detect` and `substitutions` do the same for people, and write nothing.
+//     The commands `detect` and `substitutions` do the same, but only print the result.
 //   - `cudaconf doctor` calls Configure and then Examine, for every back end.
 //
 // To add one, implement Backend in a package below this one, and list it in package registry. It also needs a
@@ -19,9 +19,9 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// Backend has no state: all that a run learns is in the Configuration that it returns.
+// Backend has no state: the results of a run are in the Configuration that it returns.
 type Backend interface {
-	// Describe returns the same on every machine.
+	// Describe returns the same description on every machine.
 	Describe() Description
 
 	// Off plans the repository for builds that do not use the back end. It has the substitutions of any other plan,
@@ -41,7 +41,7 @@ type Backend interface {
 	Configure(request Request) Configuration
 }
 
-// Description is what is known of a back end before it runs.
+// Description holds the fixed facts about a back end.
 type Description struct {
 	// Name is one lower-case word. It is the flag that selects the back end (--sycl), and starts the names of its
 	// repository rule (sycl_configure) and of its constants in generated.bzl (SYCL_VARIABLES).
@@ -64,22 +64,24 @@ type Description struct {
 type Request struct {
 	Machine *host.Machine
 	Input   settings.Input
-	// ForBuilding is set if the result will be written for builds to use. It must then identify the tools, for the
-	// actions' cache keys. That may take reading all their files, which the other commands need not wait for.
+	// ForBuilding is set if builds will use the result. Configure must then compute digests of the tools, for the
+	// actions' cache keys. That reads all of the tools' files, so the other commands skip it.
 	ForBuilding bool
-	// Templates is a file that has the user's templates. They may replace the tools' files, so they are identified too.
+	// Templates is a file with the user's templates. They may replace the tools' files, so the digests cover them too.
 	Templates string
-	// DeviceCompiler is the one that the build's flags choose, if that is known. Only the doctor is told.
+	// DeviceCompiler is nvcc or clang, as the build's flags choose. It is set only for the doctor.
 	DeviceCompiler string
+	// Cudacc is the path of the cudacc program, for trial compiles.
+	Cudacc string
 
-	// The rest choose tools that are not installed ones. A back end that has no such source ignores them.
+	// The remaining fields choose saved or pinned tools. A back end that has neither ignores them.
 
 	// SavedFile is a configuration from `cudaconf save`.
 	SavedFile string
 	// LockFile pins the tools. Bazel has unpacked them in Archives, and those of a cross build in CrossArchives.
 	LockFile, Archives, CrossArchives string
-	// DeclaredName is the repository's name where it was declared, which starts those of the pinned libraries'
-	// repositories. Under Bzlmod, the root module may know it by another: Input.Repository.
+	// DeclaredName is the name that the repository was declared with, and the prefix of the names of the pinned
+	// libraries' repositories. Under Bzlmod, the root module may use another name, which is Input.Repository.
 	DeclaredName string
 	// Directory is where the repository will be, if that is known.
 	Directory string
@@ -98,15 +100,15 @@ type Configuration interface {
 	Failed() bool
 
 	// Summary returns what `cudaconf detect` prints as JSON. Its keys stay the same across releases.
-	// It may change the configuration, so it is the last call.
+	// It may change the configuration, so it must be called last.
 	Summary() any
 
-	// Plan returns the repository. After a failure it is one that still loads, so that queries and the doctor work,
-	// and whose targets report the errors.
+	// Plan returns the repository. After a failure the repository still loads, so that queries and the doctor work,
+	// and its targets report the errors.
 	Plan() *repo.Plan
 
 	// Examine does what is too slow for a fetch or of no use to a build, such as compiling a kernel and listing the
-	// devices. It may change the configuration, so it is the last call. It returns nil if the user has shown no
-	// interest in the back end and nothing of it is installed; the registry's first back end never does.
+	// devices. It may change the configuration, so it must be called last. It returns nil if the back end is neither
+	// switched on nor installed. registry.Default never returns nil.
 	Examine() *Findings
 }

@@ -8,14 +8,14 @@ type Findings struct {
 	SwitchedOn, Installed bool
 	// Healthy means that nothing is known to stop a build that uses the back end with no further flag.
 	Healthy bool
-	// Rows are the facts for people.
+	// Rows are the lines of the text report.
 	Rows []Row
-	// Facts are the same for programs. They go at the top level of the report's JSON, so no two back ends share a key.
+	// Facts go at the top level of the JSON report, so no two back ends may share a key.
 	Facts map[string]any
 	// Problems leaves out what the user has no reason to repair, such as optional libraries that are not installed.
 	Problems diag.List
-	// NotInstalled names the problem that says no more than that nothing is installed. The doctor drops it for one
-	// who builds with another back end.
+	// NotInstalled is the diagnostic which says only that the back end is not installed. The doctor drops it for a
+	// user who builds with another back end.
 	NotInstalled diag.Name
 	// Bazelrc holds the lines that make builds find what the doctor found, whatever shell they start from.
 	Bazelrc []string

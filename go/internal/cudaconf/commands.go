@@ -25,10 +25,11 @@ func (in *invocation) requestToShow() backend.Request {
 		CrossArchives:  in.crossArchives,
 		DeclaredName:   in.repository,
 		DeviceCompiler: in.compiler,
+		Cudacc:         in.Cudacc,
 	}
 }
 
-// requestToBuild asks for one that builds will use.
+// requestToBuild asks for a configuration that builds will use.
 func (in *invocation) requestToBuild() backend.Request {
 	request := in.requestToShow()
 	request.ForBuilding = true
@@ -36,16 +37,16 @@ func (in *invocation) requestToBuild() backend.Request {
 	return request
 }
 
-// usable reports the notes, warnings and errors, and whether there was no error.
-func (in *invocation) usable(c backend.Configuration) bool {
+// report prints the notes, warnings and errors, and returns whether there was no error.
+func (in *invocation) report(c backend.Configuration) bool {
 	problems := c.Errors()
-	in.say(slices.Concat(c.Advice(), problems))
+	in.printProblems(slices.Concat(c.Advice(), problems))
 	return len(problems) == 0
 }
 
 func runDetect(in *invocation) int {
 	c := in.backend.Configure(in.requestToShow())
-	if !in.usable(c) {
+	if !in.report(c) {
 		return Misconfigured
 	}
 	return in.print(c.Summary())
@@ -53,13 +54,13 @@ func runDetect(in *invocation) int {
 
 func runSubstitutions(in *invocation) int {
 	c := in.backend.Configure(in.requestToShow())
-	if !in.usable(c) {
+	if !in.report(c) {
 		return Misconfigured
 	}
 	return in.print(c.Plan().Substitutions)
 }
 
-// generated is what the repository rule reads.
+// generated is the output of `cudaconf generate`, which the repository rule reads.
 type generated struct {
 	Substitutions map[string]string `json:"substitutions"`
 	Watch         []string          `json:"watch"`
@@ -86,8 +87,8 @@ func runGenerate(in *invocation) int {
 	c := in.backend.Configure(request)
 	if in.deferErrors {
 		// The repository must load, so that its doctor runs. Its targets report the errors.
-		in.say(c.Advice())
-	} else if !in.usable(c) {
+		in.printProblems(c.Advice())
+	} else if !in.report(c) {
 		return Misconfigured
 	}
 	return in.write(c.Plan(), c.Failed())
@@ -97,7 +98,7 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 	if err := plan.Write(in.host, in.out); err != nil {
 		return in.cannotWrite(err)
 	}
-	// The rule follows the other repositories, which are beside this one, through their labels.
+	// Files in the neighbouring repositories are left out: the rule tracks those through their labels.
 	out, _ := filepath.Abs(in.out)
 	files, trees := in.host.WatchedAsOneTree(filepath.Dir(out))
 	return in.print(generated{plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed})
@@ -130,7 +131,7 @@ func runDoctor(in *invocation) int {
 // runSave serves TensorFlow's TF_CUDA_CONFIG_REPO, which only CUDA has.
 func runSave(in *invocation) int {
 	c := cuda.Configure(in.requestToBuild())
-	if !in.usable(c) {
+	if !in.report(c) {
 		return Misconfigured
 	}
 	c.Diagnostics = c.Diagnostics.Where(func(d *diag.Diagnostic) bool { return d.Severity == diag.Error })
@@ -140,7 +141,7 @@ func runSave(in *invocation) int {
 	return Success
 }
 
-// runFindConfig prints no advice: the script's callers take anything on standard error for a failure.
+// runFindConfig prints no warnings: callers of TensorFlow's script treat any text on standard error as a failure.
 func runFindConfig(in *invocation) int {
 	lines, problems := findconfig.FindConfig(cuda.Configure(in.requestToShow()).Configuration, in.args)
 	if len(problems) > 0 {

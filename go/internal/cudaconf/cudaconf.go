@@ -1,7 +1,8 @@
-// Package cudaconf is cudaconf's flags and printing.
+// Package cudaconf is the command line of cudaconf, the program that detects toolkits and writes repositories.
 package cudaconf
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -32,8 +33,10 @@ type Program struct {
 	Release        string
 	Environ        []string
 	Stdout, Stderr io.Writer
-	// Terminal says whether Stdout is one.
+	// Terminal is set if Stdout is a terminal that should get colours.
 	Terminal bool
+	// Cudacc is the path of the cudacc program.
+	Cudacc string
 }
 
 // invocation is a command with its flags read.
@@ -49,90 +52,12 @@ type invocation struct {
 	// The repository rule passes these for a pinned toolkit.
 	lock, archives, crossArchives, library, platform, repository, templates string
 	asJSON, deferErrors, verify, showVersion                                bool
-	// manifestChecksums are by release.
+	// manifestChecksums maps a release to the sha256 of its manifest.
 	manifestChecksums map[string]string
 }
 
-type command struct {
-	name, synopsis string
-	// summary is empty for a command that only the repository rules use.
-	summary string
-	// flags are those that it takes besides commonFlags, separated by blanks.
-	flags string
-	// anyBackend lets it take the flags that select a back end.
-	anyBackend bool
-	run        func(*invocation) int
-}
-
-const (
-	commonFlags = "root os settings "
-	// sourceFlags choose a saved or a pinned toolkit in place of an installed one.
-	sourceFlags = " from lock archives cross-archives repository"
-)
-
-var commands = []command{
-	{name: "doctor", synopsis: "[--json]", flags: "json compiler" + sourceFlags, run: runDoctor,
-		summary: "Report what was found, try each compiler, and explain every problem."},
-	{name: "detect", anyBackend: true, run: runDetect,
-		summary: "Print the toolkit, its components and the compilers as JSON."},
-	{name: "substitutions", flags: "from", anyBackend: true, run: runSubstitutions,
-		summary: "Print the value of each %{key} of the templates as JSON."},
-	{name: "generate", synopsis: "--out DIR", anyBackend: true, run: runGenerate,
-		flags:   "out defer-errors library platform remember templates" + sourceFlags,
-		summary: "Link the toolkit into DIR; print the substitutions and the files to watch."},
-	{name: "save", synopsis: "--out DIR", flags: "out", run: runSave,
-		summary: "Store the configuration in DIR, for TF_CUDA_CONFIG_REPO."},
-	{name: "lock", synopsis: "[--out FILE] [--verify]", flags: "out verify", run: runLock,
-		summary: "Write cuda.lock.json for HERMETIC_CUDA_VERSION; --verify downloads each archive."},
-	{name: "find-cuda-config", synopsis: "LIBRARY...", run: runFindConfig,
-		summary: "Print the lines of TensorFlow's script, for cuda, cudnn, nccl or tensorrt."},
-	{name: "pins", synopsis: "--out DIR", flags: "out lock archives library manifest-checksum", run: runPins},
-	{name: "logins", synopsis: "URL...", run: runLogins},
-}
-
-func (c command) takes(flagName string) bool {
-	if backendNamed(flagName) != nil {
-		return c.anyBackend
-	}
-	return slices.Contains(strings.Fields(commonFlags+c.flags), flagName)
-}
-
-// backendNamed returns the back end that a flag selects, or nil.
-func backendNamed(flagName string) backend.Backend {
-	for _, other := range registry.Others {
-		if other.Describe().Name == flagName {
-			return other
-		}
-	}
-	return nil
-}
-
-func usage() string {
-	row := func(term, meaning string) string { return fmt.Sprintf("  %-30s%s\n", term, meaning) }
-	text := "Usage: cudaconf COMMAND [--root DIR] [--os linux|darwin|windows]\n\n"
-	for _, c := range commands {
-		if c.summary != "" {
-			text += row(c.name+" "+c.synopsis, c.summary)
-		}
-	}
-	text += "\n"
-	text += row("--root DIR", "Inspect a tree as if it were /. Nothing is run.")
-	text += row("--os SYSTEM", "The system that the tree is of.")
-	text += row("--compiler nvcc|clang", "With doctor: the one that your builds use.")
-	for _, other := range registry.Others {
-		const format = "With detect, substitutions and generate: %s in place of %s."
-		about := other.Describe()
-		text += row("--"+about.Name, fmt.Sprintf(format, about.Title, registry.Default.Describe().Title))
-	}
-	text += row("--version", "Print the release.")
-	return text + `
-Settings are variables such as CUDA_TOOLKIT_PATH and TF_CUDA_COMPUTE_CAPABILITIES.
-Exit status: 0, 1 for a configuration problem, 2 for wrong usage.
-`
-}
-
 func (p Program) misuse(format string, args ...any) int {
-	fmt.Fprintf(p.Stderr, "cudaconf: %s\n\n%s", fmt.Sprintf(format, args...), usage())
+	fmt.Fprintf(p.Stderr, "cudaconf: %s\nFor the commands and options, run: cudaconf --help\n", fmt.Sprintf(format, args...))
 	return WrongUsage
 }
 
@@ -143,7 +68,7 @@ func (p Program) Run(args []string) int {
 	words, err := parse(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(p.Stdout, usage())
+		fmt.Fprint(p.Stdout, help(flags))
 		return Success
 	case err != nil:
 		return p.misuse("%v", err)
@@ -157,7 +82,7 @@ func (p Program) Run(args []string) int {
 	if i < 0 {
 		return p.misuse("%q is not a command", words[0])
 	}
-	in.args = words[1:]
+	in.args, in.compiler = words[1:], strings.ToLower(in.compiler)
 	if err := in.validate(commands[i], flags); err != nil {
 		return p.misuse("%v", err)
 	}
@@ -172,43 +97,7 @@ func (p Program) Run(args []string) int {
 	return commands[i].run(in)
 }
 
-func (in *invocation) declareFlags() *flag.FlagSet {
-	flags := flag.NewFlagSet("cudaconf", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&in.root, "root", "", "")
-	flags.StringVar(&in.system, "os", string(host.CurrentOS()), "")
-	flags.StringVar(&in.settingsFile, "settings", "", "")
-	flags.StringVar(&in.from, "from", "", "")
-	flags.StringVar(&in.out, "out", "", "")
-	flags.StringVar(&in.remember, "remember", "", "")
-	flags.StringVar(&in.lock, "lock", "", "")
-	flags.StringVar(&in.templates, "templates", "", "")
-	flags.StringVar(&in.archives, "archives", "", "")
-	flags.StringVar(&in.crossArchives, "cross-archives", "", "")
-	flags.StringVar(&in.library, "library", "", "")
-	flags.StringVar(&in.platform, "platform", "", "")
-	flags.StringVar(&in.repository, "repository", settings.CudaRepository, "")
-	flags.Func("compiler", "", func(name string) error {
-		in.compiler = strings.ToLower(name)
-		return nil
-	})
-	in.manifestChecksums = map[string]string{}
-	flags.Func("manifest-checksum", "", func(pair string) error {
-		release, checksum, _ := strings.Cut(pair, "=")
-		in.manifestChecksums[release] = checksum
-		return nil
-	})
-	flags.BoolVar(&in.asJSON, "json", false, "")
-	flags.BoolVar(&in.deferErrors, "defer-errors", false, "")
-	flags.BoolVar(&in.verify, "verify", false, "")
-	flags.BoolVar(&in.showVersion, "version", false, "")
-	for _, other := range registry.Others {
-		flags.Bool(other.Describe().Name, false, "")
-	}
-	return flags
-}
-
-// parse returns the words. Flags may stand before, between and after them.
+// parse returns the arguments that are not flags. Flags may stand before, between and after them.
 func parse(flags *flag.FlagSet, args []string) ([]string, error) {
 	var words []string
 	for {
@@ -257,7 +146,7 @@ func (in *invocation) validate(c command, flags *flag.FlagSet) error {
 
 // openMachine applies --os and --root.
 func (in *invocation) openMachine() error {
-	system := host.OS(strings.ToLower(in.system))
+	system := host.OS(strings.ToLower(cmp.Or(in.system, string(host.CurrentOS()))))
 	if system != host.Linux && system != host.Darwin && system != host.Windows {
 		return fmt.Errorf("--os is linux, darwin or windows, not %q", in.system)
 	}
@@ -292,14 +181,14 @@ func (in *invocation) readInput() *diag.Diagnostic {
 	return nil
 }
 
-func (in *invocation) say(diagnostics diag.List) {
+func (in *invocation) printProblems(diagnostics diag.List) {
 	if len(diagnostics) > 0 {
 		fmt.Fprintln(in.Stderr, diagnostics)
 	}
 }
 
 func (in *invocation) fail(problems diag.List) int {
-	in.say(problems)
+	in.printProblems(problems)
 	return Misconfigured
 }
 

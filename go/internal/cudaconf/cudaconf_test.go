@@ -1,8 +1,10 @@
 package cudaconf
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,6 +39,25 @@ func TestVersionAndHelp(t *testing.T) {
 	got = run(nil, "detect", "--help")
 	if got.status != Success || !strings.Contains(got.stdout, "find-cuda-config") {
 		t.Error(got)
+	}
+}
+
+func TestHelpGivesEachOptionsMeaningFormatAndDefault(t *testing.T) {
+	text := run(nil, "--help").stdout
+	flags := new(invocation).declareFlags()
+	meaningAndDefault := regexp.MustCompile(`^[A-Z].{15,}\. Default: .+\.$`)
+	flags.VisitAll(func(option *flag.Flag) {
+		format, meaning := flag.UnquoteUsage(option)
+		if format != strings.ToUpper(format) || !meaningAndDefault.MatchString(meaning) {
+			t.Errorf("--%s lacks its meaning, format or default: %q", option.Name, option.Usage)
+		}
+		fixture.Contains(t, "the help", text, strings.TrimSpace("--"+option.Name+" "+format), meaning)
+	})
+	for _, c := range commands {
+		if !strings.HasSuffix(c.summary, ".") {
+			t.Errorf("the command %s has no summary", c.name)
+		}
+		fixture.Contains(t, "the help", text, "\n  "+c.name, c.summary)
 	}
 }
 

@@ -113,7 +113,7 @@ func TestMessagesUseTheRepositorysOwnName(t *testing.T) {
 	}
 }
 
-func TestTheDoctorJudgesTheBackendInUse(t *testing.T) {
+func TestTheDoctorChecksTheBackendInUse(t *testing.T) {
 	for name, c := range map[string]struct {
 		tree, switchedOn string
 		status           int

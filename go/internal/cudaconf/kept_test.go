@@ -25,7 +25,7 @@ func keepingTheToolchain(root string) []string {
 	}
 }
 
-func TestCudaccCanJudgeAKeptToolchainWhateverTheMachineHas(t *testing.T) {
+func TestCudaccCanCheckAKeptToolchainWhateverTheMachineHas(t *testing.T) {
 	out := t.TempDir()
 	got := run(keepingTheToolchain(fixture.Build(t, unsuitableCompilers).Root), "generate", "--out", out)
 	if got.status != Success || strings.Contains(got.stderr, "compiler") {

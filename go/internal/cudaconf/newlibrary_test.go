@@ -15,9 +15,9 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// These tests hold the catalog to its promise that one row supports another library.
+// These tests check that adding a library takes only one row of the catalog.
 
-// addRow lasts until the test ends.
+// addRow adds a row to the catalog, with its settings, until the test ends.
 func addRow(t *testing.T, row func() *catalog.Component) {
 	rows, variables := catalog.Components, settings.Variables
 	t.Cleanup(func() { catalog.Components, settings.Variables = rows, variables })
@@ -26,8 +26,8 @@ func addRow(t *testing.T, row func() *catalog.Component) {
 	settings.DefineForLibrary(added)
 }
 
-// leastRow has only what the catalog says that a row needs.
-func leastRow() *catalog.Component {
+// minimalRow has only what the catalog says that a row needs.
+func minimalRow() *catalog.Component {
 	return &catalog.Component{
 		Name: "cuwidget", Title: "cuWIDGET", Library: "cuwidget",
 		Markers: []string{"cuwidget.h"}, Headers: []string{"cuwidget*"},
@@ -35,7 +35,7 @@ func leastRow() *catalog.Component {
 }
 
 func addOnRow() *catalog.Component {
-	row := leastRow()
+	row := minimalRow()
 	row.Origin = catalog.AddOn
 	return row
 }
@@ -113,8 +113,8 @@ func TestANewRowIsFoundWhereItIsInstalled(t *testing.T) {
 		prefix, further string
 		environ         []string
 	}{
-		"in the toolkit":           {row: leastRow, prefix: "usr/local/cuda"},
-		"in a listed prefix":       {row: leastRow, prefix: "x", environ: []string{"TF_CUDA_PATHS=/usr/local/cuda,/x"}},
+		"in the toolkit":           {row: minimalRow, prefix: "usr/local/cuda"},
+		"in a listed prefix":       {row: minimalRow, prefix: "x", environ: []string{"TF_CUDA_PATHS=/usr/local/cuda,/x"}},
 		"an add-on in /usr":        {row: addOnRow, prefix: "usr"},
 		"an add-on under its name": {row: addOnRow, prefix: "opt/cuwidget"},
 		"among many headers":       {row: crowdedRow, prefix: "usr", further: "include: crowd 4100"},
@@ -132,7 +132,7 @@ func TestANewRowIsFoundWhereItIsInstalled(t *testing.T) {
 	}
 }
 
-// crowdedRow spells out its directory of headers, since a directory that is too crowded to list is asked by name.
+// crowdedRow spells out its directory of headers, since a directory that is too crowded to list is searched by exact names.
 func crowdedRow() *catalog.Component {
 	row := addOnRow()
 	row.Headers = []string{"cuwidget*.h", "cuwidget"}
@@ -141,9 +141,9 @@ func crowdedRow() *catalog.Component {
 
 func TestANewRowThatIsMissingBreaksOnlyItsUsers(t *testing.T) {
 	for name, row := range map[string]func() *catalog.Component{
-		"least":  leastRow,
-		"add-on": addOnRow,
-		"full":   fullRow,
+		"minimal": minimalRow,
+		"add-on":  addOnRow,
+		"full":    fullRow,
 	} {
 		t.Run(name, func(t *testing.T) {
 			addRow(t, row)
@@ -233,7 +233,7 @@ func TestANewRowThatIsNotPinnedSaysWhatToDo(t *testing.T) {
 	for want, row := range map[string]func() *catalog.Component{
 		"Set HERMETIC_CUWIDGET_VERSION, or the attribute hermetic_cuwidget_version.": fullRow,
 		"cuWIDGET cannot be pinned.":           addOnRow,
-		"cuWIDGET was not found for CUDA 12.4": leastRow,
+		"cuWIDGET was not found for CUDA 12.4": minimalRow,
 	} {
 		t.Run(want, func(t *testing.T) {
 			addRow(t, row)

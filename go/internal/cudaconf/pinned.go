@@ -21,7 +21,7 @@ func (in *invocation) pinSettings() (s *settings.Settings, cross string, problem
 	s, problems = settings.Read(in.host, in.input.Restored(in.Environ))
 	problems = problems.Errors("")
 	if mirrors := s.Get(settings.Mirrors); mirrors.IsSet() && len(mirrors.Addresses) == 0 {
-		// NVIDIA's server must not take the mirrors' place.
+		// Without this error, the download would go to NVIDIA's server in place of the mirrors.
 		problems.Add(diag.New(diag.BadSetting, "The settings file withholds %s.", mirrors.Source).
 			WithFix("Run this command without --settings."))
 	}
@@ -52,7 +52,7 @@ func runLock(in *invocation) int {
 		unreadable.Severity = diag.Warning
 		problems.Add(unreadable.WithFix("It is being replaced, so compare the new checksums with the old yourself."))
 	}
-	in.say(problems)
+	in.printProblems(problems)
 	if len(problems.Errors("")) > 0 {
 		return Misconfigured
 	}
@@ -62,8 +62,8 @@ func runLock(in *invocation) int {
 	return Success
 }
 
-// runPins serves the repository rule. It prints a manifest for Bazel to download, or else null, having written the
-// lock and each group's downloads. Of the add-ons' manifests it reads only that of --library.
+// runPins is for the repository rules. If a manifest is missing, it prints that manifest's URLs for Bazel to download.
+// Otherwise it writes the lock and each group's downloads, and prints null. The only add-on it resolves is --library.
 func runPins(in *invocation) int {
 	s, cross, problems := in.pinSettings()
 	if len(problems) > 0 {
@@ -95,8 +95,7 @@ func runPins(in *invocation) int {
 	return in.print(nil)
 }
 
-// runLogins serves the repository rules. It prints the Authorization header for each of some URLs, which Bazel sends
-// and never shows.
+// runLogins is for the repository rules. It prints the Authorization header of each URL, for Bazel to send.
 func runLogins(in *invocation) int {
 	s, _, problems := in.pinSettings()
 	if len(problems) > 0 {
@@ -105,18 +104,9 @@ func runLogins(in *invocation) int {
 	return in.print(redist.NewLogins(s).AuthorizationHeaders(in.args))
 }
 
-// pinned returns nil, and no problem, for an installed toolkit.
-func (in *invocation) pinned() (*configure.Pinned, *diag.Diagnostic) {
-	if in.lock == "" {
-		return nil, nil
-	}
-	lock, problem := redist.ReadLock(in.lock)
-	return &configure.Pinned{Lock: lock, Archives: in.archives, CrossArchives: in.crossArchives}, problem
-}
-
 // runLibrary plans the repository of one pinned library.
 func runLibrary(in *invocation) int {
-	pinned, problem := in.pinned()
+	pinned, problem := configure.ReadPinned(in.lock, in.archives, in.crossArchives)
 	name := strings.TrimSuffix(in.library, redist.CrossSuffix)
 	if problem == nil && (pinned == nil || !slices.Contains(redist.Libraries(), catalog.Named(name))) {
 		problem = diag.New(diag.BadSetting, "--library needs --lock, and the name of a library that can be pinned.")

@@ -3,7 +3,12 @@ package cudaconf
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+	"testing"
+
+	"cuda_configure/go/internal/cudacc"
 )
 
 // noValue stands for a key or a link that is not there.
@@ -14,9 +19,22 @@ type result struct {
 	stdout, stderr string
 }
 
+// TestMain lets the test program stand in for cudacc, which trial compiles run.
+func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "cudacc" {
+		os.Exit(cudacc.Main(os.Args))
+	}
+	m.Run()
+}
+
 func run(environ []string, args ...string) result {
+	self, _ := os.Executable()
+	return runWithCudacc(self, environ, args...)
+}
+
+func runWithCudacc(program string, environ []string, args ...string) result {
 	var stdout, stderr strings.Builder
-	status := Program{Release: "1.2.3", Environ: environ, Stdout: &stdout, Stderr: &stderr}.Run(args)
+	status := Program{Release: "1.2.3", Environ: environ, Stdout: &stdout, Stderr: &stderr, Cudacc: program}.Run(args)
 	return result{status, stdout.String(), stderr.String()}
 }
 

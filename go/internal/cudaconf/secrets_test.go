@@ -54,5 +54,5 @@ func TestWithheldMirrorsAreNeverReplacedByNVIDIAs(t *testing.T) {
 	args := []string{"pins", "--settings", dir.Root + "/settings.json", "--out", dir.Root}
 	fixture.Contains(t, "the error", run(nil, args...).stderr, "withholds attribute mirrors")
 	got := run([]string{"CUDACONF_WITHHELD_mirrors=https://me:pw@a.invalid"}, args...)
-	fixture.Contains(t, "the errand", got.stdout, `"https://a.invalid/cuda/redist/redistrib_12.9.1.json"`)
+	fixture.Contains(t, "the pending download", got.stdout, `"https://a.invalid/cuda/redist/redistrib_12.9.1.json"`)
 }

@@ -8,7 +8,6 @@ import (
 	"cuda_configure/go/internal/backend"
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/cudaplan"
-	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/backend/cuda/trial"
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/diag"
@@ -67,39 +66,34 @@ type Configuration struct {
 
 // Configure is Backend.Configure for the commands that only CUDA has.
 func Configure(request backend.Request) *Configuration {
-	c := fromSource(request)
+	s, problems := settings.Read(request.Machine, request.Input)
+	c := configureToolkit(request, s, problems)
 	if request.Templates != "" && c.Toolkit != nil {
-		c.IdentifyAlso(request.Templates)
+		c.AddToIdentities(request.Templates)
 	}
-	// These are for this workspace to say, even if another saved the configuration.
-	s, _ := settings.Read(request.Machine, request.Input)
+	// These come from this workspace, even if the configuration was saved in another.
 	c.KeepCcToolchain = s.Get(settings.KeepCcToolchain).On
 	c.NameForUsers = s.Repository()
 	return &Configuration{c, request, s}
 }
 
-// fromSource configures a saved, a pinned or an installed toolkit.
-func fromSource(request backend.Request) *configure.Configuration {
+// configureToolkit configures a saved, a pinned or an installed toolkit. A saved one ignores the settings' problems.
+func configureToolkit(request backend.Request, s *settings.Settings, problems diag.List) *configure.Configuration {
 	machine := request.Machine
 	if request.SavedFile != "" {
 		c := configure.Load(machine, request.SavedFile)
 		if request.ForBuilding && c.Toolkit != nil && machine.IsThisMachine() {
-			s, _ := settings.Read(machine, request.Input)
-			c.IdentifyAgain(machine, s)
+			c.RefreshIdentities(machine, s)
 		}
 		return c
 	}
-	options := configure.Options{WithIdentity: request.ForBuilding}
-	if request.LockFile != "" {
-		lock, problem := redist.ReadLock(request.LockFile)
-		if problem != nil {
-			return configure.Failure(machine, problem)
-		}
-		options.Pinned = &configure.Pinned{Lock: lock, Archives: request.Archives, CrossArchives: request.CrossArchives}
+	pinned, problem := configure.ReadPinned(request.LockFile, request.Archives, request.CrossArchives)
+	if problem != nil {
+		return configure.Failure(machine, problem)
 	}
-	c := configure.Run(machine, request.Input, options)
+	c := configure.Run(machine, s, problems, configure.Options{Pinned: pinned, WithIdentity: request.ForBuilding})
 	if request.ForBuilding {
-		trial.IfUntried(machine, c)
+		c.Diagnostics.Add(trial.CheckNewClang(machine, c, request.Cudacc))
 	}
 	return c
 }
@@ -115,7 +109,7 @@ func (c *Configuration) Errors() diag.List {
 	return c.Blocking(c.usedCompiler())
 }
 
-// Summary implements backend.Configuration. It leaves out the headers, which are thousands.
+// Summary implements backend.Configuration. It leaves out the headers, of which there are thousands.
 func (c *Configuration) Summary() any {
 	c.WithholdVariables()
 	summary := *c.Configuration

@@ -13,7 +13,7 @@ import (
 // bazelrc returns the lines that make builds find what the doctor found, whatever shell they start from.
 func (e *examination) bazelrc() []string {
 	if e.KeepCcToolchain && e.settings.AttributeIsOn(settings.NeedCuda) {
-		// Such builds use no config, and their user writes settings as attributes. Only what is not one needs a line.
+		// Such builds use no --config, and have their settings in attributes. Only variables need a line.
 		return linesOf("", e.variableFlags(false))
 	}
 	config := bazelrc.CudaConfig(e.NameForUsers)
@@ -35,29 +35,29 @@ func linesOf(config string, flags []string) []string {
 	return lines
 }
 
-// variableFlags returns a --repo_env for each variable that matters, and on request for what was only detected.
+// variableFlags returns a --repo_env for each variable that is set. withDetected adds the detected values.
 func (e *examination) variableFlags(withDetected bool) []string {
 	var flags []string
 	for _, variable := range settings.Variables {
-		value := e.valueToPin(variable)
+		value := e.suggestedValue(variable)
 		given := e.settings.Get(variable)
-		isRemedy := variable == settings.ToolkitPath && e.Toolkit == nil
-		if value != "" && (withDetected || isRemedy || given.IsVariable()) {
+		fixesMissingToolkit := variable == settings.ToolkitPath && e.Toolkit == nil
+		if value != "" && (withDetected || fixesMissingToolkit || given.IsVariable()) {
 			flags = append(flags, bazelrc.RepoEnv(variable.Name, value))
 		}
 	}
 	return flags
 }
 
-// valueToPin is empty for a setting that needs no line.
-func (e *examination) valueToPin(variable *settings.Variable) string {
+// suggestedValue returns the value that .bazelrc should give a setting, or "" if the setting needs no line.
+func (e *examination) suggestedValue(variable *settings.Variable) string {
 	switch variable {
 	case settings.ToolkitPath:
-		return e.toolkitToPin()
+		return e.suggestedToolkitPath()
 	case settings.ComputeCapabilities:
-		return strings.Join(e.capabilitiesToPin(), ",")
+		return strings.Join(e.suggestedCapabilities(), ",")
 	case settings.NeedCuda, settings.CudaHome, settings.CudaPath, settings.CondaPrefix:
-		return "" // The config has the first, and the toolkit's path replaces the hints.
+		return "" // --config=cuda sets TF_NEED_CUDA, and CUDA_TOOLKIT_PATH replaces the hints.
 	}
 	given := e.settings.Get(variable)
 	mayBeTheMistake := e.Failed() && variable != settings.KeepCcToolchain
@@ -67,11 +67,11 @@ func (e *examination) valueToPin(variable *settings.Variable) string {
 	return given.Text
 }
 
-func (e *examination) toolkitToPin() string {
+func (e *examination) suggestedToolkitPath() string {
 	given := e.settings.Get(settings.ToolkitPath)
 	switch {
 	case e.request.SavedFile != "" || e.request.LockFile != "":
-		return "" // No path chose it.
+		return "" // A saved or pinned toolkit is not chosen by a path.
 	case e.Toolkit == nil && len(e.otherInstalls) > 0:
 		return e.otherInstalls[0].Path
 	case e.Toolkit == nil:
@@ -84,8 +84,8 @@ func (e *examination) toolkitToPin() string {
 	return e.Path
 }
 
-// capabilitiesToPin returns those that the user asked for if they work, and else those of this machine's GPUs.
-func (e *examination) capabilitiesToPin() []string {
+// suggestedCapabilities returns the user's capabilities if they work, and else the architectures of this machine's GPUs.
+func (e *examination) suggestedCapabilities() []string {
 	if e.Toolkit == nil {
 		return nil
 	}

@@ -23,7 +23,7 @@ const (
 	notRun = "not run"
 )
 
-// examination is a configuration with what only the doctor looks for.
+// examination is a configuration with the doctor's further findings.
 type examination struct {
 	*Configuration
 	otherInstalls []detect.Install
@@ -55,7 +55,7 @@ func (c *Configuration) Examine() *backend.Findings {
 			"machine":        e.hardware,
 			"trials":         e.trials,
 		},
-		Problems:     e.problemsWorthReading(),
+		Problems:     e.problemsToReport(),
 		NotInstalled: diag.ToolkitNotFound,
 		Bazelrc:      e.bazelrc(),
 	}
@@ -87,7 +87,7 @@ func (e *examination) runTrials() {
 		running.Add(1)
 		go func() {
 			defer running.Done()
-			failures[i] = trial.Run(e.request.Machine, e.Configuration.Configuration, name)
+			failures[i] = trial.Run(e.request.Machine, e.Configuration.Configuration, e.request.Cudacc, name)
 		}()
 	}
 	running.Wait()
@@ -99,21 +99,22 @@ func (e *examination) runTrials() {
 	}
 }
 
-// problemsWorthReading keeps the problems of components that are there and broken, each family's once.
-func (e *examination) problemsWorthReading() diag.List {
+// problemsToReport leaves out repeated messages, and optional libraries that are simply not installed.
+// It keeps one problem for a library and its parts.
+func (e *examination) problemsToReport() diag.List {
 	var problems diag.List
-	families := map[*catalog.Component]bool{}
+	reported := map[*catalog.Component]bool{}
 	for _, d := range e.Diagnostics {
 		if d.Scope == compilers.Clang && e.OS == host.Windows && e.usedCompiler() != compilers.Clang {
-			continue // Nothing that the user could repair.
+			continue // clang is never the device compiler on Windows.
 		}
 		row := catalog.Named(d.Scope)
 		if row != nil {
 			simplyAbsent := d.Name == diag.ComponentNotFound && d.LookedFor != "" && len(d.Details) == 0
-			if simplyAbsent || families[row.HeaderOwner()] {
+			if simplyAbsent || reported[row.HeaderOwner()] {
 				continue
 			}
-			families[row.HeaderOwner()] = true
+			reported[row.HeaderOwner()] = true
 		}
 		if slices.Contains(compilers.DeviceCompilers, d.Scope) && d.Scope != e.usedCompiler() && d.Severity == diag.Error {
 			d = e.asNote(d)
@@ -125,7 +126,7 @@ func (e *examination) problemsWorthReading() diag.List {
 	return problems
 }
 
-// asNote returns the problem of a compiler that this build does not use, unless the one that it uses has it too.
+// asNote turns an error of the unused device compiler into a note, unless the compiler in use has the same error.
 func (e *examination) asNote(problem *diag.Diagnostic) *diag.Diagnostic {
 	isSame := func(other *diag.Diagnostic) bool { return other.Message == problem.Message }
 	if slices.ContainsFunc(e.Diagnostics.Errors(e.usedCompiler()), isSame) {

@@ -11,7 +11,7 @@ import (
 	"cuda_configure/go/internal/cuda/compilers"
 )
 
-// rows returns the report for people.
+// rows returns CUDA's part of the doctor's text report.
 func (e *examination) rows() []backend.Row {
 	var otherInstalls []string
 	for _, other := range e.otherInstalls {
@@ -45,7 +45,7 @@ func (e *examination) toolkitRows() []backend.Row {
 	}
 	if e.KeepCcToolchain {
 		rows = append(rows, backend.Row{Label: "C++ toolchain", Lines: []string{
-			"yours is kept, and its compiler is judged at build time",
+			"yours is kept, and its compiler is checked at build time",
 			"the trials use this machine's compilers in its place",
 		}})
 	}

@@ -1,4 +1,4 @@
-// Package registry lists the back ends. It is apart from package backend because they all import that.
+// Package registry lists the back ends. It is separate from package backend, which they all import.
 package registry
 
 import (

@@ -13,7 +13,7 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// These tests hold every back end to the contract of package backend.
+// These tests check every back end against the contract of package backend.
 
 // installs has a tree for each back end.
 var installs = map[string]string{
@@ -28,17 +28,17 @@ func configure(t *testing.T, each backend.Backend, tree string, variables map[st
 
 func TestEverySettingIsDeclared(t *testing.T) {
 	for _, each := range All {
-		about := each.Describe()
-		if !slices.Contains(about.Settings, about.Switch) {
-			t.Errorf("%s's switch is not one of its settings", about.Title)
+		description := each.Describe()
+		if !slices.Contains(description.Settings, description.Switch) {
+			t.Errorf("%s's switch is not one of its settings", description.Title)
 		}
-		names := slices.Clone(about.Hints)
-		for _, variable := range about.Settings {
+		names := slices.Clone(description.Hints)
+		for _, variable := range description.Settings {
 			names = append(names, variable.Names()...)
 		}
 		for _, name := range names {
-			if !slices.Contains(about.Declared, name) {
-				t.Errorf("%s would not refetch %s", name, about.Title)
+			if !slices.Contains(description.Declared, name) {
+				t.Errorf("%s would not refetch %s", name, description.Title)
 			}
 		}
 	}

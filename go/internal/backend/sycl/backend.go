@@ -1,5 +1,5 @@
 // Package sycl is the SYCL back end. It finds DPC++ or ComputeCpp, and plans a repository whose C++ toolchain runs it.
-// Unlike CUDA's, it has no saved or pinned form, and does not check that the compilers fit together.
+// Unlike the CUDA back end, it cannot be saved or pinned, and does not check the compilers against each other.
 package sycl
 
 import (
@@ -64,7 +64,7 @@ func (c *Configuration) Advice() diag.List { return c.Diagnostics.NonErrors() }
 // Errors implements backend.Configuration.
 func (c *Configuration) Errors() diag.List { return c.Diagnostics.Errors(Scope) }
 
-// Failed implements backend.Configuration. No build flag gets round an error.
+// Failed implements backend.Configuration. No build flag avoids a SYCL error.
 func (c *Configuration) Failed() bool { return len(c.Errors()) > 0 }
 
 // Summary implements backend.Configuration.
@@ -103,7 +103,7 @@ func (c *Configuration) Examine() *backend.Findings {
 	return findings
 }
 
-// devices returns what the implementation's own program lists.
+// devices returns the devices that sycl-ls or computecpp_info lists.
 func (c *Configuration) devices() []string {
 	var devices []string
 	for _, name := range []string{"sycl-ls", "computecpp_info"} {

@@ -25,7 +25,7 @@ type Configuration struct {
 	ChosenBy string    `json:"chosen_by"`
 	Compiler string    `json:"compiler"`
 	Version  version.V `json:"version"`
-	// Runtime is the library that programs link, and LibraryDirs are where it and what it loads are.
+	// Runtime is the library that programs link, and LibraryDirs hold it and the libraries that it loads.
 	Runtime     string   `json:"runtime"`
 	LibraryDirs []string `json:"library_dirs"`
 	IncludeDirs []string `json:"include_dirs"`
@@ -50,10 +50,10 @@ var implementations = []implementation{
 	{config.ComputeCpp, "compute++", "libComputeCpp.so"},
 }
 
-// prefixPlaces are where a toolkit may be in a directory that a user or a hint names. 2023 and earlier add "linux".
+// prefixPlaces are the places below a named directory that may hold a toolkit. Before 2024, oneAPI adds "linux".
 var prefixPlaces = []string{".", "linux", "compiler/latest", "compiler/latest/linux", "latest", "latest/linux", ".."}
 
-// libraryPlaces start at the prefix. oneAPI keeps what the runtime loads in components beside the compiler.
+// libraryPlaces are relative to the prefix. oneAPI keeps the runtime's dependencies in components beside the compiler.
 var libraryPlaces = []string{
 	"lib", "compiler/lib/intel64_lin", "../../umf/latest/lib", "../../tcm/latest/lib", "../../tbb/latest/lib",
 }
@@ -160,7 +160,7 @@ func (c *Configuration) findAt(prefix string) bool {
 	return false
 }
 
-// probe runs the compilers.
+// probe describes the host compilers and DPC++, and computes the digest of the toolkit.
 func (c *Configuration) probe() {
 	prober := hostcc.NewProber(c.machine, c.settings)
 	choose := func(variable *settings.Variable, usualName string) *hostcc.Compiler {

@@ -1,4 +1,4 @@
-// Package doctor reports everything about a machine's back ends at once.
+// Package doctor makes and prints the report of `cudaconf doctor`, which covers every back end.
 package doctor
 
 import (
@@ -11,7 +11,7 @@ import (
 
 // Report joins the findings of the back ends.
 type Report struct {
-	// Healthy is that of the back end that the user builds with.
+	// Healthy concerns only the back end that the user builds with.
 	Healthy  bool
 	Rows     []backend.Row
 	Facts    map[string]any
@@ -23,7 +23,7 @@ type Report struct {
 func Examine(backends []backend.Backend, request backend.Request) *Report {
 	first := backends[0].Configure(request).Examine()
 	all := []*backend.Findings{first}
-	// The attributes, the name and the saved or pinned tools are those of the first one's repository.
+	// The attributes, the name and the saved or pinned tools belong to the first back end's repository.
 	forOthers := backend.Request{
 		Machine: request.Machine,
 		Input:   settings.Input{Variables: request.Input.Variables, Directory: request.Input.Directory},
@@ -37,7 +37,7 @@ func Examine(backends []backend.Backend, request backend.Request) *Report {
 
 	used := inUse(all)
 	if used != first {
-		// One who builds with another back end has no problem in lacking this one.
+		// A user who builds with another back end does not need the first to be installed.
 		first.Problems = first.Problems.Where(func(d *diag.Diagnostic) bool { return d.Name != first.NotInstalled })
 		first.Bazelrc = nil
 	}
@@ -51,7 +51,8 @@ func Examine(backends []backend.Backend, request backend.Request) *Report {
 	return report
 }
 
-// inUse returns the first findings, unless there is no sign of that back end and another is both on and installed.
+// inUse returns the findings of the back end that the user builds with. That is the first, unless the first is off and
+// not installed while another is on and installed.
 func inUse(all []*backend.Findings) *backend.Findings {
 	first := all[0]
 	if first.SwitchedOn || first.Installed {

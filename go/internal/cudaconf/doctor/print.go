@@ -15,7 +15,7 @@ const (
 	lineWidth  = 100
 )
 
-// A terminal's codes.
+// ANSI colour codes.
 const (
 	bold   = "1"
 	red    = "31"
@@ -29,7 +29,7 @@ var (
 	severityColours = map[diag.Severity]string{diag.Error: red, diag.Warning: yellow, diag.Note: cyan}
 )
 
-// Printer writes a report for people.
+// Printer writes a report as text.
 type Printer struct {
 	io.Writer
 	Colour bool
@@ -95,7 +95,7 @@ func wrap(items []string) []string {
 func (p Printer) printProblem(problem *diag.Diagnostic) {
 	heading, body, _ := strings.Cut(problem.Error(), ": ")
 	if problem.Name == diag.ComponentNotFound && problem.Scope != "" {
-		// Optional, so it gets no more room than its cause and its fix.
+		// An optional library gets only one line, with its cause and its fix.
 		cause := problem.Message
 		if len(problem.Details) > 0 {
 			cause = problem.Details[0]

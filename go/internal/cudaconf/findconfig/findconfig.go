@@ -17,7 +17,7 @@ import (
 const toolkitArgument = "cuda"
 
 // FindConfig returns the sorted `key: value` lines for the script's arguments, or why an add-on is missing.
-// As in the script, an argument that means nothing is ignored.
+// As in the script, an unknown argument is ignored.
 func FindConfig(c *configure.Configuration, arguments []string) (string, diag.List) {
 	if c.Failed() {
 		return "", c.Diagnostics.Errors("")

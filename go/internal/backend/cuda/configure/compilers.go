@@ -40,13 +40,13 @@ func (c *Configuration) chooseCompilers(checker check.Checker) {
 // toolchainMayReplace reports whether builds may use another compiler than the one that was found on this machine.
 func (c *Configuration) toolchainMayReplace(deviceCompiler string) bool {
 	if deviceCompiler == compilers.Clang {
-		// A named clang beats the toolchain's, and on Windows no clang will do.
+		// A named clang beats the toolchain's, and Windows supports no clang.
 		return c.KeepCcToolchain && !c.Compilers[compilers.Clang].Named && c.OS != host.Windows
 	}
 	return c.KeepCcToolchain
 }
 
-// reportCompiler records what was found wrong with this machine's compiler for one device compiler.
+// reportCompiler records the problems of this machine's compiler, as MachineProblems if the toolchain may replace it.
 func (c *Configuration) reportCompiler(deviceCompiler string, problems diag.List) {
 	if !c.toolchainMayReplace(deviceCompiler) {
 		c.Diagnostics.Add(problems...)
@@ -57,7 +57,7 @@ func (c *Configuration) reportCompiler(deviceCompiler string, problems diag.List
 			continue
 		}
 		if deviceCompiler == compilers.Clang {
-			// A build shows it only in that case.
+			// A build shows this problem only if the toolchain's compiler is not clang.
 			problem.Because("This machine's clang is needed because the compiler of the C++ toolchain is not clang.")
 		}
 		c.Compilers[deviceCompiler].MachineProblems.Add(problem)
@@ -79,7 +79,7 @@ func (c *Configuration) chooseCapabilities(checker check.Checker) {
 		c.Capabilities = nvcc.Capabilities // Only the toolkit's limits are known yet.
 	}
 
-	// clang hands its PTX to the toolkit's ptxas, so the toolkit's limits bind both compilers.
+	// clang hands its PTX to the toolkit's ptxas, so the toolkit's limits apply to both compilers.
 	beyondToolkit := nvcc.Support.Check(nvcc.Capabilities, source)
 	if len(beyondToolkit) > 0 {
 		c.Diagnostics.Add(beyondToolkit...)

@@ -1,4 +1,4 @@
-// Package configure runs the stages in order: settings, detection, checks.
+// Package configure finds the toolkit, chooses the compilers and checks them. It also saves and loads the result.
 package configure
 
 import (
@@ -24,35 +24,35 @@ type Configuration struct {
 	*detect.Toolkit
 	OS           host.OS                 `json:"os"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
-	// CapabilityRequest is what they came from. Under `all`, the clang of a kept C++ toolchain may have fewer.
+	// CapabilityRequest is the setting that Capabilities came from. Under `all`, the clang of a kept C++ toolchain may have fewer.
 	CapabilityRequest capability.Request   `json:"capability_request,omitzero"`
 	HostLimits        compilers.HostLimits `json:"host_limits,omitzero"`
 	// DefaultCompiler compiles device code where no build flag picks one: "nvcc" or "clang".
 	DefaultCompiler  string                     `json:"default_compiler"`
 	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`
 	AllowUnsupported bool                       `json:"allow_unsupported_compiler,omitempty"`
-	// KeepCcToolchain is set if builds take their host compiler from the user's C++ toolchain. cudacc judges that at
-	// build time, and this machine's compilers only stand in for it: in the doctor's trials and in templates.
+	// KeepCcToolchain is set if builds take their host compiler from the user's C++ toolchain. cudacc checks that
+	// compiler at build time. This machine's compilers then serve only the doctor's trials and templates.
 	KeepCcToolchain bool `json:"keep_cc_toolchain,omitempty"`
-	// NameForUsers is how messages spell the repository. It belongs to a workspace, so it is never saved.
+	// NameForUsers is the repository's name in messages. It depends on the workspace, so it is never saved.
 	NameForUsers string `json:"-"`
-	// IsAbsent is set if this machine has no toolkit and nothing asks for a certain one. That is no mistake.
+	// IsAbsent is set if this machine has no toolkit and no setting asks for one, as on a CPU-only machine.
 	IsAbsent bool `json:"-"`
 	// IsPinned is set if the toolkit was downloaded.
 	IsPinned bool `json:"pinned,omitempty"`
 	// DeclareToolkit makes actions declare the toolkit's files, as remote execution needs.
 	DeclareToolkit bool   `json:"declare_toolkit,omitempty"`
 	Cross          *Cross `json:"cross,omitempty"`
-	// ToolkitIdentity is filled only for those who ask: it takes reading every header.
+	// ToolkitIdentity is a digest of the toolkit's files. It needs Options.WithIdentity, since every header is read.
 	ToolkitIdentity string `json:"toolkit_identity,omitempty"`
-	// ProgramsIdentity is the part of it that links depend on. A saved configuration may lack it.
+	// ProgramsIdentity covers only the files that links depend on. A saved configuration may lack it.
 	ProgramsIdentity string    `json:"programs_identity,omitempty"`
 	Diagnostics      diag.List `json:"diagnostics"`
 }
 
-// DeviceCompiler is one way to compile kernels.
+// DeviceCompiler is the configuration of nvcc, or of clang.
 type DeviceCompiler struct {
-	// HostCompiler compiles host code and links. It is nil if none is usable, and in a tree that is only inspected.
+	// HostCompiler compiles host code and links. It is nil if none is usable, and under --root.
 	HostCompiler *hostcc.Compiler        `json:"host,omitempty"`
 	Support      capability.Support      `json:"support"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
@@ -61,12 +61,12 @@ type DeviceCompiler struct {
 	LibraryProblem *diag.Diagnostic `json:"library_problem,omitempty"`
 	// Named is set for a clang that the user chose, which then beats the clang of a kept C++ toolchain.
 	Named bool `json:"named,omitempty"`
-	// MachineProblems are why this machine's compiler cannot serve. They are here, and not among the diagnostics,
-	// only with a kept C++ toolchain, which may bring a compiler that can.
+	// MachineProblems are the errors of this machine's compiler when the C++ toolchain is kept. They are not among
+	// the diagnostics, because that toolchain may have a compiler that works.
 	MachineProblems diag.List `json:"machine_problems,omitempty"`
 }
 
-// Options vary a run.
+// Options are the optional inputs of Run. Pinned is nil for an installed toolkit.
 type Options struct {
 	Pinned       *Pinned
 	WithIdentity bool
@@ -93,8 +93,8 @@ func (c *Configuration) BlockingAnyToolchain(deviceCompiler string) diag.List {
 // Failed reports whether no CUDA build can work.
 func (c *Configuration) Failed() bool { return len(c.Diagnostics.Errors("")) > 0 }
 
-// IdentifyAlso makes the toolkit's identities depend on a further file.
-func (c *Configuration) IdentifyAlso(file string) {
+// AddToIdentities makes the toolkit's identities depend on a further file.
+func (c *Configuration) AddToIdentities(file string) {
 	content, err := os.ReadFile(file)
 	if err != nil {
 		c.Diagnostics.Add(diag.New(diag.PathNotFound, "Cannot read the templates: %v.", err))
@@ -109,9 +109,9 @@ func Failure(machine *host.Machine, problem *diag.Diagnostic) *Configuration {
 	return &Configuration{OS: machine.OS, DefaultCompiler: compilers.Nvcc, Diagnostics: diag.List{problem}}
 }
 
-// Run configures. It always returns a result; what went wrong is in its diagnostics.
-func Run(machine *host.Machine, input settings.Input, options Options) *Configuration {
-	s, problems := settings.Read(machine, input)
+// Run configures an installed or pinned toolkit, given the results of settings.Read. It always returns a
+// configuration, whose diagnostics say what went wrong.
+func Run(machine *host.Machine, s *settings.Settings, problems diag.List, options Options) *Configuration {
 	c := &Configuration{OS: machine.OS, Diagnostics: problems}
 	c.applySettings(s, options.Pinned != nil)
 	prober := hostcc.NewProber(machine, s)
@@ -144,8 +144,10 @@ func Run(machine *host.Machine, input settings.Input, options Options) *Configur
 func (c *Configuration) onlyLacksToolkit(s *settings.Settings) bool {
 	isSet := func(variable *settings.Variable) bool { return s.Get(variable).IsSet() }
 	// CUDA_PATH is only a hint, but it is how rules_cuda's users name their toolkit.
-	asking := []*settings.Variable{settings.ToolkitPath, settings.CudaPaths, settings.CudaVersion, settings.CudaPath}
-	if c.IsPinned || slices.ContainsFunc(asking, isSet) {
+	requiringToolkit := []*settings.Variable{
+		settings.ToolkitPath, settings.CudaPaths, settings.CudaVersion, settings.CudaPath,
+	}
+	if c.IsPinned || slices.ContainsFunc(requiringToolkit, isSet) {
 		return false
 	}
 	absences := []diag.Name{diag.ToolkitNotFound, diag.ToolkitIncomplete, diag.NvccNotFound, diag.UnsupportedSystem}

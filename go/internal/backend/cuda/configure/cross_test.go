@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheTargetOfCrossBuilds(t *testing.T) {
-	h := inspect(t, "")
+	h := fakeMachine(t, "")
 	for variables, want := range map[string]string{
 		"":                            "",
 		"CUDA_CROSS_TARGET=SBSA":      redist.SBSA,
@@ -37,7 +37,7 @@ usr/local/cuda/targets/x86_64-linux/lib -> ../../lib64
 
 func runCross(t *testing.T, files, variables string) *Configuration {
 	t.Helper()
-	c := Run(inspect(t, nativeToolkit+files), inputOf(variables), Options{})
+	c := run(fakeMachine(t, nativeToolkit+files), inputOf(variables), Options{})
 	if c.Failed() || c.Cross == nil {
 		t.Fatalf("there is no cross build: %s", c.Diagnostics.Errors(""))
 	}
@@ -72,14 +72,14 @@ func TestAWrongCrossSettingIsAnError(t *testing.T) {
 		"CUDA_CROSS_TARGET=riscv":                         "CUDA_CROSS_TARGET=riscv is neither sbsa nor jetson",
 		"CUDA_CROSS_TARGET=sbsa CUDA_CROSS_SYSROOT=/gone": "CUDA_CROSS_SYSROOT",
 	} {
-		c := Run(inspect(t, nativeToolkit), inputOf(variables), Options{})
+		c := run(fakeMachine(t, nativeToolkit), inputOf(variables), Options{})
 		fixture.Contains(t, "the error with "+variables, c.Diagnostics.Errors("").String(), want)
 	}
 }
 
 func TestAToolkitForArmNeedsNoCrossBuild(t *testing.T) {
-	h := inspect(t, "usr/local/cuda: toolkit 12.4\nusr/local/cuda/lib64/libcudart.so.12: soname arm")
-	c := Run(h, inputOf("CUDA_CROSS_TARGET=sbsa"), Options{})
+	h := fakeMachine(t, "usr/local/cuda: toolkit 12.4\nusr/local/cuda/lib64/libcudart.so.12: soname arm")
+	c := run(h, inputOf("CUDA_CROSS_TARGET=sbsa"), Options{})
 	if c.Failed() || c.CPU != "aarch64" || c.Cross != nil {
 		t.Errorf("the cross build is %+v: %s", c.Cross, c.Diagnostics.Errors(""))
 	}
@@ -92,7 +92,7 @@ func TestAPinnedCrossBuildUsesOnlyItsArchives(t *testing.T) {
 	fixture.Equal(t, "the error of a deferred library", c.Cross.Diagnostics.Errors("cublas").String(), "")
 }
 
-func TestTheCrossCompilerIsJudged(t *testing.T) {
+func TestTheCrossCompilerIsChecked(t *testing.T) {
 	root := fixture.Build(t, `
 cuda: toolkit 12.4
 cuda/include/crt/host_config.h: limits 13
@@ -111,7 +111,7 @@ bin/arm-14: script $ROOT/bin/x86-14 "$@" | sed s/x86_64/aarch64/`).Root
 
 		"arm-14 CUDA_ALLOW_UNSUPPORTED_COMPILER=1": "",
 	} {
-		c := Run(host.New(host.Linux, ""), inputOf(strings.ReplaceAll(usual+variables, "$ROOT", root)), Options{})
+		c := run(host.New(host.Linux, ""), inputOf(strings.ReplaceAll(usual+variables, "$ROOT", root)), Options{})
 		if len(c.Blocking(compilers.Nvcc)) > 0 || c.Cross == nil {
 			t.Fatalf("%s: there is no cross build, or no native one: %s", variables, c.Blocking(compilers.Nvcc))
 		}

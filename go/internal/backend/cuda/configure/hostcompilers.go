@@ -23,20 +23,20 @@ func (c *Configuration) gccAndClang() []*hostcc.Compiler {
 	return found
 }
 
-// IdentifyAgain updates the identities of a saved configuration, whose tools may have changed since it was saved.
-func (c *Configuration) IdentifyAgain(machine *host.Machine, s *settings.Settings) {
+// RefreshIdentities updates the identities of a saved configuration, whose tools may have changed since it was saved.
+func (c *Configuration) RefreshIdentities(machine *host.Machine, s *settings.Settings) {
 	c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(machine)
 	prober := hostcc.NewProber(machine, s)
 	for _, saved := range c.gccAndClang() {
-		// One that does not run here is on the remote workers.
+		// A compiler that does not run here may exist only on the remote workers, so it keeps its identity.
 		if current, problem := prober.Probe(saved.Path, saved.ChosenBy); problem == nil {
 			saved.Identity = current.Identity
 		}
 	}
 }
 
-// WithholdVariables prepares the configuration for a report. The variables that a compiler needs may be a licence key
-// or a login, so only their names stay, and the configuration no longer serves a build.
+// WithholdVariables prepares the configuration for a report. A variable that a compiler needs may hold a licence key
+// or a login, so only the names are kept. The configuration cannot be used for a build afterwards.
 func (c *Configuration) WithholdVariables() {
 	for _, compiler := range c.gccAndClang() {
 		names := map[string]string{}

@@ -21,7 +21,16 @@ type Pinned struct {
 	Archives, CrossArchives string
 }
 
-// HostPlatform names this machine as the manifests do.
+// ReadPinned reads a lock file. With no lock file, the toolkit is an installed one and both results are nil.
+func ReadPinned(lockFile, archives, crossArchives string) (*Pinned, *diag.Diagnostic) {
+	if lockFile == "" {
+		return nil, nil
+	}
+	lock, problem := redist.ReadLock(lockFile)
+	return &Pinned{Lock: lock, Archives: archives, CrossArchives: crossArchives}, problem
+}
+
+// HostPlatform returns the name of this machine's platform in NVIDIA's manifests.
 func HostPlatform(h *host.Machine) string {
 	switch {
 	case host.CPU() != "aarch64":
@@ -32,7 +41,7 @@ func HostPlatform(h *host.Machine) string {
 	return redist.SBSA
 }
 
-// forDetection describes the pin for one platform.
+// forDetection tells package detect what the lock file has for one platform.
 func (p *Pinned) forDetection(h *host.Machine, s *settings.Settings, platform string) detect.Pin {
 	archives := h.OS.Clean(p.Archives)
 	prefixes := h.Glob(archives, "*")
@@ -63,7 +72,7 @@ func RunLibrary(h *host.Machine, pinned *Pinned, name, platform string) *Configu
 	pin := pinned.forDetection(h, none, platform)
 	var stated version.V
 	if archive, _ := pinned.Lock.Archive(row.Archive, platform); archive.URL != "" {
-		// It may be a tarball with one directory, or a wheel with nvidia/NAME.
+		// An archive that the user listed may be a tarball with one directory, or a wheel with nvidia/NAME.
 		archives := h.OS.Clean(pinned.Archives)
 		pin.Prefixes = slices.Concat(pin.Prefixes, h.Glob(archives, "*/*"), h.Glob(archives, "*/*/*"))
 		stated = pinned.Lock.Packages[row.Archive].Version.First(3)
@@ -84,7 +93,7 @@ func targetOf(platform string) detect.Target {
 func unusedPins(s *settings.Settings) *diag.Diagnostic {
 	cuda := s.Get(settings.PinnedCuda)
 	if cuda.IsSet() && !s.PrefersLocalToolkit() {
-		const format = "%s is served by Bazel, which downloads the toolkit; this is about an installed one."
+		const format = "%s takes effect only under Bazel, which downloads it; this reports an installed toolkit."
 		return diag.New(diag.IgnoredSetting, format, cuda).
 			WithFix("To see the pinned one: bazel run --config=cuda @%s//:doctor", s.Repository())
 	}

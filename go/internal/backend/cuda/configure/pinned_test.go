@@ -23,7 +23,12 @@ func inputOf(variables string) settings.Input {
 	return input
 }
 
-func inspect(t *testing.T, files string) *host.Machine {
+func run(machine *host.Machine, input settings.Input, options Options) *Configuration {
+	s, problems := settings.Read(machine, input)
+	return Run(machine, s, problems, options)
+}
+
+func fakeMachine(t *testing.T, files string) *host.Machine {
 	return host.New(host.Linux, fixture.Build(t, files).Root)
 }
 
@@ -54,7 +59,7 @@ usr/lib/{libcudnn.so.9,libnccl.so.2}: soname
 
 func runPinned(t *testing.T, files, variables string) *Configuration {
 	t.Helper()
-	c := Run(inspect(t, files), inputOf(variables), Options{Pinned: samplePin()})
+	c := run(fakeMachine(t, files), inputOf(variables), Options{Pinned: samplePin()})
 	if c.Failed() {
 		t.Fatal(c.Diagnostics.Errors(""))
 	}
@@ -90,16 +95,16 @@ func TestWhatIsInstalledDoesNotReachAPinnedToolkit(t *testing.T) {
 	}
 }
 
-func TestTheHermeticGenerationsLocalPathsBeatItsPins(t *testing.T) {
+func TestXLAsLocalPathsOverridePins(t *testing.T) {
 	input := inputOf("HERMETIC_CUDA_VERSION=12.4.1 HERMETIC_CUDNN_VERSION=9.1 LOCAL_CUDNN_PATH=/usr")
 	input.Attributes = map[string]string{"hermetic_repositories": "1"}
-	h := inspect(t, unpackedCore+installedBesideThePin)
-	c := Run(h, input, Options{Pinned: samplePin()})
+	h := fakeMachine(t, unpackedCore+installedBesideThePin)
+	c := run(h, input, Options{Pinned: samplePin()})
 	fixture.Equal(t, "cuDNN", libraryOf(c.Components, "cudnn"), "/usr/lib/libcudnn.so.9")
 	fixture.Equal(t, "whether the toolchain is kept", c.KeepCcToolchain, true)
 
 	input.Variables["LOCAL_CUDA_PATH"], input.Variables["USE_HERMETIC_CC_TOOLCHAIN"] = "/usr/local/cuda", "0"
-	c = Run(h, input, Options{})
+	c = run(h, input, Options{})
 	fixture.Equal(t, "the warning", c.Diagnostics.NonErrors().String(),
 		"warning[ignored-setting]: Installed libraries "+
 			"are used because LOCAL_CUDA_PATH is set, so these have no effect: "+
@@ -129,14 +134,14 @@ func TestAnAddOnThatIsNotPinnedComesFromItsOwnSetting(t *testing.T) {
 }
 
 func TestEmptyArchivesDoNotFallBackToAnInstalledToolkit(t *testing.T) {
-	c := Run(inspect(t, installedBesideThePin), inputOf(""), Options{Pinned: samplePin()})
+	c := run(fakeMachine(t, installedBesideThePin), inputOf(""), Options{Pinned: samplePin()})
 	fixture.Contains(t, "the error", c.Diagnostics.Errors("").String(), "the pinned CUDA 12.4.1", "/archives")
 }
 
 func TestAPinnedToolkitIsDeclaredUnlessTheUserSaysNot(t *testing.T) {
 	fixture.Equal(t, "by default", runPinned(t, unpackedCore, "").DeclareToolkit, true)
 	fixture.Equal(t, "switched off", runPinned(t, unpackedCore, "CUDA_DECLARE_TOOLKIT=0").DeclareToolkit, false)
-	installed := Run(inspect(t, installedBesideThePin), inputOf(""), Options{})
+	installed := run(fakeMachine(t, installedBesideThePin), inputOf(""), Options{})
 	fixture.Equal(t, "for an installed toolkit", installed.DeclareToolkit, false)
 }
 
@@ -146,7 +151,7 @@ archives/libcusparse/lib/libcusparse_static.a
 archives/libcusparse/lib/libcusparse.so.12: soname `
 
 func TestOneLibraryIsFoundInItsOwnArchive(t *testing.T) {
-	h := inspect(t, installedBesideThePin+unpackedCusparse+"needs=libnvJitLink.so.12")
+	h := fakeMachine(t, installedBesideThePin+unpackedCusparse+"needs=libnvJitLink.so.12")
 	c := RunLibrary(h, samplePin(), "cusparse", redist.X86)
 	const lib = "/archives/libcusparse/lib/"
 	fixture.Equal(t, "the shared library", libraryOf(c.Components, "cusparse"), lib+"libcusparse.so.12")
@@ -157,7 +162,7 @@ func TestOneLibraryIsFoundInItsOwnArchive(t *testing.T) {
 
 // A library's archive has none of the core, which the main repository supplies.
 func TestOneLibraryMayNeedTheCore(t *testing.T) {
-	c := RunLibrary(inspect(t, unpackedCusparse+"needs=libcudart.so.12"), samplePin(), "cusparse", redist.X86)
+	c := RunLibrary(fakeMachine(t, unpackedCusparse+"needs=libcudart.so.12"), samplePin(), "cusparse", redist.X86)
 	fixture.Equal(t, "the shared library's error", c.Diagnostics.Errors("cusparse").String(), "")
 	fixture.Equal(t, "what the static library needs", c.Components["cusparse_static"].Needs,
 		[]string{"nvjitlink", "culibos", "cudart"})
@@ -170,13 +175,13 @@ func TestOneLibraryThatCannotWorkIsExplained(t *testing.T) {
 		{"needs=libcufft.so.11", redist.X86, "cannot be loaded without libcufft.so.11"},
 		{"needs=libnvJitLink.so.13", redist.X86, "cannot be loaded without libnvJitLink.so.13"},
 	} {
-		got := RunLibrary(inspect(t, unpackedCusparse+c.description), samplePin(), "cusparse", c.platform)
+		got := RunLibrary(fakeMachine(t, unpackedCusparse+c.description), samplePin(), "cusparse", c.platform)
 		fixture.Contains(t, "the error", got.Diagnostics.Errors("cusparse").String(), c.want)
 	}
 }
 
 func TestAWheelIsSearchedAndMustHoldItsStatedVersion(t *testing.T) {
-	h := inspect(t, `
+	h := fakeMachine(t, `
 archives/tensorrt/tensorrt_libs/libnvinfer.so.10: soname
 archives/tensorrt+/TensorRT-10.9/include/NvInferVersion.h: version NV_TENSORRT 10.9.0`)
 	pin := samplePin()

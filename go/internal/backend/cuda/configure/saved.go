@@ -27,7 +27,7 @@ type saved struct {
 	*Configuration
 }
 
-// Save writes a configuration into a directory, and makes that a Bazel package if it is none.
+// Save writes a configuration into a directory, and adds a BUILD file if the directory has none.
 func (c *Configuration) Save(dir string) error {
 	if err := jsonfile.Write(filepath.Join(dir, SavedFile), saved{savedFormat, c}); err != nil {
 		return err
@@ -49,7 +49,7 @@ func Load(machine *host.Machine, file string) *Configuration {
 	c := content.Configuration
 	switch {
 	case problem != nil:
-	case !c.isWhole() || !c.staysInRepository():
+	case !c.isComplete() || !c.staysInRepository():
 		const format = "The saved configuration %s lacks parts, or names files outside the repository."
 		problem = diag.New(diag.BadStoredFile, format, file)
 	case !machine.IsFile(c.Nvcc.Path):
@@ -64,8 +64,8 @@ func Load(machine *host.Machine, file string) *Configuration {
 	return Failure(machine, problem)
 }
 
-// isWhole reports whether the configuration has every part that planning takes for granted.
-func (c *Configuration) isWhole() bool {
+// isComplete reports whether the configuration has every part that planning takes for granted.
+func (c *Configuration) isComplete() bool {
 	if c.Toolkit == nil || c.Nvcc == nil || c.Version == nil || c.Components[catalog.Runtime] == nil {
 		return false
 	}
@@ -93,7 +93,7 @@ func allInCatalog(components map[string]*detect.Component) bool {
 	return true
 }
 
-// staysInRepository checks the names that become paths of links. The configuration must be whole.
+// staysInRepository reports whether no name that becomes a link's path has "..". The configuration must be complete.
 func (c *Configuration) staysInRepository() bool {
 	names := slices.Collect(maps.Keys(c.Tools))
 	entries := slices.Concat(slices.Collect(maps.Values(c.Headers))...)

@@ -26,7 +26,7 @@ func samplePin() *configure.Pinned {
 
 func planPinned(t *testing.T, variables string) planned {
 	machine := host.New(host.Linux, fixture.Build(t, "archives/cuda_cudart: toolkit 12.4").Root)
-	c := configure.Run(machine, inputOf(variables), configure.Options{Pinned: samplePin()})
+	c := configureWith(machine, inputOf(variables), configure.Options{Pinned: samplePin()})
 	return examine(t, machine, New(c, "main", ""))
 }
 

@@ -82,7 +82,7 @@ func inputOf(variables string) settings.Input {
 func planTree(t *testing.T, system host.OS, files, variables string) planned {
 	t.Helper()
 	machine := host.New(system, fixture.Build(t, files).Root)
-	c := configure.Run(machine, inputOf(variables), configure.Options{})
+	c := configureWith(machine, inputOf(variables), configure.Options{})
 	if c.Failed() {
 		t.Fatal(c.Diagnostics.Errors(""))
 	}
@@ -155,7 +155,7 @@ func TestEveryPlanIsWholeAndHasTheSameTargetsAndKeys(t *testing.T) {
 	off := examine(t, nothing, Off(host.Linux))
 	for name, p := range map[string]planned{
 		"off":          off,
-		"failed":       examine(t, nothing, New(configure.Run(nothing, inputOf(""), configure.Options{}), "main", "")),
+		"failed":       examine(t, nothing, New(configureWith(nothing, inputOf(""), configure.Options{}), "main", "")),
 		"the least":    planTree(t, host.Linux, "usr/local/cuda: toolkit 11.8", ""),
 		"Linux":        planTree(t, host.Linux, linuxToolkit, ""),
 		"with Arm":     planTree(t, host.Linux, linuxToolkit+forArm, "CUDA_CROSS_TARGET=sbsa"),
@@ -174,7 +174,7 @@ func TestEveryPlanIsWholeAndHasTheSameTargetsAndKeys(t *testing.T) {
 
 func TestAPlanFollowsFromTheConfigurationAlone(t *testing.T) {
 	root := fixture.Build(t, linuxToolkit).Root
-	c := configure.Run(host.New(host.Linux, root), inputOf(""), configure.Options{})
+	c := configureWith(host.New(host.Linux, root), inputOf(""), configure.Options{})
 	want := New(c, "main", "")
 	if err := os.RemoveAll(root); err != nil {
 		t.Fatal(err)
@@ -187,7 +187,7 @@ func TestAPlanFollowsFromTheConfigurationAlone(t *testing.T) {
 func TestWithoutAToolkitTheTargetsAreEmpty(t *testing.T) {
 	nothing := host.New(host.Linux, t.TempDir())
 	off := examine(t, nothing, Off(host.Linux))
-	failed := examine(t, nothing, New(configure.Run(nothing, inputOf(""), configure.Options{}), "main", ""))
+	failed := examine(t, nothing, New(configureWith(nothing, inputOf(""), configure.Options{}), "main", ""))
 	for _, p := range []planned{off, failed} {
 		fixture.Equal(t, "the links", p.Links, nil)
 		for name := range p.targets {
@@ -203,7 +203,7 @@ func planInstalled(t *testing.T, compilers, changes, variables string) *repo.Pla
 	root := fixture.Build(t, linuxToolkit+changes).Root
 	variables += " TF_CUDA_PATHS=" + root + "/usr/local/cuda," + root + "/usr" +
 		" GCC_HOST_COMPILER_PATH=" + compilers + "/gcc CLANG_CUDA_COMPILER_PATH=" + compilers + "/clang"
-	c := configure.Run(host.New(host.Linux, ""), inputOf(variables), configure.Options{WithIdentity: true})
+	c := configureWith(host.New(host.Linux, ""), inputOf(variables), configure.Options{WithIdentity: true})
 	if len(c.Blocking("nvcc"))+len(c.Blocking("clang")) > 0 {
 		t.Fatal(c.Diagnostics)
 	}
@@ -229,4 +229,9 @@ func TestAChangeReachesOnlyTheActionsThatItConcerns(t *testing.T) {
 		maps.DeleteFunc(after.Files, func(name, content string) bool { return before.Files[name] == content })
 		fixture.Equal(t, "what changes with "+c.name, sortedKeys(after.Files), c.want)
 	}
+}
+
+func configureWith(machine *host.Machine, input settings.Input, options configure.Options) *configure.Configuration {
+	s, problems := settings.Read(machine, input)
+	return configure.Run(machine, s, problems, options)
 }

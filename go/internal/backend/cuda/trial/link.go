@@ -7,13 +7,14 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/settings"
 )
 
 // link makes a program of the compiled kernel, with the flags that crosstool/unix_link.bzl gives to links.
 func (t *trial) link() (string, error) {
 	compiler := t.compiler()
-	libraries := filepath.Join(t.dir, t.tools.LibraryDir())
+	libraries := filepath.Join(t.dir, config.ToolkitDir, "cuda", "lib")
 	args := []string{
 		"trial.o", "-o", "trial",
 		filepath.Join(libraries, t.Components[catalog.Runtime].Soname), "-Xlinker", "-rpath", "-Xlinker", libraries,
@@ -32,10 +33,10 @@ func (t *trial) link() (string, error) {
 		defaults = []string{"-lstdc++", "-lm"}
 	}
 	args = slices.Concat(args, t.sysroot(), compiler.Options[settings.LinkOptions], defaults)
-	return t.run(compiler.Executable, args, nil)
+	return t.run(compiler.Executable, args...)
 }
 
-// start runs the program with no variables, as a test or a build tool is run. It needs no GPU.
+// start runs the program with an empty environment, as Bazel runs a test or a tool. The program needs no GPU.
 func (t *trial) start() (string, error) {
 	return t.machine.Run(host.Command{Program: filepath.Join(t.dir, "trial"), Dir: t.dir, ReplaceEnv: true})
 }
