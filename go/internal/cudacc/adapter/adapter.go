@@ -70,15 +70,6 @@ func Read(adapterFile string, args []string) (*config.Toolchain, *request.Reques
 	return tools, r, err
 }
 
-// Jobs translates a command line for tools that are complete, so that no configuration file is read.
-func Jobs(tools *config.Toolchain, args []string) ([]*run.Job, error) {
-	r, err := languageOf(tools).parse(tools, args, func(*request.Request) error { return nil })
-	if err != nil {
-		return nil, err
-	}
-	return languageOf(tools).jobs(tools, r)
-}
-
 func parseSycl(tools *config.Toolchain, args []string, load loader) (*request.Request, error) {
 	r, err := request.Parse(argv.DialectOf(tools.IsMSVC()), args)
 	if err := cmp.Or(err, load(nil)); err != nil {

@@ -11,6 +11,8 @@ import (
 	"cuda_configure/go/internal/cuda/nvcchelp"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
+	"cuda_configure/go/internal/driver/request"
+	"cuda_configure/go/internal/driver/run"
 	"cuda_configure/go/internal/fixture"
 )
 
@@ -29,6 +31,15 @@ func toolsFor(deviceCompiler string) *config.Toolchain {
 	}
 }
 
+// jobsOf translates a command line for tools that are complete, so that no configuration file is read.
+func jobsOf(tools *config.Toolchain, args []string) ([]*run.Job, error) {
+	r, err := languageOf(tools).parse(tools, args, func(*request.Request) error { return nil })
+	if err != nil {
+		return nil, err
+	}
+	return languageOf(tools).jobs(tools, r)
+}
+
 // outcome is a translated command, with the content of each response file in braces, or the error in its place.
 type outcome struct {
 	command string
@@ -40,7 +51,7 @@ func translateLine(tools *config.Toolchain, line string) outcome {
 }
 
 func translateWords(tools *config.Toolchain, args []string) outcome {
-	jobs, err := Jobs(tools, args)
+	jobs, err := jobsOf(tools, args)
 	if err != nil {
 		return outcome{err: err}
 	}
@@ -269,7 +280,7 @@ loop: text @$ROOT/loop`).Root
 	expect(t, "loop", translateLine(toolsFor(compilers.Clang), "@"+root+"/loop"), "error: in a loop")
 	for _, device := range []string{compilers.Nvcc, compilers.Clang} {
 		line := strings.Repeat("-Isome/long/directory ", 10_000) + "-c k.cu -o k.o"
-		jobs, err := Jobs(toolsFor(device), argv.GccWords(line))
+		jobs, err := jobsOf(toolsFor(device), argv.GccWords(line))
 		if err != nil || argv.TotalLength(jobs[0].Args) > 1000 {
 			t.Errorf("%s: a long command stays long (%v)", device, err)
 		}
@@ -288,7 +299,7 @@ func FuzzCommandLine(f *testing.F) {
 			t.Errorf("splitting %q as cl.exe would loses something", words)
 		}
 		for _, device := range []string{compilers.Nvcc, compilers.Clang} {
-			_, _ = Jobs(toolsFor(device), append(args, "-c"))
+			_, _ = jobsOf(toolsFor(device), append(args, "-c"))
 		}
 	})
 }

@@ -39,7 +39,7 @@ var windowsCommandLines = []string{
 }
 
 func describeJobs(tools *config.Toolchain, args []string) string {
-	jobs, err := Jobs(tools, args)
+	jobs, err := jobsOf(tools, args)
 	if err != nil {
 		return "  refused: " + err.Error() + "\n"
 	}

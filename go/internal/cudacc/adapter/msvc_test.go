@@ -33,7 +33,7 @@ func TestClCommandLines(t *testing.T) {
 		expect(t, c.line, translateWords(tools, argv.WindowsWords(c.line)), c.want)
 	}
 	root := fixture.Build(t, "long: text "+strings.Repeat("/Isome/long/directory ", 2000)+"/c a.cc").Root
-	jobs, err := Jobs(tools, []string{"@" + root + "/long"})
+	jobs, err := jobsOf(tools, []string{"@" + root + "/long"})
 	if err != nil || argv.TotalLength(jobs[0].Args) > 100 {
 		t.Error("a long command stays long")
 	}

@@ -18,7 +18,7 @@ func syclCommands(t *testing.T, device, line string) string {
 		IncludeDir: "/sycl/include",
 		Targets:    []string{"spir64"},
 	}
-	jobs, err := Jobs(tools, argv.GccWords(line))
+	jobs, err := jobsOf(tools, argv.GccWords(line))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,12 +15,12 @@ import (
 )
 
 // Prepare makes a job's scratch directory, with its Files and Links.
-func (j *Job) Prepare(dir string) error {
-	if err := os.MkdirAll(filepath.Join(dir, j.Scratch), 0o777); err != nil {
+func (j *Job) Prepare() error {
+	if err := os.MkdirAll(j.Scratch, 0o777); err != nil {
 		return err
 	}
 	for name, content := range j.Files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 			return err
 		}
 	}
@@ -29,7 +29,7 @@ func (j *Job) Prepare(dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := os.Symlink(absolute, filepath.Join(dir, name)); err != nil {
+		if err := os.Symlink(absolute, name); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func makeScratch(scratch string) error {
 }
 
 func (j *Job) complete(supervisor *process.Supervisor) (int, error) {
-	if err := j.Prepare(""); err != nil {
+	if err := j.Prepare(); err != nil {
 		return 0, err
 	}
 	status, err := j.start(supervisor)

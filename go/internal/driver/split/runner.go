@@ -45,7 +45,7 @@ func inScratch(scratch string, work func(r *runner) error) (int, error) {
 func inScratchOf(job *run.Job, work func(r *runner) error) (int, error) {
 	return inScratch(job.Scratch, func(r *runner) error {
 		r.job = job
-		if err := job.Prepare(""); err != nil {
+		if err := job.Prepare(); err != nil {
 			return err
 		}
 		return work(r)

@@ -63,7 +63,7 @@ func macrosFromDryRun(tools *config.Toolchain, r *request.Request, source string
 	}
 	var commands [][]string
 	_, err = run.InScratch(jobs[0].Scratch, func(supervisor *process.Supervisor) (status int, err error) {
-		if err = jobs[0].Prepare(""); err == nil {
+		if err = jobs[0].Prepare(); err == nil {
 			commands, err = jobs[0].DryRun(supervisor, run.NvccDryRun)
 		}
 		return 0, err
