@@ -29,6 +29,13 @@ func TestTheDoctorTriesBothCompilers(t *testing.T) {
 	}
 }
 
+func TestTheDoctorTriesBothCompilersForAKeptToolchain(t *testing.T) {
+	report := Succeeds(t, Cudaconf(ToolkitEnv(t, "cuda-12.9"), "CUDA_KEEP_CC_TOOLCHAIN=1", "doctor"))
+	if passed := strings.Count(report.Text, "trial compile passed"); passed != 2 {
+		t.Errorf("%d trials passed:\n%s", passed, report.Text)
+	}
+}
+
 func TestAProblemBreaksOnlyTheBuildsThatItAffects(t *testing.T) {
 	w := SharedWorkspace(t).WithEnv("CLANG_CUDA_COMPILER_PATH=gcc")
 	w.WithConfig("cuda_clang").BazelFails("build", "//smoke:small").HasOnce("error[clang-unusable]").

@@ -69,21 +69,21 @@ func settingsTable(variables []*settings.Variable) string {
 		if v.OnByAnyName {
 			doc += " So does any of " + code(v.Aliases...) + "."
 		} else if len(v.Aliases) > 0 {
-			doc += " " + code(v.Aliases...) + " means the same, and wins."
+			doc += " " + code(v.Aliases...) + " means the same, and takes precedence."
 		}
 		if v.Fallback != "" {
-			doc += " " + code(v.Fallback) + " serves if neither is set."
+			doc += " " + code(v.Fallback) + " is read if neither is set."
 		}
-		rows = append(rows, []string{code(v.Name), code(v.Attribute), doc})
+		rows = append(rows, []string{code(v.Name), code(v.Attribute), doc, v.ValueFormat(), v.Default})
 	}
-	return table("Variable | Attribute | Meaning", rows)
+	return table("Variable | Attribute | Meaning | Format | Default", rows)
 }
 
 func settingsPage() string {
 	cuda := registry.Default.Describe()
 	return page(`# Settings
 
-Only the first is required. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
+Only 'TF_NEED_CUDA' or 'enabled' is required. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
 works before Bazel 9. Set an attribute on 'cuda_configure(...)', or under Bzlmod on the root module’s
 'cuda.configure(...)' tag. A variable beats its attribute, and changing either refetches. An attribute that is
 'False' switches off what would be on by default.

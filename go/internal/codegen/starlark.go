@@ -90,7 +90,7 @@ func attributes(variables []*settings.Variable) string {
 		} else if variable.Kind == settings.Switch {
 			kind = "bool"
 		}
-		fmt.Fprintf(&lines, "    %s = attr.%s(doc = %s),\n", variable.Attribute, kind, starlark.Value(variable.Doc))
+		fmt.Fprintf(&lines, "    %s = attr.%s(doc = %s),\n", variable.Attribute, kind, starlark.Value(variable.Help()))
 	}
 	return "dict(\n" + lines.String() + ")"
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The variables of Bazel's autoconfigured C++ toolchain, which ours obeys too.
+// The variables of Bazel's autoconfigured C++ toolchain, which our C++ toolchain obeys too.
 const (
 	CxxOptions   = "BAZEL_CXXOPTS"
 	COptions     = "BAZEL_CONLYOPTS"
@@ -15,7 +15,7 @@ const (
 	LLVMCoverage = "BAZEL_USE_LLVM_NATIVE_COVERAGE"
 )
 
-// BazelTools are the variables that name one of that toolchain's tools, by the tool.
+// BazelTools maps each tool of that toolchain to the variable that names it.
 var BazelTools = map[string]string{
 	"ar":            "AR",
 	"gcov":          "GCOV",
@@ -26,7 +26,7 @@ var BazelTools = map[string]string{
 // BazelFlagLists are the variables that hold flags.
 var BazelFlagLists = []string{CxxOptions, COptions, LinkOptions, LinkLibs}
 
-// OfBazelToolchain lists them all.
+// OfBazelToolchain lists all the variables above.
 var OfBazelToolchain = slices.Concat(BazelFlagLists, slices.Sorted(maps.Values(BazelTools)), []string{LLVMCoverage})
 
 // FlagList reads one of BazelFlagLists as Bazel does: colons separate flags, and % keeps the next character as it is.

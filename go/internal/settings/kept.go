@@ -9,7 +9,7 @@ import (
 // ofOurToolchain are the settings that describe our C++ toolchain.
 var ofOurToolchain = []*Variable{HostCompiler, BinutilsPath, Sysroot, NvccClang, CrossCompiler}
 
-// ofVisualC describe it too, but Bazel's own toolchain reads their variables.
+// ofVisualC also describe our C++ toolchain, but Bazel's own toolchain reads the same variables.
 var ofVisualC = []*Variable{VisualC, VisualStudio, VisualCVersion, WindowsSDKVersion}
 
 // ignoreOurToolchain drops the settings of our C++ toolchain, which does not exist when the user's is kept.

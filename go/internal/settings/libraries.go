@@ -23,7 +23,8 @@ func DefineForLibrary(row *catalog.Component) {
 	path := upper + "_INSTALL_PATH"
 	if slices.Contains(row.PathSettings, path) && Named(path) == nil {
 		variable := define(Variable{Name: path, Attribute: row.Name + "_path", Kind: Paths,
-			Doc: "The prefix of " + row.Title + ", or its library or include directory. Nowhere else is searched."})
+			Doc:     "The prefix of " + row.Title + ", or its library or include directory. Nowhere else is searched.",
+			Default: "[searched for](detection.md#search-order)"})
 		if slices.Contains(withLocalPath, row.Name) {
 			variable.Aliases = []string{"LOCAL_" + upper + "_PATH"}
 		}
@@ -33,7 +34,8 @@ func DefineForLibrary(row *catalog.Component) {
 	}
 	if row.PinSetting == "HERMETIC_"+upper+"_VERSION" {
 		define(Variable{Name: row.PinSetting, Attribute: "hermetic_" + row.Name + "_version", Kind: Version,
-			Doc: "The " + row.Title + " release to download with a pinned toolkit."})
+			Doc:     "The " + row.Title + " release to download with a pinned toolkit.",
+			Default: "that of `lock_file` or `hermetic_archives`, else none"})
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package settings turns variables and attributes, as people type them, into values.
+// Package settings lists the environment variables and attributes that configure a repository, and parses them.
 package settings
 
 import (
@@ -21,7 +21,7 @@ type Input struct {
 	// Directory is what relative paths start from.
 	Directory string `json:"directory"`
 	// Repository is the name, after one @, by which the user's command line reaches the repository.
-	// Empty means the usual one.
+	// Empty means CudaRepository or SyclRepository.
 	Repository string `json:"repository"`
 }
 
@@ -40,16 +40,16 @@ type Value struct {
 	Version version.V
 	Paths   []string
 	Request capability.Request
-	// Entries has the words of each entry.
+	// Entries holds the words of each entry, for a value of the kind Entries.
 	Entries [][]string
-	// Addresses are the URLs of a list of them.
+	// Addresses holds a value of the kind URLs.
 	Addresses []address.Address
 }
 
 // IsSet reports whether the user gave a value.
 func (v Value) IsSet() bool { return v.Source != "" }
 
-// IsVariable reports whether the user gave it as a variable, rather than as an attribute.
+// IsVariable reports whether the user gave the value as a variable, rather than as an attribute.
 func (v Value) IsVariable() bool { return v.IsSet() && !strings.HasPrefix(v.Source, attributePrefix) }
 
 // attributePrefix starts the Source of an attribute's value.
@@ -58,7 +58,7 @@ const attributePrefix = "attribute "
 // String shows the setting as the user wrote it.
 func (v Value) String() string { return v.Source + "=" + v.Text }
 
-// Settings holds every value.
+// Settings holds the parsed value of every setting.
 type Settings struct {
 	input  Input
 	host   *host.Machine
@@ -74,11 +74,11 @@ func Read(machine *host.Machine, input Input) (*Settings, diag.List) {
 	if s.Get(KeepCcToolchain).On {
 		problems.Add(s.ignoreOurToolchain()...)
 	}
-	problems.Add(nearMisses(machine.OS, slices.Sorted(maps.Keys(input.Variables)))...)
+	problems.Add(misspeltNames(machine.OS, slices.Sorted(maps.Keys(input.Variables)))...)
 	return s, problems
 }
 
-// ReadSycl parses SYCL's settings. A mistake in one set never affects the other.
+// ReadSycl parses SYCL's settings. A mistake in CUDA's settings does not affect them.
 func ReadSycl(machine *host.Machine, input Input) (*Settings, diag.List) {
 	input.Repository = cmp.Or(input.Repository, SyclRepository)
 	return read(machine, input, SyclVariables)
@@ -113,8 +113,8 @@ func (s *Settings) Get(variable *Variable) Value { return s.values[variable] }
 // Repository returns the repository's name for messages, without its first @.
 func (s *Settings) Repository() string { return s.input.Repository }
 
-// ForCross returns the settings as the toolchain for Arm reads them. Its host compiler and sysroot are the cross
-// ones, and what describes the native toolchain does not apply.
+// ForCross returns the settings for probing the cross compiler. HostCompiler and Sysroot have the values of
+// CrossCompiler and CrossSysroot, and the other settings of the native toolchain are unset.
 func (s *Settings) ForCross() *Settings {
 	cross := *s
 	cross.values = maps.Clone(s.values)
@@ -230,7 +230,7 @@ func unreadable(value Value, err error) *diag.Diagnostic {
 	return diag.New(diag.BadSetting, "%s: %v.", value.Source, err).WithFix("Correct it, or leave it empty.")
 }
 
-// unquote removes what a .bazelrc, a batch file or a copy from a web page leaves around a value.
+// unquote removes the blanks and quotes that a .bazelrc, a batch file or a copy from a web page leaves around a value.
 func unquote(text string) string {
 	for {
 		text = strings.TrimSpace(text)

@@ -60,7 +60,15 @@ func TestEveryBadValueIsReportedWithItsSetting(t *testing.T) {
 	}
 }
 
-func TestNearMisses(t *testing.T) {
+func TestEverySettingHasAMeaningAFormatAndADefault(t *testing.T) {
+	for _, v := range slices.Concat(Variables, SyclVariables) {
+		if !strings.HasSuffix(v.Doc, ".") || v.ValueFormat() == "" || v.Default == "" {
+			t.Errorf("%s lacks its Doc, Format or Default: %s", v.Attribute, v.Help())
+		}
+	}
+}
+
+func TestMisspeltNames(t *testing.T) {
 	for name, want := range map[string]string{
 		"TF_CUDA_COMPUTE_CAPABILITY": "TF_CUDA_COMPUTE_CAPABILITIES",
 		"CUDA_COMPUTE_CAPABILITIES":  "TF_CUDA_COMPUTE_CAPABILITIES",
@@ -70,7 +78,7 @@ func TestNearMisses(t *testing.T) {
 		"NV_LIBCUBLAS_VERSION": "", "CUDA_CACHE_PATH": "", "TF_NEED_MPI": "",
 	} {
 		got := ""
-		if warnings := nearMisses(host.Linux, []string{name}); len(warnings) > 0 {
+		if warnings := misspeltNames(host.Linux, []string{name}); len(warnings) > 0 {
 			got = strings.TrimSuffix(strings.TrimPrefix(warnings[0].Fix, "Did you mean "), "?")
 		}
 		if got != want {

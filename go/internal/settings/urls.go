@@ -11,13 +11,13 @@ import (
 	"cuda_configure/go/internal/base/address"
 )
 
-// Withheld stands, in messages and in the settings file of a repository, for a value that may hold a login.
+// Withheld replaces a value that may hold a login, in messages and in a repository's settings file.
 const Withheld = "(withheld)"
 
 // WithheldPrefix starts the name of the variable in which a repository rule passes such a value, escaped as in a URL.
 const WithheldPrefix = "CUDACONF_WITHHELD_"
 
-// Restored returns the input with its withheld values taken from those variables.
+// Restored returns the input with each withheld value taken from its WithheldPrefix variable.
 func (in Input) Restored(environ []string) Input {
 	in.Variables, in.Attributes = maps.Clone(in.Variables), maps.Clone(in.Attributes)
 	for _, entry := range environ {
@@ -43,7 +43,7 @@ func (v Value) Quote(piece, standIn string) string {
 
 var startsAsURL = regexp.MustCompile(`^[A-Za-z]+://`)
 
-// refuseURL keeps a login that was given to the wrong setting out of the messages about paths and versions.
+// refuseURL rejects a URL with a login in a setting that takes none, so that no later message prints the login.
 func refuseURL(text string) error {
 	if text == Withheld || startsAsURL.MatchString(text) && address.MayHoldSecret(text) {
 		return errors.New("it is a URL, and this setting takes none")

@@ -1,4 +1,4 @@
-// Package capability reads GPU architectures as people write them, and knows which CUDA has which.
+// Package capability parses compute capabilities, and knows which GPU architectures each CUDA release supports.
 package capability
 
 import (
@@ -65,7 +65,7 @@ func (c *Capability) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Names returns the normal spelling of each capability.
+// Names returns the canonical spelling of each capability.
 func Names[T fmt.Stringer](list []T) []string {
 	names := make([]string, len(list))
 	for i, item := range list {

@@ -26,7 +26,7 @@ func (r Request) Empty() bool { return len(r.Listed) == 0 && !r.Native && !r.All
 
 type item struct {
 	Capability
-	// bare is a number that does not say whether it wants PTX; marked is one that says so with a tail.
+	// bare is set for a number alone, such as 8.6. marked is set for an entry with +PTX, -real or -virtual.
 	bare, marked bool
 }
 

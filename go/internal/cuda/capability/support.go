@@ -10,15 +10,15 @@ import (
 	"cuda_configure/go/internal/base/version"
 )
 
-// span is the CUDA releases that have some architectures. It serves where nvcc cannot be asked,
-// and to name the release that a user needs.
-type span struct {
+// releaseRange holds the first and last CUDA releases, and the first clang, that support some architectures.
+// The table is used where nvcc cannot be run, and to tell users which release they need.
+type releaseRange struct {
 	archs       string
 	first, last version.V
 	firstClang  int
 }
 
-var spans = []span{
+var releaseRanges = []releaseRange{
 	{"sm_20 sm_21", version.V{3, 0}, version.V{8, 0}, 0},
 	{"sm_30 sm_32", version.V{6, 0}, version.V{10, 2}, 0},
 	{"sm_35 sm_37", version.V{6, 5}, version.V{11, 8}, 0},
@@ -44,19 +44,19 @@ var spans = []span{
 // NewestKnownCUDA is the last release that the tables in this program describe.
 var NewestKnownCUDA = version.V{13, 5}
 
-func spanOf(arch Arch) (span, bool) {
-	for _, s := range spans {
+func rangeOf(arch Arch) (releaseRange, bool) {
+	for _, s := range releaseRanges {
 		if slices.Contains(strings.Fields(s.archs), arch.String()) {
 			return s, true
 		}
 	}
-	return span{}, false
+	return releaseRange{}, false
 }
 
 // InRelease returns the architectures of a CUDA release, from the table.
 func InRelease(cuda version.V) []Arch {
 	var names []string
-	for _, s := range spans {
+	for _, s := range releaseRanges {
 		if cuda.AtLeast(s.first...) && version.Compare(cuda, s.last) <= 0 {
 			names = append(names, s.archs)
 		}
@@ -64,7 +64,7 @@ func InRelease(cuda version.V) []Arch {
 	return Mentioned(strings.Join(names, " "))
 }
 
-// ReleaseDefault returns what nvcc compiles for when it is told nothing, from the table.
+// ReleaseDefault returns what nvcc compiles for by default, from the table.
 func ReleaseDefault(cuda version.V) Arch {
 	switch {
 	case cuda.AtLeast(13):
@@ -89,8 +89,8 @@ type Support struct {
 func (s Support) Check(list []Capability, source string) diag.List {
 	var problems diag.List
 	for _, c := range list {
-		// A newer toolkit than the table, which could not be asked, may have anything newer too.
-		_, known := spanOf(c.Arch)
+		// Archs is empty if nvcc is newer than the table and could not be run. Unknown architectures then pass.
+		_, known := rangeOf(c.Arch)
 		if slices.Contains(s.Archs, c.Arch) || len(s.Archs) == 0 && !known {
 			continue
 		}
@@ -99,11 +99,11 @@ func (s Support) Check(list []Capability, source string) diag.List {
 		}
 		problems.Add(s.explain(c, source))
 	}
-	return append(problems, clashes(list, source)...)
+	return append(problems, familyConflicts(list, source)...)
 }
 
-// clashes explains each family, such as sm_100f, that is listed with the architecture whose machine code it shares.
-func clashes(list []Capability, source string) diag.List {
+// familyConflicts explains each family, such as sm_100f, that is listed with the architecture whose machine code it shares.
+func familyConflicts(list []Capability, source string) diag.List {
 	var problems diag.List
 	for _, family := range Merge(list) {
 		plain := Arch{Number: family.Number}
@@ -138,7 +138,7 @@ func (s Support) explain(c Capability, source string) *diag.Diagnostic {
 			fallback.Arch = arch
 		}
 	}
-	known, ok := spanOf(c.Arch)
+	known, ok := rangeOf(c.Arch)
 	switch {
 	case ok && !s.CUDA.AtLeast(known.first...):
 		problem.Because(fmt.Sprintf("The first CUDA that has %s is %s.", c.Arch, known.first)).

@@ -1,8 +1,7 @@
-// Package catalog is the table of CUDA's components.
+// Package catalog is the table of CUDA's components: the toolkit's libraries, and add-ons such as cuDNN.
 //
-// One row of Components supports another library: detection, its targets, pinning and the reference pages follow from
-// it. The least that a row needs is Name, Title, Markers, Headers and Library. A row that wants variables of its own
-// defines them in place, with settings.PathOf, VersionOf and PinOf.
+// To support another library, add one row to components.go or addons.go. Detection, the targets, pinning and the
+// reference pages follow from the row. A row needs at least Name, Title, Markers, Headers and Library.
 package catalog
 
 import (
@@ -24,7 +23,7 @@ const (
 	HeaderOnly
 	// OptionalShared has a library in some releases only.
 	OptionalShared
-	// CarriedDriver is a driver that programs load in place of the machine's. It has no headers.
+	// CarriedDriver is the forward-compatibility driver, which replaces the machine's. It has no headers.
 	CarriedDriver
 	// Bitcode is a file for compilers to read, which is never linked.
 	Bitcode
@@ -42,9 +41,9 @@ const (
 	AddOn
 )
 
-// The rows that have a part of their own to play.
+// The names of the rows that other code treats specially.
 const (
-	// Runtime makes a directory a toolkit, and has every header that no other row claims.
+	// Runtime is required in every toolkit, and has every header that no other row lists.
 	Runtime = "cudart"
 	// DeviceRuntime is read by every device link.
 	DeviceRuntime = "cudadevrt"
@@ -54,85 +53,90 @@ const (
 	Compat = "cuda_compat"
 )
 
-// Component is one row.
+// Component is one row of the table: a library with its headers.
 type Component struct {
-	// Name is the key in JSON. Target is the name in //cuda, if that differs.
+	// Name is the key in JSON. Target is the name in //cuda, if that differs. Title is the name in messages.
 	Name, Target, Title string
 	Form                Form
 	Origin              Origin
 
 	// Markers are headers, any one of which proves that the component is installed.
 	Markers []string
-	// Headers are patterns for its entries of an include directory. A directory that is too crowded to list is asked
-	// only for the names that the row spells out, and for KnownHeaders.
+	// Headers are patterns for the component's files and subdirectories in an include directory. In a directory that
+	// is too large to list, only names without a wildcard and KnownHeaders are found.
 	Headers []string
-	// Includes are the rows whose headers its own include, besides the runtime.
+	// Includes are the rows, besides the runtime, whose headers this row's headers include.
 	Includes []string
-	// VersionedHeaders may be installed with the major in their names, as Debian's cudnn_v8.h is.
+	// VersionedHeaders is set if the headers' names may contain the major version, as Debian's cudnn_v8.h does.
 	VersionedHeaders bool
-	// PartOf names the row whose headers and version it shares.
+	// PartOf names the row whose headers and version this row shares.
 	PartOf string
-	// VersionHeaders are tried in order for VersionMacros. Without any, the version is the toolkit's.
+	// VersionHeaders are searched in order for VersionMacros. Without any, the version is the toolkit's.
 	VersionHeaders, VersionMacros []string
 
-	// Library is the file name without "lib" and the ending; WindowsLibrary is set where it differs.
+	// Library is the file name without "lib" and the extension. WindowsLibrary is set where the name differs.
 	Library, WindowsLibrary string
-	// Suffix is the end of the soname that goes with a toolkit and header version, or nil if it cannot be told.
+	// Suffix returns the version in the soname, given the toolkit's version and the component's. It may be nil.
 	Suffix func(cuda, own version.V) version.V
-	// Majors gives the library's major for each major of CUDA, to tell apart copies outside the toolkit.
+	// Majors maps CUDA's major version to the library's, to choose among copies outside the toolkit.
 	Majors map[int][]int
-	// Needs are rows to link with it, besides those that the library itself names.
+	// Needs are the rows to link with the library, besides those in its DT_NEEDED entries.
 	Needs []string
-	// Opens are rows, and Plugins are libraries beside it, that it loads at run time.
+	// Opens are the rows that the library loads with dlopen. Plugins are libraries that it loads from its directory.
 	Opens, Plugins []string
-	// Modules are patterns for the whole names of further plugins, whose versions are their own.
+	// Modules are patterns for the whole file names of plugins that have their own version numbers.
 	Modules []string
-	// OpensFrom is the first release of CUDA in which Opens holds, if it has not always.
+	// OpensFrom is the first release of CUDA to which Opens applies. nil means every release.
 	OpensFrom version.V
-	// PluginsStayUnlinked is set if linking them would harm a program that does not use them.
+	// PluginsStayUnlinked is set if linking the plugins would harm a program that does not use them.
 	PluginsStayUnlinked bool
-	// Archives are further static libraries to link after it, where they exist.
+	// Archives are further static libraries to link after the library, where they exist.
 	Archives []string
 	// Linkopts are for Linux and macOS.
 	Linkopts, WindowsLinkopts []string
 
-	// Relocatable libraries hold relocatable device code, so that their users need a device link.
+	// Relocatable libraries hold relocatable device code, so their users need a device link.
 	Relocatable bool
-	// LoadsDriver libraries bring the forward-compatibility driver, if the build asks for it.
+	// LoadsDriver libraries depend on the forward-compatibility driver, if the build asks for that driver.
 	LoadsDriver bool
-	// LinkedByNvcc libraries are those that nvcc links unasked.
+	// LinkedByNvcc libraries are those that nvcc links by default.
 	LinkedByNvcc bool
-	// DLLByYear libraries have a DLL that is named by year, which no program asks for.
+	// DLLByYear libraries have a year in their DLL's name, such as cupti64_2021.1.0.dll.
 	DLLByYear bool
-	// SonameTellsCuda libraries have CUDA's major in their sonames, so needing one shows what an add-on was built for.
+	// SonameTellsCuda libraries have CUDA's major version in their sonames. An add-on that links one thereby shows
+	// which CUDA it was built for.
 	SonameTellsCuda bool
 	// CudaVersionFunction is an add-on's function that returns the CUDART_VERSION that it was built with.
 	CudaVersionFunction string
 	// IncludedByClang are headers that clang includes in every CUDA source, whether or not they are installed.
 	IncludedByClang []string
 
-	// InUsr reports whether NVIDIA's Linux packages of a release put it in /usr, apart from the toolkit.
+	// InUsr reports whether NVIDIA's Linux packages of a release install the library in /usr, outside the toolkit.
 	InUsr func(cuda version.V) bool
 	// InstallDirs are patterns for an add-on's directory in /usr/local and /opt, besides its Name.
 	InstallDirs []string
-	// DirsByMajor, followed by CUDA's major, are where its packages go below the include and library directories.
+	// DirsByMajor are subdirectories of the include and library directories, to which CUDA's major version is appended.
 	DirsByMajor []string
 	// WindowsInstallDir is a pattern for an add-on's directory below Program Files.
 	WindowsInstallDir string
-	// PathSettings say where an add-on is. The first one, if it is set, replaces the search.
-	PathSettings   []string
-	VersionSetting string
 
-	// InWheel is where NVIDIA's wheel has its library, if that is not nvidia/NAME/lib.
+	// Settings are named by their variables. For the row "foo", package settings defines FOO_INSTALL_PATH,
+	// TF_FOO_VERSION and HERMETIC_FOO_VERSION if they are named here. Any other name must be in settings/table.go.
+
+	// PathSettings say where an add-on is. If the first is set, it replaces the search.
+	PathSettings []string
+	// VersionSetting requires a version of an installed library. PinSetting chooses the release to download.
+	VersionSetting, PinSetting string
+
+	// InWheel is the library's directory in NVIDIA's wheel, if that is not nvidia/NAME/lib.
 	InWheel string
-	// Archive is the package of NVIDIA's manifests that holds it, if that is fetched only for its users.
+	// Archive is the library's package in NVIDIA's manifests, if it is downloaded only for builds that use it.
 	Archive string
-	// Product names the manifests that list Archive, where those are not CUDA's. PinSetting chooses their release.
-	Product    string
-	PinSetting string
-	// LacksManifests means that it is pinned only by the URL of an archive.
+	// Product names the manifests that list Archive, if those are not CUDA's.
+	Product string
+	// LacksManifests is set if NVIDIA publishes no manifest, so that only an archive's URL can pin the library.
 	LacksManifests bool
-	// PinBeatsPath means that a pinned toolkit passes over its PathSettings. For other add-ons those win.
+	// PinBeatsPath makes a pinned toolkit ignore the PathSettings. For other add-ons, a path overrides the pin.
 	PinBeatsPath bool
 
 	TensorFlow TensorFlow
@@ -141,7 +145,7 @@ type Component struct {
 // IsAddOn reports whether the row is an add-on, or part of one.
 func (c *Component) IsAddOn() bool { return c.HeaderOwner().Origin == AddOn }
 
-// OpensWith returns the rows that it loads at run time in a release of CUDA.
+// OpensWith returns the rows that the library loads at run time in a release of CUDA.
 func (c *Component) OpensWith(cuda version.V) []string {
 	if c.OpensFrom != nil && !cuda.AtLeast(c.OpensFrom...) {
 		return nil
@@ -205,5 +209,5 @@ func OwnerOf(entry string, match func(pattern, name string) bool) *Component {
 	return Named(Runtime)
 }
 
-// IsPattern reports whether a name in a row stands for several.
+// IsPattern reports whether a name in a row has a wildcard.
 func IsPattern(name string) bool { return strings.Contains(name, "*") }

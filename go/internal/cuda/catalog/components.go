@@ -9,10 +9,10 @@ import (
 
 var systemLibraries = list("-ldl -lpthread -lrt")
 
-// Components lists every row. A row comes after the one it is part of.
-var Components = withNPP(slices.Concat(ofToolkit, addOns))
+// Components lists every row. A row with PartOf comes after the row that it names.
+var Components = withNPP(slices.Concat(toolkitRows, addOns))
 
-var ofToolkit = []*Component{
+var toolkitRows = []*Component{
 	{
 		Name: Runtime, Title: "The CUDA runtime", Markers: list("cuda.h"),
 		Library: "cudart", Suffix: runtimeSuffix, SonameTellsCuda: true, InWheel: "nvidia/cuda_runtime/lib",

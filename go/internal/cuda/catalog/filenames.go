@@ -9,7 +9,7 @@ import (
 	"cuda_configure/go/internal/base/version"
 )
 
-// Stem returns the library's name on a system, without prefix and ending.
+// Stem returns the library's name on a system, without prefix and extension.
 func (c *Component) Stem(system host.OS) string {
 	if system == host.Windows && c.WindowsLibrary != "" {
 		return c.WindowsLibrary
@@ -39,7 +39,7 @@ func StaticName(system host.OS, stem string) string {
 	return "lib" + stem + ".a"
 }
 
-// FixedName returns the row's file if its name has no version. Otherwise it is empty.
+// FixedName returns the file name of a static or bitcode library, which has no version. For other rows it returns "".
 func (c *Component) FixedName(system host.OS) string {
 	switch c.Form {
 	case Static:
@@ -77,8 +77,8 @@ func IsPlugin(soname string) bool {
 		return isMatch
 	}
 	matchesStem := func(stem string) bool { return matches("lib" + stem + ".so*") }
-	opensIt := func(row *Component) bool {
+	loadsPlugin := func(row *Component) bool {
 		return slices.ContainsFunc(row.Plugins, matchesStem) || slices.ContainsFunc(row.Modules, matches)
 	}
-	return slices.ContainsFunc(Components, opensIt)
+	return slices.ContainsFunc(Components, loadsPlugin)
 }

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// CorePatterns tell the runtime's own headers from their neighbours in a prefix that others share.
+// CorePatterns match the runtime's headers in an include directory that other packages share, such as /usr/include.
 var CorePatterns = list("cuda_*.h cuda_*.hpp cuda[A-Z]*.h sm_[0-9]*.h sm_[0-9]*.hpp")
 
 // KnownHeaders are the entries of CUDA's include directories, from release 8.0 on.
-// They are asked for by name in a directory that is too crowded to list.
+// In a directory that is too large to list, each is looked up by name. The list must stay sorted.
 var KnownHeaders = list(`
 	NvInfer.h NvInferImpl.h NvInferLegacyDims.h NvInferPlugin.h NvInferPluginBase.h NvInferPluginUtils.h
 	NvInferRuntime.h NvInferRuntimeBase.h NvInferRuntimeCommon.h NvInferRuntimePlugin.h NvInferVersion.h NvOnnxConfig.h
@@ -55,8 +55,8 @@ var KnownHeaders = list(`
 	vector_functions.hpp vector_types.h
 `)
 
-// LikelyHeaders returns the entries to ask for by name in a directory that is too crowded to list: the known ones
-// that are the row's, and those that the row spells out.
+// LikelyHeaders returns the names to look up in a directory that is too large to list: the row's KnownHeaders, and
+// the row's own names that have no wildcard.
 func (c *Component) LikelyHeaders(match func(pattern, name string) bool) []string {
 	var names []string
 	for _, header := range slices.Concat(KnownHeaders, c.Markers, c.VersionHeaders, c.Headers) {

@@ -2,7 +2,7 @@ package catalog
 
 import "cuda_configure/go/internal/base/version"
 
-// These functions are the values of Component.Suffix.
+// These functions are the values of Component.Suffix: NVIDIA's rules for the version in each library's soname.
 
 func runtimeSuffix(cuda, _ version.V) version.V {
 	switch {

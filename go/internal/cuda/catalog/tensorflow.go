@@ -1,17 +1,17 @@
 package catalog
 
-// TensorFlow is what the generations of TensorFlow's rule offer for a row. It is empty for a library that they lack.
+// TensorFlow holds the names that TensorFlow's cuda_configure has for a row. It is empty for a library that it lacks.
 type TensorFlow struct {
-	// HeaderDirs are where, below //cuda, they have its headers.
+	// HeaderDirs are the directories below //cuda in which TensorFlow expects the headers.
 	HeaderDirs []string
 	// FileGroup names the files of the first of HeaderDirs.
 	FileGroup string
-	// InCudaHeaders means that cuda_headers has its headers, and that its header target brings all of cuda_headers.
+	// InCudaHeaders means that cuda_headers has the row's headers, and that NAME_headers has all of cuda_headers.
 	InCudaHeaders bool
-	// ScriptArgument makes find_cuda_config.py describe it, with ScriptParts parts of its version.
+	// ScriptArgument is find_cuda_config.py's argument for the row. ScriptParts is the length of the version printed.
 	ScriptArgument string
 	ScriptParts    int
-	// ScriptHeaderDir means that the script gives only its headers' directory, along with the toolkit.
+	// ScriptHeaderDir means that the script prints only the headers' directory, as part of the toolkit.
 	ScriptHeaderDir bool
 }
 
@@ -26,7 +26,7 @@ func tensorFlowMath(name string) TensorFlow {
 	}
 }
 
-// TensorFlow's interface settles which rows these lists have, and each has an order of its own. A new row joins none.
+// TensorFlow's interface fixes the rows of these lists and their order. Do not add a new row to them.
 var (
 	// WithLibraryKey have a %{name_lib} key, and make up cuda-lib.
 	WithLibraryKey = rows(`cudart cudart_static cuda_driver cublas cublaslt cufft curand cusolver cusparse

@@ -4,9 +4,9 @@ import "slices"
 
 // Tool is a program of the toolkit that no compile runs. A pinned toolkit downloads it when it is used.
 type Tool struct {
-	// Name is that of the program.
+	// Name is the program's file name.
 	Name string
-	// Archive is the package of NVIDIA's manifests.
+	// Archive is the program's package in NVIDIA's manifests.
 	Archive string
 }
 
@@ -16,7 +16,7 @@ var Inspectors = []Tool{
 	{Name: "nvdisasm", Archive: "cuda_nvdisasm"},
 }
 
-// Debuggers run a program. They are started in their own place, since they need the files around them.
+// Debuggers run a program. They run from their install directory, because they need the files around them.
 var Debuggers = []Tool{
 	{Name: "compute-sanitizer", Archive: "cuda_sanitizer_api"},
 	{Name: "cuda-gdb", Archive: "cuda_gdb"},

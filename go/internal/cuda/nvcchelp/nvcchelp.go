@@ -13,7 +13,7 @@ type Option struct {
 	// Short may be empty.
 	Short      string
 	TakesValue bool
-	// Allowed are its values, where the help lists them.
+	// Allowed are the accepted values, where the help lists them.
 	Allowed []string
 }
 

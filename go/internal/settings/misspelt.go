@@ -10,8 +10,8 @@ import (
 	"cuda_configure/go/internal/base/host"
 )
 
-// othersVariables are close to ours in spelling, and belong to other tools or to NVIDIA's images.
-var othersVariables = []string{
+// otherToolsVariables are spelt much like settings, but belong to other tools or to NVIDIA's images.
+var otherToolsVariables = []string{
 	"CUDA_VERSION", "CUDNN_VERSION", "NCCL_VERSION", "TENSORRT_VERSION",
 	"NVSHMEM_VERSION", "CUTENSOR_VERSION", "CUSPARSELT_VERSION", "CUDSS_VERSION",
 	"NV_CUDNN_VERSION", "NV_CUDA_VERSION", "NV_NCCL_VERSION",
@@ -19,9 +19,9 @@ var othersVariables = []string{
 	"TF_ROCM_VERSION", "CUDA_PATHS",
 }
 
-// nearMisses warns of variables that were probably meant to be settings.
-func nearMisses(system host.OS, names []string) diag.List {
-	known := slices.Concat(Declared(), SyclDeclared(), othersVariables)
+// misspeltNames warns of variables that were probably meant to be settings.
+func misspeltNames(system host.OS, names []string) diag.List {
+	known := slices.Concat(Declared(), SyclDeclared(), otherToolsVariables)
 	var warnings diag.List
 	for _, name := range names {
 		if slices.ContainsFunc(known, func(k string) bool { return system.FoldCase(k) == system.FoldCase(name) }) {
@@ -37,7 +37,7 @@ func nearMisses(system host.OS, names []string) diag.List {
 }
 
 func closest(name string) string {
-	const shortestCompared = 12 // Shorter names are a small edit away from too much.
+	const shortestCompared = 12 // A shorter name is within a few edits of too many unrelated variables.
 	best, bestDistance := "", 4
 	for _, variable := range Variables {
 		if len(variable.Name) < shortestCompared || variable == CondaPrefix {
