@@ -43,7 +43,6 @@ def declare_toolchain(name, compilers, toolchains, exe, archs = None):
         drivers[compiler] = [compiler + "/cudacc" + exe, compiler + "/cudacc.json"]
         descriptions[compiler] = json.encode(toolchain)
         module_maps[compiler] = _declare_module_map("{}-{}".format(name, compiler), toolchain.get("module_dirs"))
-        native.exports_files(drivers[compiler][:1])
 
     # These two files are all that a plain C++ compile stages. A link may have device code, and needs the toolkit.
     compiler_files, linker_files = ":" + name + "-files", ":" + name + "-linker-files"

@@ -1,4 +1,4 @@
-"""Runs cudaconf for a repository rule, and applies what it prints."""
+"""The steps that the CUDA and SYCL repository rules share: recording the settings, and running `cudaconf generate`."""
 
 load(":generated.bzl", "LIST_ATTRIBUTES", "WITHHELD")
 load(":helper.bzl", "HELPER", "helper_is_obtainable", "helper_program")
@@ -17,14 +17,14 @@ def _without_secrets(texts):
     return {name: WITHHELD if is_secret(name, text) else text for name, text in texts.items()}
 
 def write_settings(repository_ctx, variables, attributes, repository = "", switched_off = []):
-    """Records the rule's input, for cudaconf now and for the doctor later.
+    """Writes the rule's attributes and variables to settings.json, which cudaconf and later the doctor read.
 
     Args:
       repository_ctx: The rule's context.
       variables: The names of the variables that are read.
       attributes: The names of the attributes.
-      repository: The name that messages give the repository, if it is not the usual one.
-      switched_off: The attributes that the user set to False. Any other that is False counts as unset.
+      repository: The name that messages give the repository, if that is not local_config_cuda.
+      switched_off: The attributes that the user set to False. Any other False attribute counts as unset.
     """
     texts = {name: _attribute_text(getattr(repository_ctx.attr, name)) for name in attributes}
     texts.update({name: "0" for name in switched_off})
@@ -36,7 +36,7 @@ def write_settings(repository_ctx, variables, attributes, repository = "", switc
     read = {name.upper(): True for name in variables}
     environment = dict(repository_ctx.os.environ, **getattr(repository_ctx.attr, "environ", {}))
 
-    # Of other variables only the names are kept, to find misspelt ones: a value could be a secret.
+    # Other variables keep their names, so that cudaconf spots misspellings. Their values could be secrets.
     kept = {name: value if name.upper() in read else "" for name, value in environment.items()}
     write(repository_ctx, SETTINGS_FILE, json.encode({
         "attributes": _without_secrets(texts),
@@ -52,15 +52,15 @@ def generate(repository_ctx, arguments = [], watched = True):
     Args:
       repository_ctx: The rule's context.
       arguments: Further flags.
-      watched: Whether what cudaconf read is outside the repository, and may change.
+      watched: Whether cudaconf reads files outside the repository, whose changes must cause a refetch.
 
     Returns:
-      The substitutions.
+      A struct of the template `substitutions`, and the `driver_platform` that runs the compilers: "linux_amd64".
     """
     cudaconf = helper_program(repository_ctx, "cudaconf")
     command = [cudaconf, "generate", "--defer-errors", "--settings", SETTINGS_FILE, "--out", "."]
     if watched:
-        # In the output base it outlasts `bazel clean` and the server, and goes with `bazel clean --expunge`.
+        # In the output base, cudaconf's cache outlasts `bazel clean` and the server, but not `bazel clean --expunge`.
         output_base = repository_ctx.path(".").dirname.dirname
         command += ["--remember", "{}/cuda_configure/{}".format(output_base, repository_ctx.name)]
     result = repository_ctx.execute(command + arguments)
@@ -71,17 +71,18 @@ def generate(repository_ctx, arguments = [], watched = True):
         print("\n" + result.stderr.rstrip())  # buildifier: disable=print
     if watched:
         watch(repository_ctx, generated["watch"], generated["watch_trees"])
-    return generated["substitutions"]
+    return struct(substitutions = generated["substitutions"], driver_platform = generated["driver_platform"])
 
 def apply_off(repository_ctx, plan_file):
-    """Applies a plan that was generated ahead of time, with no helper.
+    """Writes the repository for a back end that is switched off, from a checked-in plan, so that no Go is needed.
 
     Args:
       repository_ctx: The rule's context.
-      plan_file: The label of the plans, by system. Those of macOS and Windows hold what differs from Linux's.
+      plan_file: A JSON file with a plan for each system. macOS and Windows list only the substitutions that differ
+        from Linux's.
 
     Returns:
-      The substitutions.
+      A struct like that of `generate`.
     """
     plans = json.decode(repository_ctx.read(plan_file))
     plan = plans[host_os(repository_ctx)]
@@ -89,22 +90,21 @@ def apply_off(repository_ctx, plan_file):
         write(repository_ctx, path, text)
     for path, target in plan["aliases"].items():
         repository_ctx.symlink(repository_ctx.path(target), path)
-    return dict(plans["linux"]["substitutions"], **plan["substitutions"])
+    return struct(substitutions = dict(plans["linux"]["substitutions"], **plan["substitutions"]), driver_platform = "")
 
-def link_driver(repository_ctx, dirs, substitutions, on):
-    """Puts cudacc beside each of its configurations. With the rule off, an empty file stands for it.
+def link_driver(repository_ctx, dirs, generated, on):
+    """Links cudacc into each directory that has a configuration for it.
 
     Args:
       repository_ctx: The rule's context.
       dirs: The directories.
-      substitutions: These say which machine runs the compilers.
-      on: Whether the rule is on.
+      generated: What `generate` or `apply_off` returned.
+      on: Whether the back end is switched on. If not, an empty file takes cudacc's place.
     """
-    platform = substitutions.get("%{driver_platform}", "")
     for dir in dirs:
-        path = dir + "/cudacc" + substitutions["%{exe}"]
+        path = dir + "/cudacc" + generated.substitutions["%{exe}"]
         if on:
-            repository_ctx.symlink(helper_program(repository_ctx, "cudacc", platform), path)
+            repository_ctx.symlink(helper_program(repository_ctx, "cudacc", generated.driver_platform), path)
         else:
             repository_ctx.file(path, "")
 
@@ -114,7 +114,7 @@ def as_lists(settings):
     return dict(settings, **lists)
 
 def doctor_program(repository_ctx, on):
-    """Returns the value of %{cudaconf}: the helper's label, or None where it could not be built."""
+    """Returns the label of cudaconf for //:doctor, or None if CUDA is off and cudaconf cannot be built."""
     if on or helper_is_obtainable(repository_ctx):
-        return repr(str(Label("@{}//:{}".format(HELPER, exe(repository_ctx, "cudaconf")))))
-    return "None"
+        return str(Label("@{}//:{}".format(HELPER, exe(repository_ctx, "cudaconf"))))
+    return None

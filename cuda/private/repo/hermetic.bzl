@@ -1,17 +1,13 @@
-"""What `hermetic_repositories` changes in the repository rules. Its twin is go/internal/settings/hermetic.go."""
+"""The parts of the repository rules that serve `hermetic_repositories`, which imitates XLA's repositories.
+
+go/internal/settings/hermetic.go reads the same variables for cudaconf.
+"""
 
 load("//cuda/private/util:labels.bzl", "repository_of")
 load("//cuda/private/xla:siblings.bzl", "SIBLINGS")
 load(":machine.bzl", "is_on", "tracked", "variable")
 load(":module_file.bzl", "tokens_of")
-load(":templates.bzl", "write")
-
-HERMETIC_TEMPLATES = {
-    "hermetic/BUILD": "hermetic:BUILD.tpl",
-    "hermetic/flags.bzl": "hermetic:flags.bzl.tpl",
-    "hermetic/overrides.bzl": "hermetic:overrides.bzl.tpl",
-    "hermetic/toolkit.bzl": "hermetic:toolkit.bzl.tpl",
-}
+load(":templates.bzl", "stock_template", "write")
 
 _BUILD = """load("@{cuda}//hermetic:toolkit.bzl", "TOOLKIT")
 load("{ours}//cuda/private/xla:targets.bzl", "declare_targets")
@@ -40,10 +36,10 @@ _sibling_repository = repository_rule(
 )
 
 def declare_siblings(cuda):
-    """Declares @cuda_cudart and the rest, which lead to the targets of one CUDA repository.
+    """Declares @cuda_cudart and its sibling repositories, which are aliases into one CUDA repository.
 
     Args:
-      cuda: That repository's name.
+      cuda: The CUDA repository's name.
     """
     for name in SIBLINGS:
         _sibling_repository(name = name, cuda = cuda, sibling = name)
@@ -53,14 +49,14 @@ def prefers_local_toolkit(repository_ctx):
     return repository_ctx.attr.hermetic_repositories and bool(variable(repository_ctx, "LOCAL_CUDA_PATH"))
 
 def keeps_hermetic_toolchain(repository_ctx):
-    """Says whether the C++ toolchain is kept where keep_cc_toolchain is unset."""
+    """Returns the default of keep_cc_toolchain, which hermetic_repositories turns on."""
     return repository_ctx.attr.hermetic_repositories and is_on(repository_ctx, "USE_HERMETIC_CC_TOOLCHAIN", True)
 
 def _is_in_workspace_file(repository_ctx):
     return repository_ctx.name == repository_ctx.attr.apparent_name
 
 def _siblings_to_override(repository_ctx):
-    """Returns those that the module rules_ml_toolchain imports, which differ between its releases."""
+    """Returns the sibling repositories that the module rules_ml_toolchain imports. Its releases differ in these."""
     attr = repository_ctx.attr
     if not attr.hermetic_repositories or not attr.ml_toolchain or _is_in_workspace_file(repository_ctx):
         return []
@@ -72,7 +68,7 @@ def _skylib(repository_ctx):
     if _is_in_workspace_file(repository_ctx):
         return "@bazel_skylib"
 
-    # Under Bzlmod, rules_cc brings it. A bazel_dep of our own would be for everyone.
+    # Under Bzlmod, rules_cc depends on skylib. A bazel_dep of our own would add skylib for every user.
     return repository_of(Label("@rules_cc//:BUILD")).replace("rules_cc", "bazel_skylib")
 
 def _nccl_or_stub(repository_ctx):
@@ -82,22 +78,25 @@ def _nccl_or_stub(repository_ctx):
         return [attr.nccl_stub]
     return [] if is_asked_for and attr.hermetic_repositories else [":nccl"]
 
-def hermetic_substitutions(repository_ctx, keep):
-    """Returns the values of this generation's keys. This can restart the rule.
-
-    Args:
-      repository_ctx: The main repository's context.
-      keep: Whether the C++ toolchain is kept.
-
-    Returns:
-      Values by "%{key}".
-    """
-    is_hermetic = repository_ctx.attr.hermetic_repositories
+def hermetic_templates(repository_ctx):
+    """Returns the stock templates that hermetic_repositories adds or replaces, by path."""
+    if not repository_ctx.attr.hermetic_repositories:
+        return {}
     return {
-        "%{hermetic_repositories}": str(is_hermetic),
-        "%{ml_toolchain}": repository_ctx.attr.ml_toolchain.partition("//")[0] if is_hermetic else "",
-        "%{nccl_or_stub}": repr(_nccl_or_stub(repository_ctx)),
-        "%{siblings_to_override}": repr(_siblings_to_override(repository_ctx)),
-        "%{skylib}": _skylib(repository_ctx),
-        "%{use_hermetic_cc_toolchain}": str(is_hermetic and keep),
+        "hermetic/BUILD": stock_template("hermetic.BUILD"),
+        "hermetic/overrides.bzl": stock_template("overrides.bzl"),
+        "hermetic/toolkit.bzl": stock_template("for_siblings.bzl"),
+        "private/flags.bzl": stock_template("skylib_flags.bzl", skylib = _skylib(repository_ctx)),
     }
+
+def hermetic_fields(repository_ctx):
+    """Returns the fields of REPOSITORY that concern XLA's repositories. This can restart the rule."""
+    is_hermetic = repository_ctx.attr.hermetic_repositories
+    return dict(
+        hermetic_repositories = is_hermetic,
+        # The repository part of rules_ml_toolchain's labels, or "".
+        ml_toolchain = repository_ctx.attr.ml_toolchain.partition("//")[0] if is_hermetic else "",
+        # The deps that stand in for NCCL without include_cuda_libs.
+        nccl_or_stub = _nccl_or_stub(repository_ctx),
+        siblings_to_override = _siblings_to_override(repository_ctx),
+    )

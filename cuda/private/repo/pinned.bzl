@@ -16,7 +16,7 @@ load(":helper.bzl", "helper_program")
 load(":hermetic.bzl", "prefers_local_toolkit")
 load(":machine.bzl", "host_os", "tracked", "variable")
 load(":secrets.bzl", "secret_attributes", "secret_environment")
-load(":templates.bzl", "read_templates", "write", "write_templates")
+load(":templates.bzl", "read_templates", "stock_template", "write", "write_templates")
 
 PIN_ATTRIBUTES = {name: CUDA_ATTRIBUTES[name] for name in PIN_SETTINGS}
 
@@ -104,16 +104,18 @@ def _library_impl(repository_ctx):
         return None
     helper_program(repository_ctx, "cudaconf")
     lock = tracked(repository_ctx, repository_ctx.attr.lock)
-    templates = read_templates(repository_ctx, {"cuda/BUILD": Label("//cuda/private/templates/cuda:library.BUILD.tpl")})
+    build_file = stock_template("library.BUILD", cuda = "@" + repository_ctx.attr.cuda_repository)
+    templates = read_templates(repository_ctx, {"cuda/BUILD": build_file})
     _download(repository_ctx, group)
     write(repository_ctx, SETTINGS_FILE, json.encode({"format": 1}))
-    write_templates(repository_ctx, templates, generate(repository_ctx, [
+    generate(repository_ctx, [
         "--library=" + repository_ctx.attr.library,
         "--platform=" + group["platform"],
         "--repository=" + repository_ctx.attr.cuda_repository,
         "--lock={}".format(lock),
         "--archives={}".format(repository_ctx.path("archives")),
-    ], watched = False))
+    ], watched = False)
+    write_templates(repository_ctx, templates)
     return _reproducible(repository_ctx)
 
 _library_repository = repository_rule(

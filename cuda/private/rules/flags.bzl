@@ -92,15 +92,14 @@ def _device_compiler_impl(ctx):
     # clang's define wins, because configs for clang often build on the one for nvcc.
     if _defined(ctx, "using_cuda_clang"):
         return _setting("clang")
-    is_chosen = _ChoiceInfo in ctx.attr.flag or by_flag != ctx.attr.default
-    if not is_chosen and _defined(ctx, "using_cuda_nvcc"):
+    if _ChoiceInfo not in ctx.attr.flag and _defined(ctx, "using_cuda_nvcc"):
         return _setting("nvcc")
     return _setting(by_flag)
 
 device_compiler = rule(
     doc = "nvcc or clang.",
     implementation = _device_compiler_impl,
-    attrs = {"default": attr.string(), "flag": attr.label(providers = [FlagInfo])},
+    attrs = {"flag": attr.label(providers = [FlagInfo])},
 )
 
 def _failure_impl(ctx):

@@ -1,4 +1,4 @@
-"""Lets the C++ rules behind TensorFlow's macros take headers where those rules do not: .cuh in srcs, and hdrs."""
+"""Lets TensorFlow's macros take headers that Bazel's C++ rules refuse: .cuh files in srcs, and hdrs on programs."""
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/rules:handover.bzl", "hand_over")
@@ -20,26 +20,27 @@ _headers = rule(
 )
 
 def _may_have_cuda_header(src):
+    """A label without an extension names a rule, which may produce any files."""
     name = str(src).rpartition(":")[2].rpartition("/")[2]
     return kind_of(name) == CUDA_HEADER or "." not in name
 
 def with_headers(name, attributes, rule_has_hdrs):
-    """Declares a target for those headers, if there may be any.
+    """Moves the headers that the C++ rule would refuse into a helper target, if there may be any.
 
     Args:
       name: The C++ rule's name.
-      attributes: What the user gave it.
-      rule_has_hdrs: Whether it is a cc_library.
+      attributes: The C++ rule's attributes.
+      rule_has_hdrs: Whether the C++ rule is cc_library.
 
     Returns:
-      The attributes to give it.
+      The attributes to give the C++ rule.
     """
     attributes = given(attributes)
     srcs = attributes.get("srcs", [])
     hdrs = [] if rule_has_hdrs else attributes.pop("hdrs", [])
     helper = [":" + name + "__headers"]
     if type(srcs) == "select":
-        # It cannot be split, and the C++ rule keeps it unless it would refuse it.
+        # A select() cannot be split. The C++ rule keeps it too, unless it names a .cuh file.
         moved = srcs
         kept = helper if ".cuh" in str(srcs) else srcs
     else:

@@ -69,7 +69,10 @@ func TestOwnTemplates(t *testing.T) {
 
 	w.Configure(`templates = {"typo.txt": "//own:typo.tpl"}`)
 	w.BazelFails("build", "//smoke:cpu").Has("//own:typo.tpl, line 2: there is no key %{cudart_lbi}")
-	for _, key := range []string{"%{cuda-version}", "%<cuda.version>", "%{}", "%{cuda_version)", `%{"cuda_version"}`} {
+	for _, key := range []string{
+		"%{cuda-version}", "%<cuda.version>", "%{}", "%{cuda_version)", `%{"cuda_version"}`,
+		"%{component_targets}", "%{repository_fields}", // A key of an earlier release, and one of the stock templates.
+	} {
 		w.Edit("own/typo.tpl", w.Read("own/typo.tpl"), "%%{a-b} %{\"exe\": 1} "+key)
 		w.BazelFails("build", "//smoke:cpu").Has("error[bad-template]", "line 1: there is no key "+key)
 	}

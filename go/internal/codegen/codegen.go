@@ -1,4 +1,5 @@
-// Package codegen produces the checked-in files that follow from the Go tables, so that nothing is written twice.
+// Package codegen generates the checked-in files that repeat facts from the Go tables: reference pages, Starlark
+// constants, cuda.bazelrc, the plans for a back end that is off, and BUILD files. `go run ./go/cmd/generate` runs it.
 package codegen
 
 import (
@@ -27,7 +28,7 @@ func Files() map[string]string {
 	return files
 }
 
-// bazelrcFile has a notice of its own, since users edit their copies.
+// bazelrcFile returns cuda.bazelrc. It has no "do not edit" notice, since users edit their copies.
 func bazelrcFile() string {
 	sections := []string{"# Copy these lines into your .bazelrc. The original is written by go/cmd/generate.\n"}
 	for _, each := range registry.All {

@@ -22,7 +22,7 @@ func TestCheckedInFilesAreCurrent(t *testing.T) {
 	}
 }
 
-func TestOurBazelrcHasEveryLineOfTheOneToCopy(t *testing.T) {
+func TestProjectBazelrcHasEveryLineOfCudaBazelrc(t *testing.T) {
 	ours := read(t, ".bazelrc")
 	for line := range strings.Lines(read(t, "cuda.bazelrc")) {
 		if strings.HasPrefix(line, "build") && !strings.Contains(ours, line) {

@@ -15,12 +15,13 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// page starts a document with some prose.
+// page returns the start of a generated document: the notice, and then text as prose reads it.
 func page(text string) string { return "<!-- " + notice + " -->\n" + prose(text) }
 
 // prose reads ' as a backquote, which a Go raw string cannot hold, and ’ as an apostrophe.
 func prose(text string) string { return strings.NewReplacer("'", "`", "’", "'").Replace(text) }
 
+// table returns a Markdown table. The header's cells are separated by " | ".
 func table(header string, rows [][]string) string {
 	text := "| " + header + " |\n|" + strings.Repeat("---|", len(rows[0])) + "\n"
 	for _, row := range rows {
@@ -29,6 +30,7 @@ func table(header string, rows [][]string) string {
 	return text
 }
 
+// code formats names as a comma-separated list of code spans.
 func code(names ...string) string {
 	if len(names) == 0 || names[0] == "" {
 		return ""
@@ -57,7 +59,7 @@ has failed. Add '-- --json' for a bug report.
 | an optional library | the targets that depend on it |
 
 With 'keep_cc_toolchain', this machine’s compilers cause no error and no warning, unless you name a clang.
-The compiler of your C++ toolchain is judged by one action of the build, before any kernel is compiled.
+The compiler of your C++ toolchain is checked by one action of the build, before any kernel is compiled.
 
 `) + table("Name | Severity | Meaning", rows)
 }
@@ -72,7 +74,7 @@ func settingsTable(variables []*settings.Variable) string {
 			doc += " " + code(v.Aliases...) + " means the same, and takes precedence."
 		}
 		if v.Fallback != "" {
-			doc += " " + code(v.Fallback) + " is read if neither is set."
+			doc += " " + code(v.Fallback) + " is used if neither is set."
 		}
 		rows = append(rows, []string{code(v.Name), code(v.Attribute), doc, v.ValueFormat(), v.Default})
 	}
@@ -83,9 +85,11 @@ func settingsPage() string {
 	cuda := registry.Default.Describe()
 	return page(`# Settings
 
-Only 'TF_NEED_CUDA' or 'enabled' is required. Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
+Only 'TF_NEED_CUDA', or its attribute 'enabled', is required.
+
+Set a variable with '--repo_env' in '.bazelrc' or in the shell; '--action_env' also
 works before Bazel 9. Set an attribute on 'cuda_configure(...)', or under Bzlmod on the root module’s
-'cuda.configure(...)' tag. A variable beats its attribute, and changing either refetches. An attribute that is
+'cuda.configure(...)' tag. A variable overrides its attribute, and changing either refetches. An attribute that is
 'False' switches off what would be on by default.
 
 `) + settingsTable(cuda.Settings) + prose(`
@@ -130,7 +134,7 @@ Entries are separated by commas, semicolons or blanks, in any letter case. Each 
 		bazelrcSection() + otherBackendSections()
 }
 
-// switchWords lists the ways to write one position of a switch.
+// switchWords lists the values that turn a switch on, or the values that turn it off.
 func switchWords(number string, on bool) string {
 	words := []string{number}
 	for _, word := range slices.Sorted(maps.Keys(settings.SwitchWords)) {
@@ -151,7 +155,7 @@ With the attributes 'enabled' and 'keep_cc_toolchain', none are needed. To keep 
 only with '--config=cuda' or '--config=cuda_clang', set 'keep_cc_toolchain' alone and add:
 
 `) + block(bazelrc.CudaConfigWithKeptToolchain()) + `
-To build with our C++ toolchain, as TensorFlow does:
+To build with the C++ toolchain of cuda_configure, as TensorFlow does:
 
 ` + block(bazelrc.CudaConfig(settings.CudaRepository)) + `
 [cuda.bazelrc](../cuda.bazelrc) has those and the other configs. The doctor prints the lines for your repository's
@@ -186,7 +190,8 @@ func templatesPage() string {
 cuda_configure(name = "local_config_cuda", templates = {"cuda/BUILD": "//my:BUILD.tpl"})
 '''
 
-Each template replaces the file at its path in the repository, or adds one. It is filled with CUDA on and off.
+Each template replaces the file at its path in the repository, or adds one. It is filled with CUDA on and off. Write it
+as for TensorFlow, with the keys below. The stock templates and the generated 'private' package are not an interface.
 
 - '%{key}' and '%<key>' are both replaced. An unknown key, or a known one that is not closed, is an error; write
   '%%{name}' for the text '%{name}'.
@@ -224,11 +229,14 @@ func librariesPage() string {
 	}
 	return page(`# Libraries
 
-The targets of '@local_config_cuda//cuda'. A library brings its headers, links what it needs, and puts what it opens
-at run time in the program’s runfiles. Besides the table’s, it links the CUDA libraries that its own file names.
+The targets of '@local_config_cuda//cuda'. Each library provides its headers, links the libraries that it needs,
+and adds the libraries that it opens at run time to the program’s runfiles. It links the libraries in the table, and
+any other CUDA library that its shared object depends on.
 
-All exist on every machine. One that is not installed fails when it is built, with the reason; with CUDA off all are
-empty. 'cuda_driver' and 'nvml' link a stub, and programs get the real library from the machine’s driver.
+Every target exists on every machine. A library that is not installed fails when it is built, and says why. With
+CUDA off, all targets are empty.
+
+'cuda_driver' and 'nvml' link a stub, and programs get the real library from the machine’s driver.
 
 `) + table("Target | Library | Headers alone | Also links | Opens at run time", rows) + prose(`
 A program that calls NVSHMEM from its kernels needs 'rdc = True' and 'nvshmem_device'. 'nvshmem_bitcode' is a file, for
@@ -240,8 +248,8 @@ NVIDIA’s 'cuda-compat' lets a data-centre GPU with an older kernel driver run 
 depend on 'cuda_compat', or build with '--@local_config_cuda//driver:forward_compatibility', which adds it to the
 runtime and to 'cuda_driver'. A bundle then has it too.
 
-It is looked for in the toolkit’s 'compat' directory, or conda’s 'cuda-compat', and is never the machine’s own driver. A
-pinned toolkit downloads it. 'cuInit' returns 803 if the kernel driver does not fit it, and 804 on a GPU that does not
-support it.
+The driver is looked for in the toolkit’s 'compat' directory or conda’s 'cuda-compat', and is never the machine’s own.
+A pinned toolkit downloads it. 'cuInit' returns 803 if the kernel driver does not fit it, and 804 on a GPU that does
+not support it.
 `)
 }

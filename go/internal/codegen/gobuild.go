@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bazelbuild/buildtools/build"
-
 	"cuda_configure/go/internal/repo/starlark"
 )
 
@@ -39,7 +37,7 @@ func goBuildFile(name string, goPackage *gobuild.Package) string {
 		func(label string) bool { return slices.Contains(deps, label) })
 	call := starlark.Rule("go_package", name,
 		starlark.Attr{Name: "test_deps", Value: testDeps}, starlark.Attr{Name: "deps", Value: deps})
-	return "# " + notice + "\nload(\"//go:package.bzl\", \"go_package\")\n\n" + starlark.Rules([]build.Expr{call})
+	return "# " + notice + "\nload(\"//go:package.bzl\", \"go_package\")\n\n" + starlark.Rules(call)
 }
 
 // goLabels returns the labels of imports. The standard library, whose paths have no domain name, needs none.

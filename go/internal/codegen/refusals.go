@@ -33,7 +33,7 @@ Some are refused only in some forms:
 | '-fwhole-program-vtables', '-fvirtual-function-elimination' | The same. |
 | '--coverage' | Under clang with a gcc toolchain, which cannot link the counters of clang. |
 | '-fopenmp' | The same, if the source uses OpenMP. If you link libomp yourself, write '-fopenmp=libomp'. |
-| '-Xptxas' and its kin | With a character that nvcc’s shell would read, such as '$' or ';'. |
-| '-Xcudafe', '-fcuda-short-ptr' and other flags of one compiler | Under the other. Choose with 'cuda_compiler()'. |
+| '-Xptxas' and other '-X' options | With a character that nvcc’s shell would read, such as '$' or ';'. |
+| '-Xcudafe', '-fcuda-short-ptr' and other flags of one compiler | Under the other compiler. Use 'cuda_compiler()'. |
 `)
 }

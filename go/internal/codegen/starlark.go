@@ -81,6 +81,7 @@ func pinSettings() starlark.Dict {
 	return byAttribute
 }
 
+// attributes returns a Starlark dictionary with a repository rule's attribute for each setting.
 func attributes(variables []*settings.Variable) string {
 	var lines strings.Builder
 	for _, variable := range variables {
@@ -95,7 +96,7 @@ func attributes(variables []*settings.Variable) string {
 	return "dict(\n" + lines.String() + ")"
 }
 
-// offPlans lets the rule write the repository of a back end that is off, with no helper.
+// offPlans returns off.json, from which a repository rule writes a switched-off back end without running cudaconf.
 // The other systems' substitutions hold only what differs from Linux's.
 func offPlans(each backend.Backend) string {
 	linux := each.Off(host.Linux)

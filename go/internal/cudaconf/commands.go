@@ -62,10 +62,11 @@ func runSubstitutions(in *invocation) int {
 
 // generated is the output of `cudaconf generate`, which the repository rule reads.
 type generated struct {
-	Substitutions map[string]string `json:"substitutions"`
-	Watch         []string          `json:"watch"`
-	WatchTrees    []string          `json:"watch_trees"`
-	Failed        bool              `json:"failed"`
+	Substitutions  map[string]string `json:"substitutions"`
+	Watch          []string          `json:"watch"`
+	WatchTrees     []string          `json:"watch_trees"`
+	Failed         bool              `json:"failed"`
+	DriverPlatform string            `json:"driver_platform"`
 }
 
 func runGenerate(in *invocation) int {
@@ -101,7 +102,9 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 	// Files in the neighbouring repositories are left out: the rule tracks those through their labels.
 	out, _ := filepath.Abs(in.out)
 	files, trees := in.host.WatchedAsOneTree(filepath.Dir(out))
-	return in.print(generated{plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed})
+	return in.print(generated{
+		plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed, plan.DriverPlatform,
+	})
 }
 
 func (in *invocation) nativePaths(paths []string) []string {

@@ -92,7 +92,8 @@ func TestMessagesUseTheRepositorysOwnName(t *testing.T) {
 		Repository: "gpu",
 		Variables:  byName{"LD_LIBRARY_PATH": "/usr/local/cuda/lib64/stubs", "HERMETIC_CUDA_VERSION": "12.4"},
 	}
-	generate := []string{"generate", "--defer-errors", "--out", t.TempDir()}
+	out := t.TempDir()
+	generate := []string{"generate", "--defer-errors", "--out", out}
 	for _, c := range []struct {
 		tree string
 		args []string
@@ -107,6 +108,9 @@ func TestMessagesUseTheRepositorysOwnName(t *testing.T) {
 	} {
 		got := runAsRule(t, c.tree, input, c.args...)
 		said := got.stdout + got.stderr
+		if c.args[0] == "generate" {
+			said += readFact(t, out, "bazelrc_lines") + readFact(t, out, "failure") + readFact(t, out, "components")
+		}
 		if !strings.Contains(said, c.want) || strings.Contains(said, settings.CudaRepository) {
 			t.Errorf("%s should say %s, and never the usual name:\n%.3000s", c.args[0], c.want, said)
 		}

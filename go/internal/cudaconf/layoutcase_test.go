@@ -29,6 +29,7 @@ type subject int
 const (
 	aboutOutput subject = iota
 	aboutLink
+	aboutFact
 	aboutSubstitution
 	aboutJSON
 )
@@ -43,6 +44,7 @@ type expectation struct {
 var relations = map[subject][]string{
 	aboutOutput:       {"says", "never"},
 	aboutLink:         {"="},
+	aboutFact:         {"has"},
 	aboutSubstitution: {"=", "has"},
 	aboutJSON:         {"=", "has"},
 }
@@ -105,6 +107,9 @@ func parseExpectation(line string) (expectation, error) {
 		e.subject, e.name, rest = aboutOutput, "", line
 	case first == "link":
 		e.subject = aboutLink
+		e.name, rest, _ = strings.Cut(rest, " ")
+	case first == "fact":
+		e.subject = aboutFact
 		e.name, rest, _ = strings.Cut(rest, " ")
 	case strings.HasPrefix(first, "%{"):
 		e.subject = aboutSubstitution

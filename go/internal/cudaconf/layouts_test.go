@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
 	"cuda_configure/go/internal/fixture"
+	"cuda_configure/go/internal/repo"
 )
 
 func TestLayouts(t *testing.T) {
@@ -59,7 +61,11 @@ func (c layoutCase) check(t *testing.T, root string) {
 		}
 		return other
 	}
-	repository := ""
+	repository := sync.OnceValue(func() string {
+		dir := t.TempDir()
+		runOther("generate", "--out", dir)
+		return dir
+	})
 	for _, e := range c.expectations {
 		var actual string
 		switch e.subject {
@@ -69,12 +75,10 @@ func (c layoutCase) check(t *testing.T, root string) {
 			actual = got.lookUp(strings.Split(e.name, ".")...)
 		case aboutSubstitution:
 			actual = runOther("substitutions").lookUp(e.name)
+		case aboutFact:
+			actual = readFact(t, repository(), e.name)
 		case aboutLink:
-			if repository == "" {
-				repository = t.TempDir()
-				runOther("generate", "--out", repository)
-			}
-			actual = strings.TrimPrefix(linkTarget(t, filepath.Join(repository, "cuda", e.name)), root)
+			actual = strings.TrimPrefix(linkTarget(t, filepath.Join(repository(), "cuda", e.name)), root)
 			e.want = strings.TrimPrefix(e.want, root)
 		}
 		if !e.holdsFor(actual) {
@@ -88,6 +92,15 @@ func (c layoutCase) run(root string, args ...string) result {
 		args = slices.Concat(args, []string{"--root", root})
 	}
 	return run(c.environ, args...)
+}
+
+// readFact returns the text of a field of TOOLKIT in a generated repository.
+func readFact(t *testing.T, repository, field string) string {
+	text, err := os.ReadFile(filepath.Join(repository, repo.FactsFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fixture.Fact(t, string(text), field)
 }
 
 func linkTarget(t *testing.T, file string) string {

@@ -12,6 +12,7 @@ import (
 	"cuda_configure/go/internal/codegen"
 	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/fixture"
+	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -77,7 +78,7 @@ func generateTargets(t *testing.T, environ []string, flags ...string) generatedT
 	if got.status != Success {
 		t.Fatal(got.stderr)
 	}
-	return generatedTargets{t, dir, fixture.Targets(t, got.lookUp("substitutions", "%{component_targets}"))}
+	return generatedTargets{t, dir, fixture.Targets(t, readFact(t, dir, "components"))}
 }
 
 // expect checks an attribute, whose strings are separated by blanks.
@@ -255,11 +256,11 @@ func TestANewRowReachesTheGeneratedFiles(t *testing.T) {
 	} {
 		fixture.Contains(t, file, files[file], pieces...)
 	}
-	var off map[string]struct{ Substitutions map[string]string }
+	var off map[string]repo.Plan
 	if err := json.Unmarshal([]byte(files["cuda/private/repo/off.json"]), &off); err != nil {
 		t.Fatal(err)
 	}
-	targets := fixture.Targets(t, off["linux"].Substitutions["%{component_targets}"])
+	targets := fixture.Targets(t, fixture.Fact(t, off["linux"].Files[repo.FactsFile], "components"))
 	want := map[string][]string{"name": {"cuwidget"}, "deps": {":cuwidget_own_headers"}}
 	fixture.Equal(t, "its target with CUDA off", targets["cuwidget"].Attributes, want)
 }

@@ -9,7 +9,7 @@ import (
 
 func link(target, name string) error { return os.Symlink(target, name) }
 
-// alias is relative, so that the repository can be moved.
+// alias makes a relative link, so that the repository can be moved.
 func alias(target, name string) error {
 	relative, err := filepath.Rel(filepath.Dir(name), target)
 	if err != nil {

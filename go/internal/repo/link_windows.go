@@ -70,7 +70,7 @@ func mountPoint(target string) []byte {
 	names := append(append(append(substitute, 0), display...), 0)
 	inBytes := func(text []uint16) uint16 { return uint16(2 * len(text)) }
 	fields := []uint16{
-		8 + inBytes(names), 0, // The length of all after these two, and a reserved field.
+		8 + inBytes(names), 0, // The length of everything after these two fields; then a reserved field.
 		0, inBytes(substitute),
 		inBytes(substitute) + 2, inBytes(display),
 	}

@@ -1,21 +1,36 @@
-// Package repo holds what the repositories of all back ends share: the plan, and writing it.
+// Package repo describes the links and files of a generated repository, for any back end, and writes them.
 package repo
 
 import (
 	"fmt"
 	"strings"
+
+	"cuda_configure/go/internal/repo/starlark"
 )
 
-// Plan is a repository, apart from its templates. Paths start at the repository's root.
+// FactsFile is the data file that the macros of cuda/private/packages read. It defines one struct, TOOLKIT.
+const FactsFile = "private/toolkit.bzl"
+
+// Plan is the content of a repository, apart from its templates. Paths are relative to the repository's root.
 type Plan struct {
-	// Links lead to the toolkit's files and directories.
+	// Links maps each symbolic link to a file or directory of the machine.
 	Links map[string]string `json:"-"`
-	// Aliases lead to other directories of the repository.
-	Aliases       map[string]string `json:"aliases"`
-	Files         map[string]string `json:"files"`
+	// Aliases maps each symbolic link to another directory of the repository.
+	Aliases map[string]string `json:"aliases"`
+	// Files maps each regular file to its content.
+	Files map[string]string `json:"files"`
+	// Substitutions maps each "%{key}" of the templates to its text.
 	Substitutions map[string]string `json:"substitutions"`
-	// LinkedRoot is the directory whose links all belong to the plan, so that an earlier plan's are removed.
+	// DriverPlatform is the machine that runs cudacc, such as "linux_amd64". If empty, it is the one that fetches.
+	DriverPlatform string `json:"-"`
+	// LinkedRoot is a directory from which Write first removes all links, which an earlier plan may have left.
 	LinkedRoot string `json:"-"`
+}
+
+// SetFacts plans FactsFile.
+func (p *Plan) SetFacts(facts starlark.Struct) {
+	const docstring = `"""What cudaconf found out about the toolkit."""`
+	p.Files[FactsFile] = docstring + "\n\nTOOLKIT = " + starlark.Value(facts) + "\n"
 }
 
 // NewPlan returns an empty plan.

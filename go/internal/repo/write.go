@@ -22,23 +22,23 @@ func (p *Plan) Write(h *host.Machine, dir string) error {
 		return err
 	}
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved // As the targets of links are.
+		dir = resolved // Link targets are resolved too, and linkToMachine compares the two.
 	}
-	// An earlier toolkit's links must not stay beside this one's.
+	// Remove the links of an earlier plan, which may be for another toolkit.
 	_ = filepath.WalkDir(filepath.Join(dir, p.LinkedRoot), func(name string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
 			return os.Remove(name)
 		}
 		return nil
 	})
-	makers := map[string]maker{}
+	creators := map[string]creator{}
 	for name, content := range p.Files {
-		makers[name] = func(file string) error { return writeNew(file, content) }
+		creators[name] = func(file string) error { return writeNew(file, content) }
 	}
 	for name, path := range p.Links {
-		makers[name] = func(file string) error { return linkToMachine(h, dir, path, file) }
+		creators[name] = func(file string) error { return linkToMachine(h, dir, path, file) }
 	}
-	if err := makeAll(dir, makers); err != nil {
+	if err := createAll(dir, creators); err != nil {
 		return err
 	}
 	// On Windows, an alias needs its target to exist.
@@ -46,49 +46,49 @@ func (p *Plan) Write(h *host.Machine, dir string) error {
 		file := filepath.Join(dir, filepath.FromSlash(name))
 		target := filepath.Join(dir, filepath.FromSlash(p.Aliases[name]))
 		makeAlias := func(file string) error { return alias(target, file) }
-		if err := fill(filepath.Dir(file), map[string]maker{file: makeAlias}); err != nil {
+		if err := createInDir(filepath.Dir(file), map[string]creator{file: makeAlias}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// maker creates one file or link, and fails if it exists.
-type maker func(file string) error
+// creator creates one file or link, and fails if it exists.
+type creator func(file string) error
 
-// makeAll fills the directories side by side, since a file system locks only the one that changes.
-func makeAll(root string, makers map[string]maker) error {
-	byDir := map[string]map[string]maker{}
-	for name, create := range makers {
+// createAll works on all directories in parallel, since a file system locks only the directory that changes.
+func createAll(root string, creators map[string]creator) error {
+	byDir := map[string]map[string]creator{}
+	for name, create := range creators {
 		file := filepath.Join(root, filepath.FromSlash(name))
 		dir := filepath.Dir(file)
 		if byDir[dir] == nil {
-			byDir[dir] = map[string]maker{}
+			byDir[dir] = map[string]creator{}
 		}
 		byDir[dir][file] = create
 	}
 	failures := make([]error, len(byDir))
-	var filling sync.WaitGroup
+	var running sync.WaitGroup
 	for i, dir := range slices.Sorted(maps.Keys(byDir)) {
-		filling.Add(1)
+		running.Add(1)
 		go func() {
-			defer filling.Done()
-			failures[i] = fill(dir, byDir[dir])
+			defer running.Done()
+			failures[i] = createInDir(dir, byDir[dir])
 		}()
 	}
-	filling.Wait()
+	running.Wait()
 	return cmp.Or(failures...)
 }
 
-func fill(dir string, makers map[string]maker) error {
+func createInDir(dir string, creators map[string]creator) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for _, file := range slices.Sorted(maps.Keys(makers)) {
-		err := makers[file](file)
+	for _, file := range slices.Sorted(maps.Keys(creators)) {
+		err := creators[file](file)
 		if errors.Is(err, fs.ErrExist) {
 			if err = os.Remove(file); err == nil {
-				err = makers[file](file)
+				err = creators[file](file)
 			}
 		}
 		if err != nil {
@@ -102,7 +102,8 @@ func linkToMachine(h *host.Machine, repository, path, file string) error {
 	target, err := h.NativePath(path)
 	switch {
 	case err != nil:
-	case strings.HasPrefix(target, repository+"/"): // Bazel's cache moves a repository that holds its own downloads.
+	case strings.HasPrefix(target, repository+"/"):
+		// A link to the repository's own downloads must be relative, because Bazel's cache moves the repository.
 		err = alias(target, file)
 	case !h.LinkFromCache(target, file):
 		err = link(target, file)

@@ -1,4 +1,4 @@
-"""The names of 2017."""
+"""The functions of TensorFlow's platform.bzl of 2017."""
 
 def sycl_library_path(name):
     return "lib/lib" + name + ".so"

@@ -1,7 +1,7 @@
 """Rules for the build flags that skylib's rules cannot express."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load("@local_config_cuda//private:toolkit.bzl", "RELEASE")
+load("@local_config_cuda//private:toolkit.bzl", "TOOLKIT")
 load(":archs.bzl", "parse_archs")
 load(":providers.bzl", "CudaArchsInfo")
 
@@ -18,10 +18,10 @@ archs_flag = rule(implementation = _archs_flag_impl, build_setting = config.stri
 
 def _version_flag_impl(ctx):
     wanted = ctx.build_setting_value.strip()
-    if wanted and RELEASE and wanted.split(".")[:2] != RELEASE.split("."):
+    if wanted and TOOLKIT.release and wanted.split(".")[:2] != TOOLKIT.release.split("."):
         fail("\n\nerror[version-mismatch]: --@rules_cuda//cuda:version is {}, but the toolkit is CUDA {}.\n".format(
             wanted,
-            RELEASE,
+            TOOLKIT.release,
         ) + "  Fix: A build has one toolkit. Choose it with --repo_env=HERMETIC_CUDA_VERSION={}.\n".format(wanted))
     return _flag_impl(ctx)
 

@@ -1,19 +1,19 @@
 """The macros that @cuda//:defs.bzl exports."""
 
-load("@local_config_cuda//private:toolkit.bzl", "IS_PINNED", "RELEASE")
+load("@local_config_cuda//private:toolkit.bzl", "TOOLKIT")
 
 def if_cuda_toolkit_version_ge(version, if_true, if_false = []):
     """Returns `if_true` if the toolkit's release is at least `version`, a tuple such as (12, 4)."""
-    release = [int(part) for part in RELEASE.split(".") if part]
+    release = [int(part) for part in TOOLKIT.release.split(".") if part]
     return if_true if release >= list(version) else if_false
 
 def if_local_cuda_toolkit(if_true, if_false = []):
     """Returns `if_true` unless the toolkit is pinned."""
-    return if_false if IS_PINNED else if_true
+    return if_false if TOOLKIT.is_pinned else if_true
 
 def if_deliverable_cuda_toolkit(if_true, if_false = []):
     """Returns `if_true` if the toolkit is pinned."""
-    return if_true if IS_PINNED else if_false
+    return if_true if TOOLKIT.is_pinned else if_false
 
 def if_cuda_clang(if_true, if_false = []):
     """Selects `if_true` if the device compiler is clang."""

@@ -2,7 +2,8 @@
 
 load("@bazel_skylib//rules:common_settings.bzl", "bool_flag")
 load("@local_config_cuda//private:component.bzl", "cuda_component")
-load("@local_config_cuda//private:toolkit.bzl", "EXE", "IS_EXPECTED", "IS_PINNED")
+load("@local_config_cuda//private:repository.bzl", "REPOSITORY")
+load("@local_config_cuda//private:toolkit.bzl", "TOOLKIT")
 
 _SAME_NAME = """cufft_static cufile cupti curand cusolver cusparse nvjitlink nvjitlink_static nvjpeg nvjpeg_static nvml
     npp nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps nvptxcompiler nvrtc nvtx"""
@@ -38,9 +39,9 @@ _HEADERS = dict(
 )
 
 _FILES = dict(
-    {name: "cuda/bin/" + name + EXE for name in ["bin2c", "fatbinary", "nvcc", "nvlink", "ptxas"]},
-    cicc = "cuda/nvvm/bin/cicc" + EXE,
-    compiler_root = "cuda/bin/nvcc" + EXE,
+    {name: "cuda/bin/" + name + REPOSITORY.exe for name in ["bin2c", "fatbinary", "nvcc", "nvlink", "ptxas"]},
+    cicc = "cuda/nvvm/bin/cicc" + REPOSITORY.exe,
+    compiler_root = "cuda/bin/nvcc" + REPOSITORY.exe,
     libdevice = "cuda-nvvm",
     **{"libdevice.10.bc": "cuda-nvvm", "link.stub": "cuda/bin/crt/link.stub"}
 )
@@ -57,7 +58,7 @@ def _cuda_label(name):
 
 def _library(name, deps, **attributes):
     # With an installed toolkit each target offers all headers. With a pinned one that would download every library.
-    headers = _cuda_label("cccl" if IS_PINNED else "cuda_headers")
+    headers = _cuda_label("cccl" if TOOLKIT.is_pinned else "cuda_headers")
     deps = [dep for dep in deps if dep != headers] + [headers]
     cuda_component(name = name, deps = deps, tags = _MANUAL, **attributes)
 
@@ -69,7 +70,7 @@ def _declare_runtimes():
     # dependency is incompatible.
     implicit = {"cuda_runtime": "shared_runtime", "for_compiling": "cudart_headers", "for_device_links": "cudadevrt_a"}
     for name, actual in implicit.items():
-        native.alias(name = name, actual = actual if IS_EXPECTED else "no_cuda_runtime", tags = _MANUAL)
+        native.alias(name = name, actual = actual if TOOLKIT.is_expected else "no_cuda_runtime", tags = _MANUAL)
     _library("cuda_runtime_static", [_cuda_label("cudadevrt"), _cuda_label("cudart_static")])
     native.alias(name = "no_cuda_runtime", actual = Label("//cuda/private:nothing"))
 
@@ -79,7 +80,7 @@ def declare_toolkit(name):
     Args:
       name: The name of the flag that says whether there is a toolkit.
     """
-    bool_flag(name = name, build_setting_default = IS_EXPECTED)
+    bool_flag(name = name, build_setting_default = TOOLKIT.is_expected)
     native.config_setting(
         name = "is_usable",
         flag_values = {name: "True", Label("@local_config_cuda//private:enabled"): "True"},
@@ -93,7 +94,7 @@ def declare_toolkit(name):
     for file, actual in _FILES.items():
         native.alias(name = file, actual = _cuda_label(actual), tags = _MANUAL)
     for_compiling = [_cuda_label(group) for group in ["cuda-bin", "cuda-include", "cuda-nvvm"]]
-    native.filegroup(name = "compiler_deps", srcs = for_compiling if IS_EXPECTED else [], tags = _MANUAL)
+    native.filegroup(name = "compiler_deps", srcs = for_compiling if TOOLKIT.is_expected else [], tags = _MANUAL)
     native.filegroup(name = "cuda_all_files", srcs = [":compiler_deps", _cuda_label("cuda-lib")], tags = _MANUAL)
     for library in _LEFT_OUT:
         cuda_component(name = library, problem = _NO_SUCH_TARGET.format(library), tags = _MANUAL)

@@ -19,7 +19,7 @@ var offMessage = diag.New(diag.SyclOff,
 	"This is a SYCL build, but TF_NEED_SYCL is not 1, so no SYCL compiler was looked for.").
 	WithFix("Add this line to .bazelrc:\n%s", bazelrc.Indent(bazelrc.FetchSycl)).Error()
 
-// ownHeaders are SYCL's entries of the include directory. A conda prefix has everyone's.
+// ownHeaders matches SYCL's entries of an include directory, which in a conda prefix has other packages' too.
 var ownHeaders = []string{"sycl", "SYCL", "CL", "std", "ur_*", "syclcompat*"}
 
 // Plan implements backend.Configuration.
@@ -42,7 +42,7 @@ func (c *Configuration) Plan() *repo.Plan {
 	return p
 }
 
-// placeholderPlan has empty targets, and a toolchain that reports the problem.
+// placeholderPlan returns a repository with empty targets, and a toolchain that reports the problem.
 func placeholderPlan(system host.OS, problem string, switchedOn bool) *repo.Plan {
 	p := (&Configuration{}).plan(system, problem, switchedOn)
 	p.Files["sycl/include/sycl.hpp"] = ""
@@ -70,16 +70,18 @@ func (c *Configuration) plan(system host.OS, problem string, switchedOn bool) *r
 	p.Substitutions = map[string]string{
 		"%{sycl_is_configured}":       starlark.Value(switchedOn),
 		"%{sycl_build_is_configured}": starlark.Value(c.found()),
-		"%{sycl_linkopts}":            starlark.Value(linkopts),
-		"%{sycl_marker}":              config.SyclMacro,
 		"%{computecpp_toolkit_path}":  repo.Escape(c.Path),
 		"%{host_cxx_compiler}":        repo.Escape(hostCxx),
 		"%{host_c_compiler}":          repo.Escape(hostC),
-		"%{toolchains}":               starlark.Value(starlark.Dict{Scope: toolchain}),
-		"%{toolchain_constraints}":    starlark.Value(constraints),
-		"%{cross_constraints}":        "[]",
 		"%{exe}":                      system.Exe(""),
 	}
+	p.SetFacts(starlark.Struct{
+		"constraints":       constraints,
+		"cross_constraints": []string{},
+		"linkopts":          linkopts,
+		"marker_define":     config.SyclMacro,
+		"toolchain":         toolchain,
+	})
 	return p
 }
 
@@ -93,7 +95,7 @@ func (c *Configuration) forDriver() *config.Sycl {
 	}
 }
 
-// toolchain is the host compiler's, with the built-in include directories of all three compilers.
+// toolchain describes the host compiler, with the built-in include directories of all three compilers.
 func (c *Configuration) toolchain(system host.OS) starlark.Dict {
 	combined := *c.HostCxx
 	combined.IncludeDirs = slices.Concat(

@@ -2,6 +2,7 @@
 package cctoolchain
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -15,7 +16,7 @@ import (
 // AdapterFile returns the path of the configuration that lies beside one toolchain's cudacc.
 func AdapterFile(toolchain string) string { return "crosstool/" + toolchain + "/" + config.AdapterFile }
 
-// ForDriver is what cudacc needs to know of a compiler.
+// ForDriver returns the facts about a compiler that cudacc needs.
 func ForDriver(c *hostcc.Compiler) config.Compiler {
 	known := config.Compiler{Path: c.Executable, Kind: c.Kind, Version: c.Version, Identity: c.Identity}
 	for _, file := range []string{c.Tools["as"], c.Tools["ld"], c.Linker.Path} {
@@ -23,7 +24,7 @@ func ForDriver(c *hostcc.Compiler) config.Compiler {
 			known.ToolDirs = append(known.ToolDirs, path.Dir(file))
 		}
 	}
-	if c.Kind != hostcc.MSVC { // Its variables are part of its C++ toolchain.
+	if c.Kind != hostcc.MSVC { // Bazel's C++ toolchain sets MSVC's variables itself.
 		for _, name := range slices.Sorted(maps.Keys(c.Env)) {
 			known.Variables = append(known.Variables, name+"="+c.Env[name])
 		}
@@ -69,19 +70,15 @@ func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark
 	}
 }
 
-// Constraints returns the platform that a toolchain is for. One that only explains a failure is for any.
+// Constraints returns the labels of a platform. With no cpu it returns none, so that a toolchain which only reports
+// a failure matches every platform.
 func Constraints(system host.OS, cpu string) []string {
 	if cpu == "" {
 		return nil
 	}
 	names := map[string]string{"darwin": "osx", "ppc64le": "ppc"}
-	var constraints []string
-	for _, constraint := range [][2]string{{"os", string(system)}, {"cpu", cpu}} {
-		name, differs := names[constraint[1]]
-		if differs {
-			constraint[1] = name
-		}
-		constraints = append(constraints, "@platforms//"+constraint[0]+":"+constraint[1])
+	return []string{
+		"@platforms//os:" + cmp.Or(names[string(system)], string(system)),
+		"@platforms//cpu:" + cmp.Or(names[cpu], cpu),
 	}
-	return constraints
 }

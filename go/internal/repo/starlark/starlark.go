@@ -1,4 +1,4 @@
-// Package starlark writes Go values as Starlark through buildtools, so that text stays text.
+// Package starlark writes Go values as Starlark source. It uses buildtools, so that no string can turn into code.
 package starlark
 
 import (
@@ -6,11 +6,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
 )
 
-// Attr is one argument of a rule. One whose value is empty is left out.
+// Attr is one attribute of a rule.
 type Attr struct {
 	Name  string
 	Value any
@@ -22,7 +23,7 @@ type Dict = map[string]any
 // Files is a list of labels, and of patterns to glob.
 type Files struct{ Labels, Globs []string }
 
-// Add appends those of other files that it lacks.
+// Add appends the labels and patterns of other that f does not have yet.
 func (f *Files) Add(other Files) {
 	appendNew := func(list, more []string) []string {
 		isListed := func(item string) bool { return slices.Contains(list, item) }
@@ -34,23 +35,42 @@ func (f *Files) Add(other Files) {
 // Select is a select() over condition labels.
 type Select Dict
 
-// Value writes a string, bool, int, []string, Dict, Files or Select.
-func Value(value any) string { return build.FormatString(expression(value)) }
+// Struct is a struct() of the dictionary's entries.
+type Struct Dict
 
-// Rule returns a call of a rule.
-func Rule(kind, name string, attrs ...Attr) build.Expr {
-	call := &build.CallExpr{X: &build.Ident{Name: kind}, ForceMultiLine: true}
-	for _, attr := range append([]Attr{{"name", name}}, attrs...) {
-		if !isEmpty(attr.Value) {
-			call.List = append(call.List, keyword(attr.Name, attr.Value))
-		}
-	}
-	return call
+// Target is one call of a rule.
+type Target struct {
+	Kind  string
+	Attrs []Attr
 }
 
-// Rules writes statements as buildifier would in a BUILD file, but for the order of lists, which matters to a linker.
-func Rules(rules []build.Expr) string {
-	return string(build.FormatWithoutRewriting(&build.File{Type: build.TypeBuild, Stmt: rules}))
+// Value writes a string, bool, int, []string, Dict, Select, Struct, Files or []Target as data for a .bzl file.
+// Such a file cannot call glob() or a rule, so Files with patterns become a struct, and a Target becomes a dictionary.
+// cuda/private/packages/targets.bzl reads both.
+func Value(value any) string { return build.FormatString(expression(value)) }
+
+// Rule returns a target. Attributes whose value is empty are left out.
+func Rule(kind, name string, attrs ...Attr) Target {
+	all := append([]Attr{{"name", name}}, attrs...)
+	return Target{kind, slices.DeleteFunc(all, func(attr Attr) bool { return isEmpty(attr.Value) })}
+}
+
+// Rules writes targets as the text of a BUILD file. Lists are not sorted, because their order matters to a linker.
+func Rules(targets ...Target) string {
+	file := &build.File{Type: build.TypeBuild}
+	for _, target := range targets {
+		file.Stmt = append(file.Stmt, call(target.Kind, target.Attrs, expressionInBuildFile))
+	}
+	return string(build.FormatWithoutRewriting(file))
+}
+
+// Items writes strings, separated by commas, on one line and without brackets.
+func Items(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = Value(item)
+	}
+	return strings.Join(quoted, ", ")
 }
 
 func isEmpty(value any) bool {
@@ -67,12 +87,29 @@ func isEmpty(value any) bool {
 	return value == nil
 }
 
-func keyword(name string, value any) build.Expr {
-	return &build.AssignExpr{LHS: &build.Ident{Name: name}, Op: "=", RHS: expression(value)}
+func keyword(name string, value build.Expr) build.Expr {
+	return &build.AssignExpr{LHS: &build.Ident{Name: name}, Op: "=", RHS: value}
 }
 
-func call(function string, args ...build.Expr) build.Expr {
-	return &build.CallExpr{X: &build.Ident{Name: function}, List: args, ForceCompact: true}
+func call(function string, arguments []Attr, write func(any) build.Expr) build.Expr {
+	expr := &build.CallExpr{X: &build.Ident{Name: function}, ForceMultiLine: true}
+	for _, argument := range arguments {
+		expr.List = append(expr.List, keyword(argument.Name, write(argument.Value)))
+	}
+	return expr
+}
+
+func expressionInBuildFile(value any) build.Expr {
+	files, _ := value.(Files)
+	if len(files.Globs) == 0 {
+		return expression(value)
+	}
+	arguments := []build.Expr{expression(files.Globs), keyword("allow_empty", expression(true))}
+	glob := &build.CallExpr{X: &build.Ident{Name: "glob"}, List: arguments}
+	if len(files.Labels) == 0 {
+		return glob
+	}
+	return &build.BinaryExpr{X: expression(files.Labels), Op: "+", Y: glob}
 }
 
 func expression(value any) build.Expr {
@@ -96,29 +133,26 @@ func expression(value any) build.Expr {
 		}
 		return dict
 	case Select:
-		return call("select", expression(Dict(v)))
+		branches := []build.Expr{expression(Dict(v))}
+		return &build.CallExpr{X: &build.Ident{Name: "select"}, List: branches, ForceCompact: true}
+	case Struct:
+		var fields []Attr
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			fields = append(fields, Attr{name, v[name]})
+		}
+		return call("struct", fields, expression)
 	case Files:
 		if len(v.Globs) == 0 {
 			return expression(v.Labels)
 		}
-		allowEmpty := keyword("allow_empty", true)
-		glob := &build.CallExpr{X: &build.Ident{Name: "glob"}, List: []build.Expr{expression(v.Globs), allowEmpty}}
-		if len(v.Labels) == 0 {
-			return glob
+		return expression(Struct{"files": v.Labels, "globs": v.Globs})
+	case []Target:
+		list := &build.ListExpr{}
+		for _, target := range v {
+			entries := append([]Attr{{"kind", target.Kind}}, target.Attrs...)
+			list.List = append(list.List, call("dict", entries, expression))
 		}
-		return &build.BinaryExpr{X: expression(v.Labels), Op: "+", Y: glob}
+		return list
 	}
 	panic(fmt.Sprintf("starlark: cannot write a %T", value))
-}
-
-// Line writes a list of strings on one line, for a key that stands in the middle of one.
-func Line(items []string) string {
-	text := ""
-	for i, item := range items {
-		if i > 0 {
-			text += ", "
-		}
-		text += Value(item)
-	}
-	return text
 }

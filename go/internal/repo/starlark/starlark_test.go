@@ -9,7 +9,7 @@ import (
 	"cuda_configure/go/internal/fixture"
 )
 
-func TestTextStaysText(t *testing.T) {
+func TestAnyStringParsesBackToItself(t *testing.T) {
 	fixture.Property(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringMatching(`["'\\\n)#%{} a]*`)).Draw(t, "text")
 		file, err := build.ParseBzl("x.bzl", []byte(Value(text)))
@@ -19,10 +19,10 @@ func TestTextStaysText(t *testing.T) {
 	})
 }
 
-func TestRulesKeepTheirOrderAndLeaveOutWhatIsEmpty(t *testing.T) {
+func TestRulesKeepListOrderAndOmitEmptyAttributes(t *testing.T) {
 	hdrs := Files{Labels: []string{"a.h"}, Globs: []string{"d/**"}}
 	rule := Rule("r", "n", Attr{"deps", []string{":b", ":a"}}, Attr{"empty", ""}, Attr{"hdrs", hdrs})
-	got := Rules([]build.Expr{rule})
+	got := Rules(rule)
 	const want = `r(
     name = "n",
     deps = [

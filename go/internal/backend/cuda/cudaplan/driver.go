@@ -2,6 +2,7 @@ package cudaplan
 
 import (
 	"cmp"
+	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/base/host"
@@ -11,26 +12,30 @@ import (
 	"cuda_configure/go/internal/repo/cctoolchain"
 )
 
-// planDriver writes cudacc's configuration, in a file for each set of actions that depends on it.
+// planDriver plans cudacc's configuration. It is split into files so that a change reruns only the actions it affects.
 func (p *planner) planDriver() {
+	if p.CPU != "" {
+		goArch := strings.NewReplacer("x86_64", "amd64", "aarch64", "arm64").Replace(p.CPU)
+		p.DriverPlatform = string(p.OS) + "_" + goArch
+	}
 	ofMachine := []config.Compiler{}
 	for _, name := range compilers.DeviceCompilers {
-		adapter := config.Adapter{DeviceCompiler: name, Problem: p.obstacle(name)}
+		adapter := config.Adapter{DeviceCompiler: name, Problem: p.buildProblem(name)}
 		if adapter.Problem == "" {
-			adapter.HostCompiler = cctoolchain.ForDriver(p.hostOf(name))
+			adapter.HostCompiler = cctoolchain.ForDriver(p.hostCompilerOf(name))
 			ofMachine = append(ofMachine, adapter.HostCompiler)
 		}
 		p.Files[cctoolchain.AdapterFile(name)] = config.Encode(adapter)
 	}
 	p.Files[config.MachineFile] = config.Encode(ofMachine)
-	cross := config.Adapter{DeviceCompiler: compilers.Nvcc, LibraryRoot: crossRoot, Problem: p.crossObstacle()}
+	cross := config.Adapter{DeviceCompiler: compilers.Nvcc, LibraryRoot: crossRoot, Problem: p.crossBuildProblem()}
 	if cross.Problem == "" {
 		cross.HostCompiler = cctoolchain.ForDriver(p.Cross.HostCompiler)
 	}
 	p.Files[cctoolchain.AdapterFile(crossRoot)] = config.Encode(cross)
 
 	tools := &config.Toolchain{}
-	if !p.empty() {
+	if !p.hasNoToolkit() {
 		tools = DeviceTools(p.Configuration)
 	}
 	p.Files[config.ToolkitFile] = config.Encode(tools.Toolkit)
@@ -38,7 +43,8 @@ func (p *planner) planDriver() {
 	p.Files[config.ClangFile] = config.Encode(tools.Clang)
 }
 
-// DeviceTools returns what cudacc knows of a configuration that has not failed, whatever the C++ toolchain.
+// DeviceTools returns the part of cudacc's configuration that is the same under every C++ toolchain.
+// The configuration must not have failed.
 func DeviceTools(c *configure.Configuration) *config.Toolchain {
 	nvcc, clang := c.Compilers[compilers.Nvcc], c.Compilers[compilers.Clang]
 	tools := &config.Toolchain{
@@ -71,21 +77,21 @@ func DeviceTools(c *configure.Configuration) *config.Toolchain {
 	if clang.HostCompiler != nil {
 		tools.Clang.Compiler = cctoolchain.ForDriver(clang.HostCompiler)
 	} else {
-		tools.Clang.Problem = cmp.Or(tools.Clang.Problem, onlyInspected)
+		tools.Clang.Problem = cmp.Or(tools.Clang.Problem, noCompilerInInspectedTree)
 	}
 	return tools
 }
 
-// nvccProblem leaves out the problems of the machine's host compiler, which a kept C++ toolchain replaces.
+// nvccProblem says why nvcc cannot run. It ignores the machine's host compiler, which a kept C++ toolchain replaces.
 func nvccProblem(c *configure.Configuration) string {
 	if c.Nvcc != nil && c.Nvcc.Version != nil {
-		return "" // It ran.
+		return "" // nvcc ran and printed its version.
 	}
 	return c.Blocking(compilers.Nvcc).String()
 }
 
-// deviceRuntime lists the libraries that nvcc's device link takes code from, whose host parts a program then needs.
-func (p *planner) deviceRuntime() string {
+// deviceRuntime lists the libraries whose device code nvcc always links. A program must link their host code too.
+func (p *planner) deviceRuntime() []string {
 	var labels []string
 	for _, row := range catalog.Components {
 		_, found := p.Components[row.Name]
@@ -93,5 +99,5 @@ func (p *planner) deviceRuntime() string {
 			labels = append(labels, "//cuda:"+row.Name)
 		}
 	}
-	return inline(labels)
+	return labels
 }

@@ -5,13 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bazelbuild/buildtools/build"
-
 	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/repo/starlark"
 )
 
-// exportedFiles are the files that other repositories may name by label.
+// exportedFiles returns the files of //cuda that other repositories may name by label.
 func (p *planner) exportedFiles() []string {
 	var files []string
 	for _, tool := range p.toolFiles() {
@@ -37,8 +35,9 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// fileGroups stand for the genrules with which TensorFlow copies the toolkit.
-func (p *planner) fileGroups(forUsers bool) string {
+// fileGroups returns filegroups named after the genrules with which TensorFlow copies the toolkit.
+// With forUsers they are for a user's cuda/BUILD template, and otherwise for our own package.
+func (p *planner) fileGroups(forUsers bool) []starlark.Target {
 	var libraries, libdevice []string
 	for _, row := range catalog.WithLibraryKey {
 		if !p.missing(row) {
@@ -50,7 +49,7 @@ func (p *planner) fileGroups(forUsers bool) string {
 			libdevice = append(libdevice, "cuda/"+name)
 		}
 	}
-	rules := []build.Expr{
+	rules := []starlark.Target{
 		fileGroup("cuda-include", p.allHeaders(forUsers)),
 		starlark.Rule("filegroup", "cuda-lib", attribute("srcs", libraries), manual(p.IsPinned)),
 		fileGroup("cuda-bin", p.nvccFiles()),
@@ -58,23 +57,22 @@ func (p *planner) fileGroups(forUsers bool) string {
 	}
 	for _, row := range catalog.WithFileGroup {
 		name := row.TensorFlow.FileGroup
-		// Our own template gives such a name to the library.
 		switch {
-		case !forUsers && name == row.TargetName():
+		case !forUsers && name == row.TargetName(): // In our own package, the library's target has this name.
 		case p.deferred(row):
 			rules = append(rules, p.deferredTarget(row, name, "tensorflow_files"))
 		default:
 			rules = append(rules, fileGroup(name, p.headerFiles(row.Name, row.TensorFlow.HeaderDirs[0])))
 		}
 	}
-	return starlark.Rules(append(rules, p.deferredFiles()...))
+	return append(rules, p.deferredFiles()...)
 }
 
-func fileGroup(name string, files any) build.Expr {
+func fileGroup(name string, files any) starlark.Target {
 	return starlark.Rule("filegroup", name, attribute("srcs", files))
 }
 
-// allHeaders returns every header. Our own template takes CCCL from its package, which a user's may not have.
+// allHeaders returns every header. Our own package takes CCCL's from //cccl, which a user's template may not rely on.
 func (p *planner) allHeaders(forUsers bool) starlark.Files {
 	var all starlark.Files
 	for _, component := range sortedKeys(p.Headers) {

@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/bazelbuild/buildtools/build"
-
 	"cuda_configure/go/internal/backend/cuda/detect"
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
@@ -19,9 +17,9 @@ const (
 )
 
 // library returns a row's target. With a cross toolchain, its files depend on the target platform.
-func (p *planner) library(row *catalog.Component) build.Expr {
+func (p *planner) library(row *catalog.Component) starlark.Target {
 	name, headers := libraryTarget(row), []string{":" + ownHeaders(row)}
-	if p.empty() || p.headersMissing(row) {
+	if p.hasNoToolkit() || p.headersMissing(row) {
 		return starlark.Rule(componentRule, name, manual(p.missing(row)), attribute("deps", headers))
 	}
 	attrs := p.libraryAttrs(row, p.Components[row.Name], p.Diagnostics, "cuda")
@@ -36,7 +34,8 @@ func (p *planner) library(row *catalog.Component) build.Expr {
 	return starlark.Rule(componentRule, name, append(attrs, manual(p.missing(row)))...)
 }
 
-// libraryAttrs returns the same attributes in the same order, found or not.
+// libraryAttrs returns the attributes of a row's target. Their names and order are the same whether or not the
+// library was found, so that the caller can compare two platforms.
 func (p *planner) libraryAttrs(
 	row *catalog.Component, found *detect.Component, problems diag.List, root string,
 ) []attr {
@@ -51,7 +50,7 @@ func (p *planner) libraryAttrs(
 	case row.Form == catalog.Bitcode:
 		data = []string{file}
 	case p.OS == host.Windows:
-		// A static library too: MSVC's linker fails on the whole archive of the static runtime.
+		// Static libraries go here too, because MSVC's linker fails on the whole archive of the static runtime.
 		importLibrary = withArchives(file, found)
 		if found.DLL != "" && row.Form != catalog.Driver {
 			shared = []string{p.runtimeFile(row, root, found.Soname)}
@@ -76,7 +75,7 @@ func (p *planner) libraryAttrs(
 	}
 	bundled, plugins := found.Bundled, found.Plugins
 	if found.LacksOrigin && !row.PluginsStayUnlinked {
-		// Once they are loaded, it gets them by their sonames without a search.
+		// The library cannot find its plugins by itself. Once they are linked, dlopen finds them by soname.
 		bundled, plugins = slices.Concat(plugins, bundled), nil
 	}
 	files := func(entries []detect.Entry) (names []string) {
@@ -102,7 +101,7 @@ func (p *planner) libraryAttrs(
 	}
 }
 
-// withArchives returns a static library and those that follow it, which lie beside it.
+// withArchives returns a static library, and the further archives in its directory that are linked after it.
 func withArchives(file string, found *detect.Component) []string {
 	files := []string{file}
 	for _, archive := range found.Archives {

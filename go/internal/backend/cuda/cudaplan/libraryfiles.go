@@ -9,7 +9,7 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// libraryName is the file that a row's library is linked as, in lib.
+// libraryName returns the name of a row's library in the lib directory.
 func (p *planner) libraryName(row *catalog.Component, found *detect.Component) string {
 	switch {
 	case row.FixedName(p.OS) != "":
@@ -20,7 +20,7 @@ func (p *planner) libraryName(row *catalog.Component, found *detect.Component) s
 	return found.Soname
 }
 
-// runtimeFile is where, below //cuda, a library that programs load is.
+// runtimeFile returns the path, within //cuda, of a library that programs load at run time.
 func (p *planner) runtimeFile(row *catalog.Component, root, name string) string {
 	if p.OS == host.Windows {
 		return "cuda/dll/" + row.Name + "/" + name
@@ -28,7 +28,8 @@ func (p *planner) runtimeFile(row *catalog.Component, root, name string) string 
 	return libraryDir(row, root) + name
 }
 
-// libraryDir is where, below //cuda, a row's libraries are. A driver stays out of the way of those who search lib.
+// libraryDir returns the directory, within //cuda, of a row's libraries. The forward-compatibility driver is kept out
+// of lib, so that a search of lib does not find it by accident.
 func libraryDir(row *catalog.Component, root string) string {
 	if row.Form == catalog.CarriedDriver {
 		return root + "/compat/"
@@ -36,11 +37,11 @@ func libraryDir(row *catalog.Component, root string) string {
 	return root + "/lib/"
 }
 
-// planLibraries fills the lib directory of a root, which is named from //cuda.
+// planLibraries fills the lib directory of a root, which is "cuda" or crossRoot.
 func (p *planner) planLibraries(components map[string]*detect.Component, root string) {
-	if p.empty() {
+	if p.hasNoToolkit() {
 		for _, row := range catalog.WithLibraryKey {
-			p.put("cuda/"+libraryDir(row, root)+p.libraryName(row, nil), "")
+			p.link("cuda/"+libraryDir(row, root)+p.libraryName(row, nil), "")
 		}
 	}
 	for name, found := range components {
@@ -49,20 +50,20 @@ func (p *planner) planLibraries(components map[string]*detect.Component, root st
 			continue
 		}
 		lib := "cuda/" + libraryDir(row, root)
-		p.put(lib+p.libraryName(row, found), found.Library)
+		p.link(lib+p.libraryName(row, found), found.Library)
 		for _, archive := range found.Archives {
-			p.put(lib+path.Base(archive), archive)
+			p.link(lib+path.Base(archive), archive)
 		}
 		switch {
 		case p.OS == host.Windows:
 			if found.DLL != "" {
-				p.put("cuda/"+path.Dir(p.runtimeFile(row, root, found.Soname)), p.OS.Parent(found.DLL))
+				p.link("cuda/"+path.Dir(p.runtimeFile(row, root, found.Soname)), p.OS.Parent(found.DLL))
 			}
 		case row.Form == catalog.Driver:
-			p.put(lib+"stubs/"+found.Soname, found.Library)
+			p.link(lib+"stubs/"+found.Soname, found.Library)
 		default:
 			for _, plugin := range slices.Concat(found.Plugins, found.Bundled) {
-				p.put(lib+plugin.Name, plugin.Path)
+				p.link(lib+plugin.Name, plugin.Path)
 			}
 		}
 	}
@@ -76,7 +77,7 @@ func (p *planner) planLinkerNames() {
 	for name, found := range p.Components {
 		row := catalog.Named(name)
 		if found.Library != "" && row.FixedName(p.OS) == "" {
-			p.put("cuda/"+libraryDir(row, "cuda")+catalog.SharedName(p.OS, row.Stem(p.OS), ""), found.Library)
+			p.link("cuda/"+libraryDir(row, "cuda")+catalog.SharedName(p.OS, row.Stem(p.OS), ""), found.Library)
 		}
 	}
 }

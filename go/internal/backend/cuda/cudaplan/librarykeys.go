@@ -10,6 +10,7 @@ import (
 	"cuda_configure/go/internal/repo/starlark"
 )
 
+// libraryKeys returns the keys that follow from the catalog, such as %{cublas_lib} and %{cublas_version}.
 func libraryKeys() []Key {
 	var keys []Key
 	for _, row := range catalog.WithLibraryKey {
@@ -19,14 +20,14 @@ func libraryKeys() []Key {
 	}
 	for _, row := range catalog.WithVersionKey {
 		doc := fmt.Sprintf("%s: the end of its soname, or of its DLL's name; empty if it was not found.", row.Title)
-		value := func(p *planner) string { return p.suffix(row) }
+		value := func(p *planner) string { return p.sonameVersion(row) }
 		keys = append(keys, Key{row.Name + "_version", doc, value})
 	}
 	return keys
 }
 
-// suffix is what a program appends to a library's name in order to load it.
-func (p *planner) suffix(row *catalog.Component) string {
+// sonameVersion returns the version in the file name by which programs load a library: "12" for libcublas.so.12.
+func (p *planner) sonameVersion(row *catalog.Component) string {
 	found := p.Components[row.Name]
 	if found == nil {
 		return ""
@@ -42,10 +43,10 @@ func (p *planner) suffix(row *catalog.Component) string {
 	if actual, ok := strings.CutPrefix(strings.ToLower(found.Soname), row.Library+"64_"); ok && !row.DLLByYear {
 		return "64_" + strings.TrimSuffix(actual, ".dll")
 	}
-	return p.decorate(expected)
+	return p.versionInFileNames(expected)
 }
 
-// installedLibraries returns those libraries of //cuda:cuda that were found.
+// installedLibraries returns the labels of the libraries in //cuda:cuda, which has only the ones that were found.
 func (p *planner) installedLibraries() []string {
 	var labels []string
 	for _, row := range catalog.InCudaTarget {
@@ -56,24 +57,25 @@ func (p *planner) installedLibraries() []string {
 	return labels
 }
 
-// byLibrary makes a dictionary of the rows that were found, without their parts.
-func (p *planner) byLibrary(value func(*catalog.Component, *detect.Component) string) string {
+// byLibrary returns a value for each library that was found. Parts of a library, such as cublasLt, are left out.
+func (p *planner) byLibrary(value func(*catalog.Component, *detect.Component) string) starlark.Dict {
 	values := starlark.Dict{}
 	for name, found := range p.Components {
 		if row := catalog.Named(name); row.PartOf == "" {
 			values[name] = value(row, found)
 		}
 	}
-	return starlark.Value(values)
+	return values
 }
 
-func (p *planner) libraryMajors() string {
+func (p *planner) libraryMajors() starlark.Dict {
 	return p.byLibrary(func(_ *catalog.Component, found *detect.Component) string {
 		return found.Version.First(1).String()
 	})
 }
 
-func (p *planner) wheelDirs() string {
+// wheelDirs returns, for each library, the directory below site-packages where NVIDIA's wheel has it.
+func (p *planner) wheelDirs() starlark.Dict {
 	return p.byLibrary(func(row *catalog.Component, _ *detect.Component) string {
 		if !row.IsAddOn() && p.Version.AtLeast(catalog.FirstWithOneWheelDir) {
 			return catalog.OneWheelDir(p.Version.Major())

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bazelbuild/buildtools/build"
-
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/cuda/catalog"
@@ -14,57 +12,55 @@ import (
 	"cuda_configure/go/internal/repo/starlark"
 )
 
-// Library plans the repository of one library of a pinned toolkit. The main repository has the rest.
+// Library plans the repository of one library of a pinned toolkit. main is the name of the main repository.
 func Library(c *configure.Configuration, name, main string) *repo.Plan {
-	p := &planner{Configuration: c, only: catalog.Named(name), repository: main}
+	p := &planner{Configuration: c, onlyLibrary: catalog.Named(name), repository: main}
 	p.Plan = repo.NewPlan(virtualRoot)
 	p.planHeaders()
 	p.planLibraries(p.Components, "cuda")
-	if p.holds(virtualRoot) {
+	if p.plansFilesAt(virtualRoot) {
 		p.Aliases["cuda/"+declaredRoot] = virtualRoot
 	}
-	p.Substitutions = map[string]string{
-		"%{component_targets}": p.componentTargets(),
-		"%{file_groups}":       p.ownFileGroups(),
-		"%{cuda}":              "@" + main,
-	}
+	p.Files["private/BUILD"] = ""
+	p.SetFacts(starlark.Struct{"components": p.componentTargets(), "file_groups": p.ownFileGroups()})
 	return p.Plan
 }
 
-// label names a target of the main repository's cuda package, from the one being planned.
+// label returns the label of a row's target, as the repository that is being planned must spell it.
 func (p *planner) label(row *catalog.Component, target string) string {
-	if p.only != nil && row.HeaderOwner() != p.only {
+	if p.onlyLibrary != nil && row.HeaderOwner() != p.onlyLibrary {
 		return p.mainLabel("//cuda:" + target)
 	}
 	return ":" + target
 }
 
 func (p *planner) mainLabel(label string) string {
-	if p.only != nil {
+	if p.onlyLibrary != nil {
 		return "@" + p.repository + label
 	}
 	return label
 }
 
+// deferred reports whether a row has its own repository, which is downloaded only when a build uses it.
 func (p *planner) deferred(row *catalog.Component) bool {
 	found := p.Components[row.HeaderOwner().Name]
 	return found != nil && found.Deferred
 }
 
-// deferredTargets lead to a library's own repository, which Bazel fetches only when one of them is used.
-func (p *planner) deferredTargets(row *catalog.Component) []build.Expr {
+// deferredTargets returns aliases of the targets in a library's own repository.
+func (p *planner) deferredTargets(row *catalog.Component) []starlark.Target {
 	names := []string{libraryTarget(row)}
 	if row.PartOf == "" {
 		names = append(names, ownHeaders(row), row.Name+"_headers")
 	}
-	var rules []build.Expr
+	var rules []starlark.Target
 	for _, name := range names {
 		rules = append(rules, p.deferredTarget(row, name, name))
 	}
 	return rules
 }
 
-func (p *planner) deferredTarget(row *catalog.Component, name, inOwnRepository string) build.Expr {
+func (p *planner) deferredTarget(row *catalog.Component, name, inOwnRepository string) starlark.Target {
 	label := p.deferredLabel(row, "", inOwnRepository)
 	if p.Cross == nil {
 		return manualAlias(name, label)
@@ -77,11 +73,11 @@ func (p *planner) deferredLabel(row *catalog.Component, suffix, target string) s
 	return "@" + p.repository + "_" + row.HeaderOwner().Name + suffix + "//cuda:" + target
 }
 
-func manualAlias(name string, actual any) build.Expr {
+func manualAlias(name string, actual any) starlark.Target {
 	return starlark.Rule("alias", name, attribute("actual", actual), manual(true))
 }
 
-// deviceLink is the step that is not named after a compiler.
+// deviceLink names the device link among the steps. The other steps are named after their compilers.
 const deviceLink = "link"
 
 // readByStep holds what each step reads of the virtual root, apart from headers.
@@ -94,10 +90,10 @@ var readByStep = map[string]string{
 }
 
 // declaredFiles returns the toolkit's files that a compiler, or the device link, reads.
-// It is empty unless actions are to declare them.
-func (p *planner) declaredFiles(step string) string {
-	if !p.DeclareToolkit || p.empty() {
-		return "[]"
+// It returns none unless declare_toolkit is set.
+func (p *planner) declaredFiles(step string) starlark.Files {
+	if !p.DeclareToolkit || p.hasNoToolkit() {
+		return starlark.Files{}
 	}
 	globs := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
 	files := strings.Fields(readByStep[step])
@@ -109,11 +105,12 @@ func (p *planner) declaredFiles(step string) string {
 	for _, file := range files {
 		globs = append(globs, "cuda/"+file)
 	}
-	return starlark.Value(starlark.Files{Globs: globs})
+	return starlark.Files{Globs: globs}
 }
 
-// wholeRoot returns a directory with the toolkit's bin, include and nvvm. No one archive of a pinned toolkit is that.
-func (p *planner) wholeRoot() string {
+// toolkitRoot returns a directory with the toolkit's bin, include and nvvm. For a pinned toolkit, no single
+// archive has all three, so the directory is the repository's virtual root.
+func (p *planner) toolkitRoot() string {
 	if p.IsPinned && p.directory != "" {
 		return p.OS.Join(p.directory, virtualRoot)
 	}
@@ -132,27 +129,27 @@ func (p *planner) deferredTools() map[string]string {
 }
 
 // debuggerDownloads returns, for a pinned toolkit, a file of the repository that has each debugger.
-func (p *planner) debuggerDownloads() string {
+func (p *planner) debuggerDownloads() starlark.Dict {
 	labels := starlark.Dict{}
 	for _, tool := range catalog.Debuggers {
 		if p.IsPinned {
 			labels[tool.Name] = "@" + p.repository + "_" + tool.Name + "//:BUILD"
 		}
 	}
-	return starlark.Value(labels)
+	return labels
 }
 
 // debuggerPrefixes returns where an installed toolkit's debuggers may be.
-func (p *planner) debuggerPrefixes() string {
-	if p.empty() || p.IsPinned || p.Nvcc == nil {
-		return "[]"
+func (p *planner) debuggerPrefixes() []string {
+	if p.hasNoToolkit() || p.IsPinned || p.Nvcc == nil {
+		return nil
 	}
-	return starlark.Value(slices.Compact([]string{p.Path, p.OS.Join(p.Nvcc.Path, "../..")}))
+	return slices.Compact([]string{p.Path, p.OS.Join(p.Nvcc.Path, "../..")})
 }
 
-// deferredFiles give the labels that an installed toolkit's files have to those of other repositories.
-func (p *planner) deferredFiles() []build.Expr {
-	var rules []build.Expr
+// deferredFiles returns aliases that give files in other repositories the labels of an installed toolkit's files.
+func (p *planner) deferredFiles() []starlark.Target {
+	var rules []starlark.Target
 	tools := p.deferredTools()
 	for _, place := range sortedKeys(tools) {
 		rules = append(rules, manualAlias("cuda/"+place, tools[place]))
@@ -169,15 +166,15 @@ func (p *planner) deferredFiles() []build.Expr {
 // libraryFile names, in a library's own repository, the file of a row.
 func libraryFile(row *catalog.Component) string { return row.Name + "_file" }
 
-// ownFileGroups are the files of a library's own repository that the main one has names for.
-func (p *planner) ownFileGroups() string {
-	var rules []build.Expr
-	if slices.Contains(catalog.WithFileGroup, p.only) {
-		files := p.headerFiles(p.only.Name, p.only.TensorFlow.HeaderDirs[0])
+// ownFileGroups returns the filegroups of a library's own repository that the main repository has aliases of.
+func (p *planner) ownFileGroups() []starlark.Target {
+	var rules []starlark.Target
+	if slices.Contains(catalog.WithFileGroup, p.onlyLibrary) {
+		files := p.headerFiles(p.onlyLibrary.Name, p.onlyLibrary.TensorFlow.HeaderDirs[0])
 		rules = append(rules, fileGroup("tensorflow_files", files))
 	}
-	for _, row := range p.only.Family() {
-		file := ":" + libraryTarget(row) // It says why it is missing.
+	for _, row := range p.onlyLibrary.Family() {
+		file := ":" + libraryTarget(row) // If the file is missing, this target reports why.
 		if !p.missing(row) {
 			file = libraryDir(row, "cuda") + p.libraryName(row, p.Components[row.Name])
 		}
@@ -185,5 +182,5 @@ func (p *planner) ownFileGroups() string {
 			rules = append(rules, fileGroup(libraryFile(row), []string{file}))
 		}
 	}
-	return starlark.Rules(rules)
+	return rules
 }

@@ -27,12 +27,12 @@ func samplePin() *configure.Pinned {
 func planPinned(t *testing.T, variables string) planned {
 	machine := host.New(host.Linux, fixture.Build(t, "archives/cuda_cudart: toolkit 12.4").Root)
 	c := configureWith(machine, inputOf(variables), configure.Options{Pinned: samplePin()})
-	return examine(t, machine, New(c, "main", ""))
+	return newPlanned(t, machine, New(c, "main", ""))
 }
 
 func planLibrary(t *testing.T, name, files string) planned {
 	machine := host.New(host.Linux, fixture.Build(t, "in archives/"+name+files).Root)
-	return examine(t, machine, Library(configure.RunLibrary(machine, samplePin(), name, redist.X86), name, "main"))
+	return newPlanned(t, machine, Library(configure.RunLibrary(machine, samplePin(), name, redist.X86), name, "main"))
 }
 
 func TestAPinnedLibraryIsFetchedOnlyForItsUsers(t *testing.T) {
@@ -43,17 +43,17 @@ func TestAPinnedLibraryIsFetchedOnlyForItsUsers(t *testing.T) {
 	}
 	fixture.Equal(t, "cuDNN's file", p.Substitutions["%{cudnn_lib}"], "libcudnn.so.9")
 	fixture.Equal(t, "whether cuda_headers has cuDNN's",
-		slices.Contains(p.list("%{installed_headers}"), ":cudnn_own_headers"), true)
+		slices.Contains(p.list("installed_headers"), ":cudnn_own_headers"), true)
 	planPinned(t, "CUDA_CROSS_TARGET=sbsa").expect("cublas", "actual",
 		defaultCondition+" @main_cublas//cuda:cublas "+crossCondition+" @main_cublas_aarch64//cuda:cublas")
 }
 
-func TestALibrarysRepositoryHasWhatTheMainOneLeadsTo(t *testing.T) {
+func TestALibraryRepositoryHasEveryTargetThatTheMainOneAliases(t *testing.T) {
 	p := planLibrary(t, "cublas", `
 include/cublas_api.h: version CUBLAS_VER 12.4.5
 lib/lib{cublas,cublasLt}.so.12: soname
 lib/lib{cublas,cublasLt}_static.a`)
-	p.expectWhole()
+	p.expectNoDanglingLabels()
 	var aliases []string
 	for name, target := range planPinned(t, "").targets {
 		if slices.Contains(target.Attributes["actual"], "@main_cublas//cuda:"+name) {
@@ -70,12 +70,12 @@ lib/lib{cublas,cublasLt}_static.a`)
 
 func TestALibraryOpensOthersThroughTheMainRepository(t *testing.T) {
 	p := planLibrary(t, "cudnn", "\ninclude/cudnn.h: version CUDNN 9.1.0\nlib/libcudnn.so.9: soname")
-	p.expectWhole()
+	p.expectNoDanglingLabels()
 	p.expect("cudnn", "opens", "@main//cuda:cublas")
 }
 
 func TestALibraryWithAnEmptyArchiveFailsWhenItIsBuilt(t *testing.T) {
 	p := planLibrary(t, "cublas", "\nLICENSE")
-	p.expectWhole()
+	p.expectNoDanglingLabels()
 	fixture.Contains(t, "the problem", p.text("cublas_own_headers", "problem"), "cuBLAS was not found")
 }

@@ -1,5 +1,6 @@
-// Package cudaplan turns a configuration into @local_config_cuda: links, small files, and the substitutions
-// for its templates. The configuration is its only input, so a saved one gives the same plan. Package repo writes it.
+// Package cudaplan turns a configuration into a plan of @local_config_cuda: its links, its data files, and the values
+// of the template keys. The configuration is the only input, so a saved configuration gives the same plan.
+// Package repo writes the plan.
 package cudaplan
 
 import (
@@ -15,41 +16,43 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
+// planner builds one plan from one configuration.
 type planner struct {
 	*configure.Configuration
 	*repo.Plan
-	// off plans the repository without CUDA, whose targets exist and are empty.
+	// off is set if CUDA is switched off. All targets then exist, and are empty.
 	off bool
-	// failure is why no CUDA build can work. The targets are then as with CUDA off.
+	// failure says why no CUDA build can work, if so. The targets are then empty too.
 	failure string
-	// repository is the main repository's declared name, which those of a pinned toolkit's libraries start with.
+	// repository is the main repository's declared name. The repositories of pinned libraries are named after it.
 	repository string
-	directory  string
-	// only is the library whose own repository is being planned.
-	only *catalog.Component
+	// directory is where the repository will be written, or empty if that is not known.
+	directory string
+	// onlyLibrary is set when planning the repository of one pinned library, and is that library.
+	onlyLibrary *catalog.Component
 }
 
 // New plans the repository of a configuration, which may have failed.
-// The directory is where it will be, or empty if that is not known.
+// The repository is its declared name, and the directory is where it will be written, or empty if that is not known.
 func New(c *configure.Configuration, repository, directory string) *repo.Plan {
 	if c.Failed() {
 		p := placeholder(c.OS)
 		p.NameForUsers, p.IsAbsent = c.NameForUsers, c.IsAbsent
 		p.failure = c.Diagnostics.Errors("").String()
-		return p.finish()
+		return p.plan()
 	}
-	return (&planner{Configuration: c, repository: repository, directory: directory}).finish()
+	return (&planner{Configuration: c, repository: repository, directory: directory}).plan()
 }
 
-// Off plans the repository without CUDA. That is done ahead of time, so the plan knows only the usual name.
+// Off plans the repository with CUDA switched off. The plan is checked in, so it assumes the name local_config_cuda.
 func Off(system host.OS) *repo.Plan {
 	p := placeholder(system)
 	p.NameForUsers = settings.CudaRepository
 	p.off = true
-	return p.finish()
+	return p.plan()
 }
 
-// placeholder has the empty headers that TensorFlow's CPU builds include.
+// placeholder returns a planner with no toolkit, and with the empty headers that TensorFlow's CPU builds include.
 func placeholder(system host.OS) *planner {
 	toolkit := &detect.Toolkit{Headers: map[string][]detect.Entry{}}
 	for _, name := range []string{"cuda.h", "cublas.h", "cudnn.h", "cupti.h", "nvml.h"} {
@@ -59,13 +62,14 @@ func placeholder(system host.OS) *planner {
 	return &planner{Configuration: &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: compilers.Nvcc}}
 }
 
-// empty reports whether the targets only stand in for a toolkit's.
-func (p *planner) empty() bool { return p.off || p.failure != "" }
+// hasNoToolkit reports whether CUDA is off or detection failed. The targets are then empty.
+func (p *planner) hasNoToolkit() bool { return p.off || p.failure != "" }
 
-func (p *planner) finish() *repo.Plan {
+func (p *planner) plan() *repo.Plan {
 	p.Plan = repo.NewPlan(virtualRoot)
 	p.planRoot()
 	p.planDriver()
+	p.SetFacts(p.facts())
 	for _, key := range Keys {
 		p.Substitutions["%{"+key.Name+"}"] = key.value(p)
 	}

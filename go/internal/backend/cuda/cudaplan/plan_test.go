@@ -65,8 +65,8 @@ type planned struct {
 	targets map[string]fixture.Target
 }
 
-func examine(t *testing.T, machine *host.Machine, plan *repo.Plan) planned {
-	return planned{t, plan, machine, fixture.Targets(t, plan.Substitutions["%{component_targets}"])}
+func newPlanned(t *testing.T, machine *host.Machine, plan *repo.Plan) planned {
+	return planned{t, plan, machine, fixture.Targets(t, fixture.Fact(t, plan.Files[repo.FactsFile], "components"))}
 }
 
 // inputOf reads words of the form NAME=value.
@@ -86,7 +86,7 @@ func planTree(t *testing.T, system host.OS, files, variables string) planned {
 	if c.Failed() {
 		t.Fatal(c.Diagnostics.Errors(""))
 	}
-	return examine(t, machine, New(c, "main", ""))
+	return newPlanned(t, machine, New(c, "main", ""))
 }
 
 // expect checks the strings of an attribute, which are separated by blanks.
@@ -102,9 +102,12 @@ func (p planned) text(target, attribute string) string {
 	return strings.Join(p.targets[target].Attributes[attribute], " ")
 }
 
-// list returns the strings of a key whose value is a list.
-func (p planned) list(key string) []string {
-	return fixture.Targets(p, `rule(name = "n", value = `+p.Substitutions[key]+")")["n"].Attributes["value"]
+// fact returns the text of a field of TOOLKIT.
+func (p planned) fact(field string) string { return fixture.Fact(p, p.Files[repo.FactsFile], field) }
+
+// list returns the strings in a field of TOOLKIT.
+func (p planned) list(field string) []string {
+	return fixture.Targets(p, `rule(name = "n", value = `+p.fact(field)+")")["n"].Attributes["value"]
 }
 
 // write returns the directory of the repository.
@@ -116,16 +119,16 @@ func (p planned) write() string {
 	return dir
 }
 
-// inTemplate are the targets that BUILD.tpl has, and that the planned ones may name.
-var inTemplate = []string{"cuda_headers", catalog.Runtime}
+// declaredByMacro are the targets that packages/cuda.bzl declares, and that planned targets may depend on.
+var declaredByMacro = []string{"cuda_headers", catalog.Runtime}
 
 // withoutLabels are the attributes that name no file and no target.
 var withoutLabels = []string{"name", "tags", "includes", "linkopts", "problem", "library_problem"}
 
-// expectWhole checks that every file and target of the package that a target names is there.
-func (p planned) expectWhole() {
+// expectNoDanglingLabels checks that each file and target of //cuda that an attribute names exists.
+func (p planned) expectNoDanglingLabels() {
 	dir := p.write()
-	targets := fixture.Targets(p, p.Substitutions["%{component_targets}"]+p.Substitutions["%{file_groups}"])
+	targets := fixture.Targets(p, p.fact("components")+"\n"+p.fact("file_groups"))
 	for name, target := range targets {
 		for attribute, values := range target.Attributes {
 			if slices.Contains(withoutLabels, attribute) {
@@ -135,7 +138,7 @@ func (p planned) expectWhole() {
 				dependency, isTarget := strings.CutPrefix(value, ":")
 				switch {
 				case strings.Contains(value, "//") || targets[value].Kind != "":
-				case isTarget && targets[dependency].Kind == "" && !slices.Contains(inTemplate, dependency):
+				case isTarget && targets[dependency].Kind == "" && !slices.Contains(declaredByMacro, dependency):
 					p.Errorf("%s of %s names %s, which is no target", attribute, name, value)
 				case !isTarget && !strings.Contains(value, "*") && !config.Exists(filepath.Join(dir, "cuda", value)):
 					p.Errorf("%s of %s names %s, which is no file", attribute, name, value)
@@ -150,12 +153,13 @@ func (p planned) expectWhole() {
 	}
 }
 
-func TestEveryPlanIsWholeAndHasTheSameTargetsAndKeys(t *testing.T) {
+func TestEveryPlanHasTheSameTargetsAndKeysAndNoDanglingLabels(t *testing.T) {
 	nothing := host.New(host.Linux, t.TempDir())
-	off := examine(t, nothing, Off(host.Linux))
+	off := newPlanned(t, nothing, Off(host.Linux))
+	failed := configureWith(nothing, inputOf(""), configure.Options{})
 	for name, p := range map[string]planned{
 		"off":          off,
-		"failed":       examine(t, nothing, New(configureWith(nothing, inputOf(""), configure.Options{}), "main", "")),
+		"failed":       newPlanned(t, nothing, New(failed, "main", "")),
 		"the least":    planTree(t, host.Linux, "usr/local/cuda: toolkit 11.8", ""),
 		"Linux":        planTree(t, host.Linux, linuxToolkit, ""),
 		"with Arm":     planTree(t, host.Linux, linuxToolkit+forArm, "CUDA_CROSS_TARGET=sbsa"),
@@ -165,7 +169,7 @@ func TestEveryPlanIsWholeAndHasTheSameTargetsAndKeys(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p.T = t
-			p.expectWhole()
+			p.expectNoDanglingLabels()
 			fixture.Equal(t, "the targets", sortedKeys(p.targets), sortedKeys(off.targets))
 			fixture.Equal(t, "the keys", sortedKeys(p.Substitutions), sortedKeys(off.Substitutions))
 		})
@@ -186,16 +190,16 @@ func TestAPlanFollowsFromTheConfigurationAlone(t *testing.T) {
 
 func TestWithoutAToolkitTheTargetsAreEmpty(t *testing.T) {
 	nothing := host.New(host.Linux, t.TempDir())
-	off := examine(t, nothing, Off(host.Linux))
-	failed := examine(t, nothing, New(configureWith(nothing, inputOf(""), configure.Options{}), "main", ""))
+	off := newPlanned(t, nothing, Off(host.Linux))
+	failed := newPlanned(t, nothing, New(configureWith(nothing, inputOf(""), configure.Options{}), "main", ""))
 	for _, p := range []planned{off, failed} {
 		fixture.Equal(t, "the links", p.Links, nil)
 		for name := range p.targets {
 			fixture.Equal(t, "what stops "+name, p.text(name, "tags")+p.text(name, "problem"), "")
 		}
 	}
-	fixture.Equal(t, "the failure with CUDA off", off.Substitutions["%{failure}"], `""`)
-	fixture.Contains(t, "the failure", failed.Substitutions["%{failure}"], "No CUDA toolkit was found")
+	fixture.Equal(t, "the failure with CUDA off", off.fact("failure"), `""`)
+	fixture.Contains(t, "the failure", failed.fact("failure"), "No CUDA toolkit was found")
 }
 
 // planInstalled runs stand-in programs, so that cudacc's files are complete.
@@ -227,6 +231,7 @@ func TestAChangeReachesOnlyTheActionsThatItConcerns(t *testing.T) {
 	} {
 		after := planInstalled(t, compilers, c.files, c.variables)
 		maps.DeleteFunc(after.Files, func(name, content string) bool { return before.Files[name] == content })
+		delete(after.Files, repo.FactsFile) // Bazel reads it while loading. No action does.
 		fixture.Equal(t, "what changes with "+c.name, sortedKeys(after.Files), c.want)
 	}
 }

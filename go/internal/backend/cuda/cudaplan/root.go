@@ -9,15 +9,17 @@ import (
 )
 
 const (
-	// virtualRoot is the one classic tree. Every other spelling is an alias of it.
+	// virtualRoot is a tree of links that has the layout of NVIDIA's installer: bin, include, lib and nvvm.
+	// Every other path to the toolkit in the repository is an alias of it.
 	virtualRoot = "cuda/cuda"
-	// declaredRoot is its name below //cuda in the targets. That one name serves three include spellings.
+	// declaredRoot is the alias, within //cuda, by which targets list headers. Its suffixes give all three forms of
+	// #include: <cuda.h>, "cuda/include/cuda.h" and "third_party/gpus/cuda/include/cuda.h".
 	declaredRoot = "third_party/gpus/cuda"
 	// crossRoot, below //cuda, has the lib directory of a cross build's target.
 	crossRoot = config.CrossRoot
 )
 
-// stringViewForClang comes before libcu++'s own header, which all of Thrust includes.
+// stringViewForClang is a header that wraps libcu++'s string_view, which all of Thrust includes.
 const stringViewForClang = `// This header marks deduction guides __host__, which clang 22 and later reject.
 #include <cuda/std/detail/__config>
 #pragma push_macro("_CCCL_HOST")
@@ -27,14 +29,14 @@ const stringViewForClang = `// This header marks deduction guides __host__, whic
 #pragma pop_macro("_CCCL_HOST")
 `
 
-// fallbackHeader serves for a header that clang includes in every CUDA source, only to correct its declarations.
+// fallbackHeader replaces a header of a library that is not installed, which clang includes in every CUDA source.
 const fallbackHeader = "// Stands in for %[1]s's header where %[1]s is not installed.\n"
 
-// skipAliases stops `//...` from walking the toolkit once for each alias.
+// skipAliases is the name of a marker file that stops `//...` from walking the toolkit once for each alias.
 const skipAliases = "DONT_FOLLOW_SYMLINKS_WHEN_TRAVERSING_THIS_DIRECTORY_VIA_A_RECURSIVE_TARGET_PATTERN"
 
-// put links a file into the repository. One that has no path is a placeholder.
-func (p *planner) put(name, target string) {
+// link plans a link to a file of the machine, or an empty placeholder file if there is no target.
+func (p *planner) link(name, target string) {
 	if target == "" {
 		p.Files[name] = ""
 	} else {
@@ -45,9 +47,9 @@ func (p *planner) put(name, target string) {
 func (p *planner) planHeaders() {
 	for _, row := range catalog.Components {
 		for _, entry := range p.Headers[row.Name] {
-			p.put(virtualRoot+"/include/"+entry.Name, entry.Path)
+			p.link(virtualRoot+"/include/"+entry.Name, entry.Path)
 			for _, dir := range row.TensorFlow.HeaderDirs {
-				p.put("cuda/"+dir+"/"+entry.Name, entry.Path)
+				p.link("cuda/"+dir+"/"+entry.Name, entry.Path)
 			}
 		}
 	}
@@ -65,9 +67,9 @@ func (p *planner) planRoot() {
 	p.Aliases["cccl/"+declaredRoot] = virtualRoot
 	p.Aliases["cuda/lib64"] = virtualRoot + "/lib"
 	for _, dir := range []string{"bin", "include", "lib", "nvvm", "extras"} {
-		p.aliasIfHeld("cuda/"+dir, virtualRoot+"/"+dir)
+		p.aliasIfExists("cuda/"+dir, virtualRoot+"/"+dir)
 	}
-	if p.empty() {
+	if p.hasNoToolkit() {
 		return
 	}
 	p.planCompilersView()
@@ -83,10 +85,10 @@ func (p *planner) planRoot() {
 func (p *planner) planCompilersView() {
 	const view = config.ToolkitDir
 	for _, dir := range []string{"bin", "include", "lib", "nvvm"} {
-		p.aliasIfHeld(view+"/cuda/"+dir, virtualRoot+"/"+dir)
+		p.aliasIfExists(view+"/cuda/"+dir, virtualRoot+"/"+dir)
 	}
-	p.aliasIfHeld(view+"/cuda/bin", cudaccBin) // In place of the exported bin, except on Windows.
-	p.aliasIfHeld(view+"/"+crossRoot, "cuda/"+crossRoot)
+	p.aliasIfExists(view+"/cuda/bin", cudaccBin) // In place of the exported bin, except on Windows.
+	p.aliasIfExists(view+"/"+crossRoot, "cuda/"+crossRoot)
 	p.Aliases[view+"/"+declaredRoot] = view + "/cuda"
 	for _, row := range catalog.Components {
 		for _, header := range row.IncludedByClang {
@@ -99,15 +101,15 @@ func (p *planner) planCompilersView() {
 	}
 }
 
-// aliasIfHeld makes an alias, unless it would lead to nothing.
-func (p *planner) aliasIfHeld(name, dir string) {
-	if p.holds(dir) {
+// aliasIfExists makes an alias, unless the directory would not exist.
+func (p *planner) aliasIfExists(name, dir string) {
+	if p.plansFilesAt(dir) {
 		p.Aliases[name] = dir
 	}
 }
 
-// holds reports whether anything is planned at or below a path.
-func (p *planner) holds(dir string) bool {
+// plansFilesAt reports whether anything is planned at or below a path.
+func (p *planner) plansFilesAt(dir string) bool {
 	for _, planned := range []map[string]string{p.Links, p.Files} {
 		for name := range planned {
 			if name == dir || strings.HasPrefix(name, dir+"/") {

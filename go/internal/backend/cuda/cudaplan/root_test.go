@@ -6,11 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/fixture"
 )
 
-func TestEverySpellingLeadsToTheOneFile(t *testing.T) {
+func TestEveryPathToAFileResolvesToTheInstalledFile(t *testing.T) {
 	p := planTree(t, host.Linux, linuxToolkit, "")
 	dir := p.write()
 	for installed, spellings := range map[string][]string{
@@ -42,15 +43,15 @@ func TestOnlyTheExportedNvccFindsHeadersAndLibrariesItself(t *testing.T) {
 	ofCudacc, _ := os.ReadFile(dir + "/toolkit/cuda/bin/nvcc.profile")
 	fixture.Contains(t, "cudacc's profile", string(ofCudacc), "CICC_PATH")
 	fixture.Lacks(t, "cudacc's profile", string(ofCudacc), "INCLUDES", "LIBRARIES")
-	files := fixture.Targets(t, p.Substitutions["%{file_groups}"])["cuda-bin"].Attributes["srcs"]
+	files := fixture.Targets(t, p.fact("file_groups"))["cuda-bin"].Attributes["srcs"]
 	for _, file := range []string{"bin/nvcc.profile", "nvvm/bin/cicc", "lib/libcudart_static.a", "lib/libcudadevrt.a"} {
-		if !slices.Contains(files, "cuda/"+file) || !slices.Contains(p.list("%{exported_files}"), "cuda/"+file) {
+		if !slices.Contains(files, "cuda/"+file) || !slices.Contains(p.list("exported_files"), "cuda/"+file) {
 			t.Errorf("%s is not exported with nvcc", file)
 		}
 	}
 }
 
-func TestClangGetsOnlyTheStandInsThatItNeeds(t *testing.T) {
+func TestClangGetsOnlyTheReplacementHeadersThatItNeeds(t *testing.T) {
 	const stringView = "toolkit/for_clang/cuda/std/string_view"
 	older := planTree(t, host.Linux, linuxToolkit, "")
 	fixture.Contains(t, "cuRAND's stand-in", older.Files["toolkit/fallback/curand_mtgp32_kernel.h"], "cuRAND")
@@ -63,15 +64,17 @@ func TestClangGetsOnlyTheStandInsThatItNeeds(t *testing.T) {
 func TestActionsDeclareTheToolkitOnlyIfAsked(t *testing.T) {
 	usual := planTree(t, host.Linux, linuxToolkit, "")
 	declared := planTree(t, host.Linux, linuxToolkit, "CUDA_DECLARE_TOOLKIT=1")
-	for key, c := range map[string]struct{ reads, doesNot string }{
-		"%{declared_for_nvcc}":  {"cuda/nvvm/bin/cicc", "cuda/bin/nvlink"},
-		"%{declared_for_clang}": {"cuda/bin/ptxas", "cuda/bin/nvcc"},
-		"%{declared_for_link}":  {"cuda/lib/libcudadevrt.a", "cuda/include/**"},
+	fixture.Lacks(t, "the files by default", usual.fact("declared_files"), "/")
+	c := configureWith(declared.machine, inputOf("CUDA_DECLARE_TOOLKIT=1"), configure.Options{})
+	fixture.Contains(t, "the files on request", declared.fact("declared_files"), "cuda/bin/ptxas")
+	for step, want := range map[string]struct{ reads, doesNot string }{
+		"nvcc":     {"cuda/nvvm/bin/cicc", "cuda/bin/nvlink"},
+		"clang":    {"cuda/bin/ptxas", "cuda/bin/nvcc"},
+		deviceLink: {"cuda/lib/libcudadevrt.a", "cuda/include/**"},
 	} {
-		fixture.Equal(t, key, usual.list(key), nil)
-		files := declared.list(key)
-		if !slices.Contains(files, c.reads) || slices.Contains(files, c.doesNot) {
-			t.Errorf("%s is %q, want %s and not %s", key, files, c.reads, c.doesNot)
+		files := (&planner{Configuration: c}).declaredFiles(step).Globs
+		if !slices.Contains(files, want.reads) || slices.Contains(files, want.doesNot) {
+			t.Errorf("%s reads %q, want %s and not %s", step, files, want.reads, want.doesNot)
 		}
 	}
 }

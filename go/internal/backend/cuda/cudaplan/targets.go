@@ -3,8 +3,6 @@ package cudaplan
 import (
 	"strings"
 
-	"github.com/bazelbuild/buildtools/build"
-
 	"cuda_configure/go/internal/cuda/catalog"
 	"cuda_configure/go/internal/repo/starlark"
 )
@@ -15,9 +13,10 @@ func attribute(name string, value any) attr { return attr{Name: name, Value: val
 
 const componentRule = "cuda_component"
 
+// ownHeaders names the target that has a row's headers, without TensorFlow's further include paths.
 func ownHeaders(row *catalog.Component) string { return row.HeaderOwner().Name + "_own_headers" }
 
-// libraryTarget differs for the runtime, whose plain name follows the `runtime` flag.
+// libraryTarget names a row's target. The runtime's is cudart_shared, because cudart follows the `runtime` flag.
 func libraryTarget(row *catalog.Component) string {
 	if row.Name == catalog.Runtime {
 		return row.Name + "_shared"
@@ -33,20 +32,20 @@ func (p *planner) labels(names []string) []string {
 	return list
 }
 
-// problem is why a component's targets fail. With CUDA off they are empty instead.
+// problem says why a component's targets fail when they are built. With CUDA off there is none.
 func (p *planner) problem(row *catalog.Component) string {
 	return p.Diagnostics.Errors(row.Name).String()
 }
 
 func (p *planner) missing(row *catalog.Component) bool {
-	return !p.empty() && p.Components[row.Name] == nil
+	return !p.hasNoToolkit() && p.Components[row.Name] == nil
 }
 
 func (p *planner) headersMissing(row *catalog.Component) bool {
 	if row.Form == catalog.CarriedDriver {
 		return p.missing(row)
 	}
-	return !p.empty() && !p.deferred(row) && len(p.Headers[row.HeaderOwner().Name]) == 0
+	return !p.hasNoToolkit() && !p.deferred(row) && len(p.Headers[row.HeaderOwner().Name]) == 0
 }
 
 // manual keeps a target that cannot be built out of `bazel build //...`.
@@ -57,11 +56,12 @@ func manual(unbuildable bool) attr {
 	return attr{}
 }
 
-func (p *planner) componentTargets() string {
-	var rules []build.Expr
+// componentTargets returns the targets of each library and set of headers in the catalog.
+func (p *planner) componentTargets() []starlark.Target {
+	var rules []starlark.Target
 	for _, row := range catalog.Components {
 		switch {
-		case p.only != nil && row.HeaderOwner() != p.only:
+		case p.onlyLibrary != nil && row.HeaderOwner() != p.onlyLibrary:
 		case p.deferred(row):
 			rules = append(rules, p.deferredTargets(row)...)
 		case row.PartOf == "":
@@ -71,7 +71,7 @@ func (p *planner) componentTargets() string {
 			rules = append(rules, p.library(row))
 		}
 	}
-	return starlark.Rules(rules)
+	return rules
 }
 
 func (p *planner) headerFiles(component, dir string) starlark.Files {
@@ -86,8 +86,8 @@ func (p *planner) headerFiles(component, dir string) starlark.Files {
 	return files
 }
 
-// headerTargets returns the target of a row's own headers, and the public one that adds TensorFlow's spellings.
-func (p *planner) headerTargets(row *catalog.Component) []build.Expr {
+// headerTargets returns NAME_own_headers, and the public NAME_headers, which adds TensorFlow's include paths.
+func (p *planner) headerTargets(row *catalog.Component) []starlark.Target {
 	var spellings starlark.Files
 	for _, dir := range row.TensorFlow.HeaderDirs {
 		if !strings.HasPrefix(dir, row.Name+"/") {
@@ -97,13 +97,14 @@ func (p *planner) headerTargets(row *catalog.Component) []build.Expr {
 	deps := []string{":" + ownHeaders(row)}
 	switch {
 	case !row.TensorFlow.InCudaHeaders:
-	case p.only != nil:
-		deps = append(deps, p.mainLabel("//cuda:cuda_config")) // All of cuda_headers would download every library.
+	case p.onlyLibrary != nil:
+		// Depending on cuda_headers would download every library.
+		deps = append(deps, p.mainLabel("//cuda:cuda_config"))
 	default:
 		deps = append(deps, ":cuda_headers")
 	}
 	public := []attr{attribute("hdrs", spellings), manual(p.headersMissing(row)), attribute("deps", deps)}
-	return []build.Expr{
+	return []starlark.Target{
 		starlark.Rule(componentRule, ownHeaders(row), p.ownHeaderAttrs(row)...),
 		starlark.Rule(componentRule, row.Name+"_headers", public...),
 	}
@@ -116,7 +117,7 @@ func (p *planner) ownHeaderAttrs(row *catalog.Component) []attr {
 	includes := attribute("includes", []string{".", "third_party/gpus", declaredRoot + "/include"})
 	switch {
 	case row.Name == catalog.CCCL:
-		// In a package of its own, so that only its users pay for listing its many files.
+		// CCCL has its own package, so that only its users pay for listing its many files.
 		return []attr{manual(p.headersMissing(row)), attribute("deps", []string{"//cccl", runtimeHeaders})}
 	case p.headersMissing(row):
 		return []attr{attribute("problem", p.problem(row)), manual(true)}
@@ -130,14 +131,14 @@ func (p *planner) ownHeaderAttrs(row *catalog.Component) []attr {
 			deps = append(deps, p.label(included, ownHeaders(included)))
 		}
 	}
-	if p.only != nil {
+	if p.onlyLibrary != nil {
 		return []attr{hdrs, attribute("deps", deps), includes}
 	}
 	return []attr{hdrs, attribute("deps", deps)}
 }
 
-// installedHeaders returns the header targets that make up cuda_headers. Of the add-ons it has those that TensorFlow
-// puts there.
+// installedHeaders returns the header targets that make up cuda_headers. An add-on such as cuDNN is among them
+// only if TensorFlow puts it there.
 func (p *planner) installedHeaders() []string {
 	var deps []string
 	for _, row := range catalog.Components {

@@ -24,7 +24,7 @@ func TestEachFormOfLibraryOnLinux(t *testing.T) {
 	p.expect("cudnn", "opens", ":cublas")
 }
 
-func TestWhatALibraryOpensIsLinkedUnlessItSearchesItsOwnDirectory(t *testing.T) {
+func TestPluginsAreLinkedUnlessTheLibrarySearchesItsOwnDirectory(t *testing.T) {
 	p := planTree(t, host.Linux, linuxToolkit+`in usr/local/cuda
 include/{nvrtc,cufile}.h
 lib64/libnvrtc.so.12: soname searches=/elsewhere
@@ -54,7 +54,7 @@ func TestLibrariesOnOtherSystems(t *testing.T) {
 	mac.expect("cudart_static", "linkopts", "-ldl -lpthread")
 }
 
-func TestWhatIsMissingFailsOnlyWhenItIsBuilt(t *testing.T) {
+func TestAMissingLibraryFailsOnlyWhenItIsBuilt(t *testing.T) {
 	p := planTree(t, host.Linux, linuxToolkit, "")
 	for _, target := range []string{"cufft", "cufft_static", "cufft_headers", "cufft_own_headers", "cusolver"} {
 		p.expect(target, "tags", "manual")
@@ -65,9 +65,9 @@ func TestWhatIsMissingFailsOnlyWhenItIsBuilt(t *testing.T) {
 	p.expect("cusolver_headers", "tags", "")
 	p.expect("cusolver_static", "tags", "")
 	want := []string{":cudart", ":cublas", ":cublasLt", ":cudnn"}
-	fixture.Equal(t, "the libraries of //cuda:cuda", p.list("%{installed_libraries}"), want)
+	fixture.Equal(t, "the libraries of //cuda:cuda", p.list("installed_libraries"), want)
 	fixture.Equal(t, "whether cuda_headers has cuFFT's",
-		slices.Contains(p.list("%{installed_headers}"), ":cufft_own_headers"), false)
+		slices.Contains(p.list("installed_headers"), ":cufft_own_headers"), false)
 }
 
 func TestAHeaderBelongsToOneLibraryAndHasTensorFlowsSpellings(t *testing.T) {
@@ -77,10 +77,10 @@ func TestAHeaderBelongsToOneLibraryAndHasTensorFlowsSpellings(t *testing.T) {
 	p.expect("cudnn_own_headers", "hdrs", include+"cudnn.h")
 	p.expect("cudnn_headers", "hdrs", "third_party/gpus/cudnn/cudnn.h")
 	p.expect("cupti_headers", "hdrs", declaredRoot+"/extras/CUPTI/include/cupti.h")
-	fixture.Equal(t, "CCCL's files", p.list("%{cccl_files}"), []string{include + "thrust/**"})
+	fixture.Equal(t, "CCCL's files", p.list("cccl_files"), []string{include + "thrust/**"})
 }
 
-func TestOnlyWhatDiffersForArmIsSelected(t *testing.T) {
+func TestOnlyAttributesThatDifferForArmUseSelect(t *testing.T) {
 	p := planTree(t, host.Linux, linuxToolkit+forArm, "CUDA_CROSS_TARGET=sbsa")
 	p.expect("cudart_shared", "shared",
 		defaultCondition+" cuda/lib/libcudart.so.12 "+crossCondition+" aarch64/lib/libcudart.so.12")

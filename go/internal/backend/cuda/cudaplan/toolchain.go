@@ -20,7 +20,7 @@ var OffMessage = diag.New(diag.CudaOff,
 	WithFix("Set enabled = True where you configure CUDA, or add this line to .bazelrc "+
 		"(and the same for each other config that builds CUDA):\n%s", bazelrc.Indent(bazelrc.FetchCuda)).Error()
 
-var onlyInspected = diag.New(diag.CompilerNotFound,
+var noCompilerInInspectedTree = diag.New(diag.CompilerNotFound,
 	"This configuration was made from a tree that was only inspected, so it has no host compiler.").
 	WithFix("Make it on the machine that builds, without --root.").Error()
 
@@ -32,7 +32,7 @@ var cudaFeatures = starlark.Dict{
 	"cuda_relaxed_constexpr": []string{"--expt-relaxed-constexpr"},
 }
 
-func (p *planner) hostOf(deviceCompiler string) *hostcc.Compiler {
+func (p *planner) hostCompilerOf(deviceCompiler string) *hostcc.Compiler {
 	device := p.Compilers[deviceCompiler]
 	if device != nil {
 		return device.HostCompiler
@@ -40,8 +40,8 @@ func (p *planner) hostOf(deviceCompiler string) *hostcc.Compiler {
 	return nil
 }
 
-// obstacle is why a build with one device compiler cannot work.
-func (p *planner) obstacle(deviceCompiler string) string {
+// buildProblem says why a build with one device compiler cannot work.
+func (p *planner) buildProblem(deviceCompiler string) string {
 	switch problems := p.Blocking(deviceCompiler); {
 	case p.off:
 		return OffMessage
@@ -49,28 +49,29 @@ func (p *planner) obstacle(deviceCompiler string) string {
 		return p.failure
 	case len(problems) > 0:
 		return problems.String()
-	case p.hostOf(deviceCompiler) == nil:
-		return onlyInspected
+	case p.hostCompilerOf(deviceCompiler) == nil:
+		return noCompilerInInspectedTree
 	}
 	return ""
 }
 
-// crossObstacle is why a build for Arm cannot work.
-func (p *planner) crossObstacle() string {
+// crossBuildProblem says why a build for Arm cannot work.
+func (p *planner) crossBuildProblem() string {
 	switch {
-	case p.Cross == nil || p.hostOf(compilers.Nvcc) == nil:
-		return cmp.Or(p.obstacle(compilers.Nvcc), "No toolchain for Arm is configured. Set CUDA_CROSS_TARGET.")
+	case p.Cross == nil || p.hostCompilerOf(compilers.Nvcc) == nil:
+		return cmp.Or(p.buildProblem(compilers.Nvcc), "No toolchain for Arm is configured. Set CUDA_CROSS_TARGET.")
 	case p.Cross.HostCompiler == nil || len(p.Cross.Diagnostics.Errors(compilers.Nvcc)) > 0:
 		return cmp.Or(p.Cross.Diagnostics.Errors(compilers.Nvcc).String(), "There is no compiler for Arm.")
 	}
 	return ""
 }
 
-func (p *planner) toolchains() string {
+// toolchains describes our C++ toolchains: one for each device compiler, and one for cross builds.
+func (p *planner) toolchains() starlark.Dict {
 	all := starlark.Dict{}
 	for _, name := range compilers.DeviceCompilers {
-		toolchain := p.toolchain(p.OS, p.CPU, p.hostOf(name), p.obstacle(name))
-		if p.hostOf(name) != nil && p.Compilers[name].LibraryProblem != nil {
+		toolchain := p.toolchain(p.OS, p.CPU, p.hostCompilerOf(name), p.buildProblem(name))
+		if p.hostCompilerOf(name) != nil && p.Compilers[name].LibraryProblem != nil {
 			toolchain["library_problem"] = p.Compilers[name].LibraryProblem.Error()
 		}
 		all[name] = toolchain
@@ -79,27 +80,29 @@ func (p *planner) toolchains() string {
 	if p.Cross != nil {
 		cross = p.Cross.HostCompiler
 	}
-	all[crossRoot] = p.toolchain(host.Linux, "aarch64", cross, p.crossObstacle())
-	return starlark.Value(all)
+	all[crossRoot] = p.toolchain(host.Linux, "aarch64", cross, p.crossBuildProblem())
+	return all
 }
 
 func (p *planner) toolchain(system host.OS, cpu string, c *hostcc.Compiler, problem string) starlark.Dict {
 	toolchain := cctoolchain.Toolchain(system, cpu, c, cudaFeatures, problem)
 	if problem == "" {
-		// Stands for the files of //device on the command lines of kernels. The adapter's own file covers clang.
+		// On a kernel's command line, this digest makes the compile depend on the toolkit's configuration.
+		// clang needs no digest: the toolchain's cudacc.json identifies it, and is an input of every compile.
 		toolchain["key"] = digest.Short(p.Files[config.ToolkitFile] + p.Files[config.KernelsFile])
 	}
 	return toolchain
 }
 
-// cxxRuntimeDirs serves a kept C++ toolchain that has one of this machine's compilers.
-func (p *planner) cxxRuntimeDirs() string {
+// cxxRuntimeDirs maps each compiler of this machine to the directory of its C++ library, if that library is newer
+// than the system's. Programs need that directory when a kept C++ toolchain uses the compiler.
+func (p *planner) cxxRuntimeDirs() starlark.Dict {
 	dirs := starlark.Dict{}
 	for _, name := range compilers.DeviceCompilers {
-		compiler := p.hostOf(name)
+		compiler := p.hostCompilerOf(name)
 		if compiler != nil && compiler.RuntimeDir != "" {
 			dirs[compiler.Path], dirs[compiler.Executable] = compiler.RuntimeDir, compiler.RuntimeDir
 		}
 	}
-	return starlark.Value(dirs)
+	return dirs
 }

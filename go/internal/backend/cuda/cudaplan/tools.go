@@ -20,11 +20,11 @@ NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
 PATH += $(CICC_PATH):$(_HERE_):
 `
 
-// exportedProfile is for the nvcc that genrules and other build systems run, which has to find everything itself.
+// exportedProfile returns the nvcc.profile for genrules and other build systems, where nvcc must find headers itself.
 func (p *planner) exportedProfile() string {
 	includes := `"-I$(TOP)/include"`
 	if len(p.Headers[catalog.CCCL]) > 0 {
-		// A sandbox has the CCCL of cuda-include only under the names that its own package gives it.
+		// In a sandbox, the CCCL headers of cuda-include exist only under the package //cccl.
 		includes += ` "-I$(TOP)/../../cccl/` + declaredRoot + `/include"`
 	}
 	return cudaccProfile +
@@ -32,13 +32,13 @@ func (p *planner) exportedProfile() string {
 		`LIBRARIES =+ $(_SPACE_) "-L$(TOP)/lib/stubs" "-L$(TOP)/lib"` + "\n"
 }
 
-// contractTools are the files of bin that other repositories name by label.
-var contractTools = []string{"bin2c", "fatbinary", "nvlink", "nvprune", "ptxas", "nvdisasm", "nvcc", "cuobjdump"}
+// exportedTools are the files of bin that other repositories name by label.
+var exportedTools = []string{"bin2c", "fatbinary", "nvlink", "nvprune", "ptxas", "nvdisasm", "nvcc", "cuobjdump"}
 
 // toolFiles returns the files of the virtual root that have a label even with CUDA off.
 func (p *planner) toolFiles() []string {
 	names := []string{"bin/crt/link.stub"}
-	for _, tool := range contractTools {
+	for _, tool := range exportedTools {
 		names = append(names, "bin/"+p.OS.Exe(tool))
 	}
 	return names
@@ -46,22 +46,22 @@ func (p *planner) toolFiles() []string {
 
 func (p *planner) planTools() {
 	switch {
-	case p.empty():
+	case p.hasNoToolkit():
 		for _, name := range p.toolFiles() {
-			p.put(virtualRoot+"/"+name, "")
+			p.link(virtualRoot+"/"+name, "")
 		}
 	case p.Nvcc == nil:
 	case p.OS == host.Windows:
-		// Whole directories, which junctions can link without any special right. The profile is the toolkit's own.
+		// Link whole directories, because a junction needs no special right. So nvcc reads the toolkit's own profile.
 		p.Links[virtualRoot+"/bin"] = p.OS.Parent(p.Nvcc.Path)
 		if cicc, ok := p.Tools["nvvm/bin/cicc.exe"]; ok {
 			p.Links[virtualRoot+"/nvvm"] = p.OS.Join(cicc, "../..")
 		}
 	default:
 		for name, target := range p.Tools {
-			p.put(virtualRoot+"/"+name, target)
+			p.link(virtualRoot+"/"+name, target)
 			if inBin, ok := strings.CutPrefix(name, "bin/"); ok {
-				p.put(cudaccBin+"/"+inBin, target)
+				p.link(cudaccBin+"/"+inBin, target)
 			}
 		}
 		p.Files[virtualRoot+"/bin/nvcc.profile"] = p.exportedProfile()
@@ -69,7 +69,7 @@ func (p *planner) planTools() {
 	}
 }
 
-// nvccFiles returns, as //cuda names them, the toolkit's programs and all that nvcc reads unasked but for headers.
+// nvccFiles returns the toolkit's programs, and the other files that nvcc reads by default, apart from headers.
 func (p *planner) nvccFiles() starlark.Files {
 	var files starlark.Files
 	if p.Nvcc == nil {

@@ -1,5 +1,0 @@
-"""What cudaconf found out about the compilers."""
-
-TOOLCHAINS = %{toolchains}
-
-EXE = "%{exe}"

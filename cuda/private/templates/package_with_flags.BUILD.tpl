@@ -1,0 +1,8 @@
+load("%{macro_file}", "%{macro}")
+load("//private:flags.bzl", "FLAGS")
+load("//private:repository.bzl", "REPOSITORY")
+load("//private:toolkit.bzl", "TOOLKIT")
+
+package(default_visibility = ["//visibility:public"])
+
+%{macro}(REPOSITORY, TOOLKIT, FLAGS)

@@ -1,1 +1,0 @@
-# With keep_cc_toolchain there is no C++ toolchain to register.
