@@ -57,7 +57,7 @@ type invocation struct {
 }
 
 func (p Program) misuse(format string, args ...any) int {
-	fmt.Fprintf(p.Stderr, "cudaconf: %s\nFor the commands and options, run: cudaconf --help\n", fmt.Sprintf(format, args...))
+	fmt.Fprintf(p.Stderr, "cudaconf: %s\nFor help, run: cudaconf --help\n", fmt.Sprintf(format, args...))
 	return WrongUsage
 }
 

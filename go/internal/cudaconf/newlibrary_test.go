@@ -114,8 +114,10 @@ func TestANewRowIsFoundWhereItIsInstalled(t *testing.T) {
 		prefix, further string
 		environ         []string
 	}{
-		"in the toolkit":           {row: minimalRow, prefix: "usr/local/cuda"},
-		"in a listed prefix":       {row: minimalRow, prefix: "x", environ: []string{"TF_CUDA_PATHS=/usr/local/cuda,/x"}},
+		"in the toolkit": {row: minimalRow, prefix: "usr/local/cuda"},
+		"in a listed prefix": {
+			row: minimalRow, prefix: "x", environ: []string{"TF_CUDA_PATHS=/usr/local/cuda,/x"},
+		},
 		"an add-on in /usr":        {row: addOnRow, prefix: "usr"},
 		"an add-on under its name": {row: addOnRow, prefix: "opt/cuwidget"},
 		"among many headers":       {row: crowdedRow, prefix: "usr", further: "include: crowd 4100"},
@@ -133,7 +135,7 @@ func TestANewRowIsFoundWhereItIsInstalled(t *testing.T) {
 	}
 }
 
-// crowdedRow spells out its directory of headers, since a directory that is too crowded to list is searched by exact names.
+// crowdedRow names its directory of headers exactly, since wildcards find nothing in a directory too large to list.
 func crowdedRow() *catalog.Component {
 	row := addOnRow()
 	row.Headers = []string{"cuwidget*.h", "cuwidget"}

@@ -84,7 +84,7 @@ func (e *examination) suggestedToolkitPath() string {
 	return e.Path
 }
 
-// suggestedCapabilities returns the user's capabilities if they work, and else the architectures of this machine's GPUs.
+// suggestedCapabilities returns the user's capabilities if they work, and else those of this machine's GPUs.
 func (e *examination) suggestedCapabilities() []string {
 	if e.Toolkit == nil {
 		return nil

@@ -116,7 +116,8 @@ func (e *examination) problemsToReport() diag.List {
 			}
 			reported[row.HeaderOwner()] = true
 		}
-		if slices.Contains(compilers.DeviceCompilers, d.Scope) && d.Scope != e.usedCompiler() && d.Severity == diag.Error {
+		isOfUnusedCompiler := slices.Contains(compilers.DeviceCompilers, d.Scope) && d.Scope != e.usedCompiler()
+		if isOfUnusedCompiler && d.Severity == diag.Error {
 			d = e.asNote(d)
 		}
 		if !slices.ContainsFunc(problems, func(old *diag.Diagnostic) bool { return old.Message == d.Message }) {

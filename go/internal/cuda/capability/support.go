@@ -102,7 +102,7 @@ func (s Support) Check(list []Capability, source string) diag.List {
 	return append(problems, familyConflicts(list, source)...)
 }
 
-// familyConflicts explains each family, such as sm_100f, that is listed with the architecture whose machine code it shares.
+// familyConflicts reports each pair such as sm_100f and sm_100, whose machine code cannot be in one program.
 func familyConflicts(list []Capability, source string) diag.List {
 	var problems diag.List
 	for _, family := range Merge(list) {

@@ -50,7 +50,8 @@ func FuzzParseInfo(f *testing.F) {
 
 func TestTheProgramsBehindAWrapperAreRead(t *testing.T) {
 	const output = "COLLECT_GCC=gcc\n /lib/gcc 12/cc1plus -E -quiet -v\n \"/llvm/bin/clang\" -cc1 -triple x\n"
-	fixture.Equal(t, "the programs", ParseInfo(output).Programs, []string{"gcc", "/lib/gcc 12/cc1plus", "/llvm/bin/clang"})
+	want := []string{"gcc", "/lib/gcc 12/cc1plus", "/llvm/bin/clang"}
+	fixture.Equal(t, "the programs", ParseInfo(output).Programs, want)
 }
 
 func TestAnArchitectureThatClangsDriverLacksIsLeftOut(t *testing.T) {

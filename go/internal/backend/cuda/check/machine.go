@@ -72,17 +72,17 @@ func DriverAndGPUs(hardware gpu.Machine, cuda version.V, capabilities []capabili
 	}
 	builtFor := strings.Join(capability.Names(capabilities), ",")
 	for _, device := range hardware.GPUs {
-		runsOnDevice := func(c capability.Capability) bool { return c.RunsOn(device.Arch) }
-		hasMachineCode := func(c capability.Capability) bool { return runsOnDevice(capability.Capability{Arch: c.Arch}) }
+		canRun := func(c capability.Capability) bool { return c.RunsOn(device.Arch) }
+		hasMachineCode := func(c capability.Capability) bool { return canRun(capability.Capability{Arch: c.Arch}) }
 		isDriverOlder := hardware.NewestCuda != nil && slices.Compare(hardware.NewestCuda, cuda.First(2)) < 0
 		switch {
 		case len(capabilities) == 0 || slices.ContainsFunc(capabilities, hasMachineCode):
-		case slices.ContainsFunc(capabilities, runsOnDevice) && isDriverOlder:
+		case slices.ContainsFunc(capabilities, canRun) && isDriverOlder:
 			const format = "%s (%s) can run only the PTX of %s, and driver %s compiles PTX up to CUDA %s, not %s."
 			problems.Add(diag.New(diag.PTXTooNew, format,
 				device.Name, device.Arch, builtFor, hardware.Driver, hardware.NewestCuda, cuda.First(2)).
 				WithFix("Add %s to %s, or upgrade the driver.", device.Arch, settings.ComputeCapabilities.Name))
-		case !slices.ContainsFunc(capabilities, runsOnDevice):
+		case !slices.ContainsFunc(capabilities, canRun):
 			const format = "%s (%s) cannot run code built for %s."
 			problems.Add(diag.New(diag.GPUNotCovered, format, device.Name, device.Arch, builtFor).
 				WithFix("Add %s to %s.", device.Arch, settings.ComputeCapabilities.Name))

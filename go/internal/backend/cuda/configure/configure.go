@@ -24,7 +24,7 @@ type Configuration struct {
 	*detect.Toolkit
 	OS           host.OS                 `json:"os"`
 	Capabilities []capability.Capability `json:"compute_capabilities"`
-	// CapabilityRequest is the setting that Capabilities came from. Under `all`, the clang of a kept C++ toolchain may have fewer.
+	// CapabilityRequest is the source of Capabilities. Under `all`, a kept C++ toolchain's clang may support fewer.
 	CapabilityRequest capability.Request   `json:"capability_request,omitzero"`
 	HostLimits        compilers.HostLimits `json:"host_limits,omitzero"`
 	// DefaultCompiler compiles device code where no build flag picks one: "nvcc" or "clang".
