@@ -23,7 +23,7 @@ def define_overrides_aspect(repository):
     return overrides_aspect({Label(repository.label("@{}//:version.bzl".format(name))): name for name in siblings})
 
 def define_overrides_check(check):
-    """Returns a rule that applies that aspect, which must already have a global name, to rules_ml_toolchain."""
+    """Returns a rule that applies the aspect `check` to rules_ml_toolchain. The aspect must have a global name."""
     return rule(implementation = _overrides_check_impl, attrs = {"ml_toolchain": attr.label(aspects = [check])})
 
 def _declare_kernel_dependencies(repository):

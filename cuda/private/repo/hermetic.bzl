@@ -9,8 +9,9 @@ load(":machine.bzl", "is_on", "tracked", "variable")
 load(":module_file.bzl", "tokens_of")
 load(":templates.bzl", "stock_template", "write")
 
+# The two files of a sibling repository.
 _BUILD = """load("@{cuda}//hermetic:toolkit.bzl", "TOOLKIT")
-load("{ours}//cuda/private/xla:targets.bzl", "declare_targets")
+load("{cuda_configure}//cuda/private/xla:targets.bzl", "declare_targets")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -25,10 +26,10 @@ VERSION = TOOLKIT.majors.get("{library}", "")
 """
 
 def _sibling_impl(repository_ctx):
-    name = repository_ctx.attr.sibling
-    values = dict(cuda = repository_ctx.attr.cuda, ours = repository_of(Label("//:BUILD.bazel")), name = name)
-    write(repository_ctx, "BUILD", _BUILD.format(**values))
-    write(repository_ctx, "version.bzl", _VERSION.format(library = SIBLINGS[name].library, **values))
+    cuda, name = repository_ctx.attr.cuda, repository_ctx.attr.sibling
+    this_project = repository_of(Label("//:BUILD.bazel"))
+    write(repository_ctx, "BUILD", _BUILD.format(cuda = cuda, cuda_configure = this_project, name = name))
+    write(repository_ctx, "version.bzl", _VERSION.format(cuda = cuda, library = SIBLINGS[name].library))
 
 _sibling_repository = repository_rule(
     implementation = _sibling_impl,

@@ -64,7 +64,7 @@ def if_static_nvrtc(if_true, if_false = []):
     return ml_setting(REPOSITORY.ml_toolchain, "is_nvrtc_static_linking_enabled", if_true, if_false)
 
 def if_cuda_hermetic_clang(if_true, if_false = []):
-    """Is if_cuda_clang if hermetic_repositories is set and the C++ toolchain is kept. Otherwise returns if_false."""
+    """Works like if_cuda_clang if hermetic_repositories is set and the C++ toolchain is kept. Else gives if_false."""
     return if_hermetic_clang(REPOSITORY, TOOLKIT, if_true, if_false)
 
 def requires_cuda():

@@ -23,7 +23,7 @@ def _for_kept_toolchain(repository, attributes):
     return dict(
         attributes,
         copts = copts_for_kept_toolchain(repository) + (attributes["copts"] or []),
-        # Those macros use the first CUDA repository's compiler. This mark makes them refuse any other repository.
+        # Those macros use the first CUDA repository's compiler. //identity makes them refuse any other repository.
         deps = (attributes["deps"] or []) + [repository.label("//identity")],
     )
 

@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has cudacc's configuration files.
+
 import (
 	"cmp"
 	"strings"

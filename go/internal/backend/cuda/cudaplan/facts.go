@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the private data from which our macros declare the repository's targets.
+
 import (
 	"cuda_configure/go/internal/base/bazelrc"
 	"cuda_configure/go/internal/base/host"

@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the exported files and filegroups of //cuda.
+
 import (
 	"path"
 	"slices"

@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the keys of users' templates.
+
 import (
 	"cmp"
 	"path"
@@ -24,7 +26,7 @@ type Key struct {
 	value     func(*planner) string
 }
 
-// Keys lists every key.
+// Keys lists every key, in the order of docs/templates.md.
 var Keys = slices.Concat(libraryKeys(), []Key{
 	{"cudart_static_linkopt", "`\"-lrt\",` with its quotes and comma; empty on macOS.", func(p *planner) string {
 		if p.OS == host.Darwin {
@@ -46,11 +48,11 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"cuda_toolkit_path", "The toolkit's prefix, escaped to stand between double quotes.",
 		func(p *planner) string { return repo.Escape(p.toolkitRoot()) }},
 	{"cuda_compute_capabilities", "The architectures as C integers: `80, 90`.", func(p *planner) string {
-		return p.eachArch(", ", func(a capability.Arch) string { return strconv.Itoa(a.Number) })
+		return p.joinArchs(", ", func(a capability.Arch) string { return strconv.Itoa(a.Number) })
 	}},
-	{"cuda_capability_versions", "The architectures as in 2016: `CudaVersion(\"8.0\"),CudaVersion(\"9.0\")`.",
+	{"cuda_capability_versions", "The architectures in 2016's form: `CudaVersion(\"8.0\"),CudaVersion(\"9.0\")`.",
 		func(p *planner) string {
-			return p.eachArch(",", func(a capability.Arch) string { return `CudaVersion("` + a.Dotted() + `")` })
+			return p.joinArchs(",", func(a capability.Arch) string { return `CudaVersion("` + a.Dotted() + `")` })
 		}},
 	{"cuda_gpu_architectures", "A list: `[\"sm_80\", \"compute_90\"]`.",
 		func(p *planner) string { return listOnOneLine(capability.Names(p.Capabilities)) }},
@@ -69,7 +71,7 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 		constant("False")},
 	{"nvidia_ml_lib", "NVML's stub in `lib`, as Apollo's templates name it.",
 		func(p *planner) string { return p.libraryName(catalog.Named("nvml"), nil) }},
-	{"hermetic_wrappers_headers", "Empty.", constant("")},
+	{"hermetic_wrappers_headers", "Always empty. TensorFlow's templates have the key.", constant("")},
 
 	{"nvcc_path", "nvcc's path, escaped.", func(p *planner) string {
 		if p.Nvcc == nil {
@@ -80,16 +82,17 @@ var Keys = slices.Concat(libraryKeys(), []Key{
 	{"cpu_compiler", "The path of the default device compiler's host compiler, escaped.", hostCompilerPath},
 	{"host_compiler_path", "The same as `%{cpu_compiler}`.", hostCompilerPath},
 	{"gcc_host_compiler_path", "The same as `%{cpu_compiler}`.", hostCompilerPath},
-	{"host_compiler_prefix", "The directory of the host's binutils, escaped.", ofHostCompiler(func(c *hostcc.Compiler) string {
-		return repo.Escape(cmp.Or(c.BinutilsDir, path.Dir(c.Tools["ar"])))
-	})},
+	{"host_compiler_prefix", "The directory of the host's binutils, escaped.",
+		ofHostCompiler(func(c *hostcc.Compiler) string {
+			return repo.Escape(cmp.Or(c.BinutilsDir, path.Dir(c.Tools["ar"])))
+		})},
 	{"builtin_sysroot", "`TF_SYSROOT`, escaped.",
 		ofHostCompiler(func(c *hostcc.Compiler) string { return repo.Escape(c.Sysroot) })},
 	{"cxx_builtin_include_directories", "The host compiler's own include directories, quoted and separated by commas.",
 		ofHostCompiler(func(c *hostcc.Compiler) string { return starlark.Items(c.IncludeDirs) })},
 
 	{"exe", "`.exe` on Windows, else empty.", func(p *planner) string { return p.OS.Exe("") }},
-	{"cuda_configure", "The start of this project's labels: `@cuda_configure`. The repository rule fills it in.",
+	{"cuda_configure", "This project's repository: `@cuda_configure`. The repository rule fills it in.",
 		constant("@cuda_configure")},
 })
 
@@ -120,7 +123,8 @@ func (p *planner) versionInFileNames(v version.V) string {
 	return v.String()
 }
 
-func (p *planner) eachArch(separator string, format func(capability.Arch) string) string {
+// joinArchs formats each architecture, drops repeats, and joins the results.
+func (p *planner) joinArchs(separator string, format func(capability.Arch) string) string {
 	var items []string
 	for _, c := range p.Capabilities {
 		item := format(c.Arch)
@@ -131,6 +135,7 @@ func (p *planner) eachArch(separator string, format func(capability.Arch) string
 	return strings.Join(items, separator)
 }
 
+// archFlags returns the flags with which TensorFlow names the architectures to a device compiler.
 func (p *planner) archFlags(deviceCompiler string) []string {
 	device := p.Compilers[deviceCompiler]
 	if device == nil {

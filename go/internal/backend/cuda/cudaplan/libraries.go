@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the target of each library.
+
 import (
 	"path"
 	"slices"

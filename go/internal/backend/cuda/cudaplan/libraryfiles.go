@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the names and links of the libraries' files.
+
 import (
 	"path"
 	"slices"

@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the keys and facts that have a value for each library.
+
 import (
 	"fmt"
 	"strings"

@@ -1,13 +1,13 @@
 package cudaplan
 
+// This file has the parts of a plan that concern a pinned toolkit, whose libraries have their own repositories.
+
 import (
 	"slices"
-	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/configure"
 	"cuda_configure/go/internal/backend/cuda/redist"
 	"cuda_configure/go/internal/cuda/catalog"
-	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/starlark"
 )
@@ -34,6 +34,7 @@ func (p *planner) label(row *catalog.Component, target string) string {
 	return ":" + target
 }
 
+// mainLabel spells a label of the main repository for the repository that is being planned.
 func (p *planner) mainLabel(label string) string {
 	if p.onlyLibrary != nil {
 		return "@" + p.repository + label
@@ -75,37 +76,6 @@ func (p *planner) deferredLabel(row *catalog.Component, suffix, target string) s
 
 func manualAlias(name string, actual any) starlark.Target {
 	return starlark.Rule("alias", name, attribute("actual", actual), manual(true))
-}
-
-// deviceLink names the device link among the steps. The other steps are named after their compilers.
-const deviceLink = "link"
-
-// readByStep holds what each step reads of the virtual root, apart from headers.
-var readByStep = map[string]string{
-	compilers.Nvcc: `bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary
-		nvvm/bin/cicc nvvm/libdevice/*`,
-	compilers.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
-	deviceLink: `bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub
-		nvvm/lib64/libnvvm.so nvvm/libdevice/*`,
-}
-
-// declaredFiles returns the toolkit's files that a compiler, or the device link, reads.
-// It returns none unless declare_toolkit is set.
-func (p *planner) declaredFiles(step string) starlark.Files {
-	if !p.DeclareToolkit || p.hasNoToolkit() {
-		return starlark.Files{}
-	}
-	globs := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
-	files := strings.Fields(readByStep[step])
-	if step == deviceLink {
-		deviceRuntime := "lib/" + p.libraryName(catalog.Named(catalog.DeviceRuntime), nil)
-		globs = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/" + deviceRuntime}
-		files = append(files, deviceRuntime)
-	}
-	for _, file := range files {
-		globs = append(globs, "cuda/"+file)
-	}
-	return starlark.Files{Globs: globs}
 }
 
 // toolkitRoot returns a directory with the toolkit's bin, include and nvvm. For a pinned toolkit, no single

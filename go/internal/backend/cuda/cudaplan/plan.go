@@ -59,7 +59,8 @@ func placeholder(system host.OS) *planner {
 		owner := catalog.OwnerOf(name, host.Linux.Match).Name
 		toolkit.Headers[owner] = []detect.Entry{{Name: name}}
 	}
-	return &planner{Configuration: &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: compilers.Nvcc}}
+	c := &configure.Configuration{Toolkit: toolkit, OS: system, DefaultCompiler: compilers.Nvcc}
+	return &planner{Configuration: c}
 }
 
 // hasNoToolkit reports whether CUDA is off or detection failed. The targets are then empty.

@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the tree of links through which Bazel and the compilers see the toolkit.
+
 import (
 	"fmt"
 	"strings"
@@ -44,6 +46,7 @@ func (p *planner) link(name, target string) {
 	}
 }
 
+// planHeaders links each header into the virtual root, and into the directories where TensorFlow expects it.
 func (p *planner) planHeaders() {
 	for _, row := range catalog.Components {
 		for _, entry := range p.Headers[row.Name] {
@@ -55,6 +58,7 @@ func (p *planner) planHeaders() {
 	}
 }
 
+// planRoot plans the virtual root and its aliases.
 func (p *planner) planRoot() {
 	p.planHeaders()
 	p.planLibraries(p.Components, "cuda")

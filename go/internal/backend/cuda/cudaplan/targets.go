@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the list of targets in //cuda, and the targets of headers.
+
 import (
 	"strings"
 
@@ -24,6 +26,7 @@ func libraryTarget(row *catalog.Component) string {
 	return row.TargetName()
 }
 
+// labels returns the labels of the catalog's rows with these names.
 func (p *planner) labels(names []string) []string {
 	list := make([]string, len(names))
 	for i, name := range names {
@@ -37,6 +40,7 @@ func (p *planner) problem(row *catalog.Component) string {
 	return p.Diagnostics.Errors(row.Name).String()
 }
 
+// missing reports whether there is a toolkit, and it lacks the row's library.
 func (p *planner) missing(row *catalog.Component) bool {
 	return !p.hasNoToolkit() && p.Components[row.Name] == nil
 }
@@ -74,6 +78,7 @@ func (p *planner) componentTargets() []starlark.Target {
 	return rules
 }
 
+// headerFiles returns a component's headers as paths below dir, with a pattern for each directory of headers.
 func (p *planner) headerFiles(component, dir string) starlark.Files {
 	var files starlark.Files
 	for _, entry := range p.Headers[component] {
@@ -88,10 +93,10 @@ func (p *planner) headerFiles(component, dir string) starlark.Files {
 
 // headerTargets returns NAME_own_headers, and the public NAME_headers, which adds TensorFlow's include paths.
 func (p *planner) headerTargets(row *catalog.Component) []starlark.Target {
-	var spellings starlark.Files
+	var tensorFlowPaths starlark.Files
 	for _, dir := range row.TensorFlow.HeaderDirs {
 		if !strings.HasPrefix(dir, row.Name+"/") {
-			spellings.Add(p.headerFiles(row.Name, strings.Replace(dir, "cuda/", declaredRoot+"/", 1)))
+			tensorFlowPaths.Add(p.headerFiles(row.Name, strings.Replace(dir, "cuda/", declaredRoot+"/", 1)))
 		}
 	}
 	deps := []string{":" + ownHeaders(row)}
@@ -103,7 +108,7 @@ func (p *planner) headerTargets(row *catalog.Component) []starlark.Target {
 	default:
 		deps = append(deps, ":cuda_headers")
 	}
-	public := []attr{attribute("hdrs", spellings), manual(p.headersMissing(row)), attribute("deps", deps)}
+	public := []attr{attribute("hdrs", tensorFlowPaths), manual(p.headersMissing(row)), attribute("deps", deps)}
 	return []starlark.Target{
 		starlark.Rule(componentRule, ownHeaders(row), p.ownHeaderAttrs(row)...),
 		starlark.Rule(componentRule, row.Name+"_headers", public...),

@@ -1,5 +1,7 @@
 package cudaplan
 
+// This file has the description of our C++ toolchains, and the reasons why one cannot build.
+
 import (
 	"cmp"
 

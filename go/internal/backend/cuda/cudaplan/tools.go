@@ -1,10 +1,13 @@
 package cudaplan
 
+// This file has the links to the toolkit's programs, and nvcc's profiles.
+
 import (
 	"strings"
 
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/catalog"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/repo/starlark"
 )
 
@@ -44,6 +47,7 @@ func (p *planner) toolFiles() []string {
 	return names
 }
 
+// planTools links the toolkit's programs and libdevice into the virtual root.
 func (p *planner) planTools() {
 	switch {
 	case p.hasNoToolkit():
@@ -94,4 +98,35 @@ func (p *planner) nvccFiles() starlark.Files {
 		}
 	}
 	return files
+}
+
+// deviceLink names the device link among the steps. The other steps are named after their compilers.
+const deviceLink = "link"
+
+// readByStep holds what each step reads of the virtual root, apart from headers.
+var readByStep = map[string]string{
+	compilers.Nvcc: `bin/nvcc bin/nvcc.profile bin/cudafe++ bin/cudafe bin/ptxas bin/fatbinary
+		nvvm/bin/cicc nvvm/libdevice/*`,
+	compilers.Clang: "bin/ptxas bin/fatbinary nvvm/libdevice/*",
+	deviceLink: `bin/nvcc bin/nvcc.profile bin/nvlink bin/fatbinary bin/crt/link.stub
+		nvvm/lib64/libnvvm.so nvvm/libdevice/*`,
+}
+
+// declaredFiles returns the toolkit's files that a compiler, or the device link, reads.
+// It returns none unless declare_toolkit is set.
+func (p *planner) declaredFiles(step string) starlark.Files {
+	if !p.DeclareToolkit || p.hasNoToolkit() {
+		return starlark.Files{}
+	}
+	globs := []string{"cuda/include/**", "fallback/**", "for_clang/**"}
+	files := strings.Fields(readByStep[step])
+	if step == deviceLink {
+		deviceRuntime := "lib/" + p.libraryName(catalog.Named(catalog.DeviceRuntime), nil)
+		globs = []string{"cuda/include/*.h", "cuda/include/crt/**", crossRoot + "/" + deviceRuntime}
+		files = append(files, deviceRuntime)
+	}
+	for _, file := range files {
+		globs = append(globs, "cuda/"+file)
+	}
+	return starlark.Files{Globs: globs}
 }
