@@ -43,7 +43,7 @@ func ParseInfo(output string) Info {
 		line = strings.TrimRight(line, "\r\n")
 		words := strings.Fields(line)
 		r.noteProgram(line)
-		if dir, ok := strings.CutPrefix(line, "Selected KindGCC installation: "); ok {
+		if dir, ok := strings.CutPrefix(line, "Selected GCC installation: "); ok {
 			r.GCCInstallation = dir
 		}
 		switch {
@@ -86,7 +86,7 @@ func (r *Info) noteProgram(line string) {
 
 func describesConfiguration(line string, words []string) bool {
 	namesVersion := len(words) > 2 && slices.Contains(words[:3], "version")
-	return namesVersion || strings.HasPrefix(line, "Selected KindGCC") || strings.Contains(line, " -cc1 ")
+	return namesVersion || strings.HasPrefix(line, "Selected GCC") || strings.Contains(line, " -cc1 ")
 }
 
 func (r *Info) readVersionMacros() {

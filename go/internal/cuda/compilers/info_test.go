@@ -77,3 +77,10 @@ func TestProcessorsAreNamedAsToolkitsNameThem(t *testing.T) {
 		fixture.Equal(t, "the processor of "+triple, CPU(triple), want)
 	}
 }
+
+func TestClangNamesTheGCCWhoseLibraryItUses(t *testing.T) {
+	const dir = "/usr/lib/gcc/x86_64-linux-gnu/12"
+	if info := ParseInfo("Selected GCC installation: " + dir + "\n"); info.GCCInstallation != dir {
+		t.Errorf("the installation is %q", info.GCCInstallation)
+	}
+}

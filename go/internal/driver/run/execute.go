@@ -51,7 +51,7 @@ func MissingFileError(file string) error {
 	return fmt.Errorf("%s is not there. "+
 		"If the toolkit or compiler was moved or removed, run `bazel shutdown` and build again. "+
 		"If this action runs remotely or under --experimental_use_hermetic_linux_sandbox, "+
-		"set CUDA_DECLARE_TOOLKIT=1; a withoutColour cc_library must also depend on "+
+		"set CUDA_DECLARE_TOOLKIT=1; a plain cc_library must also depend on "+
 		"//cuda:cudart (to link rdc code, //cuda:cudadevrt). "+
 		"If the toolkit is under /tmp, which the sandbox hides, move it", file)
 }
