@@ -24,7 +24,7 @@ func main() {
 	self, _ = filepath.EvalSymlinks(self)
 	program := cudaconf.Program{
 		Release: release, Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr, Terminal: colour,
-		Cudacc: filepath.Join(filepath.Dir(self), host.CurrentOS().Exe("cudacc")),
+		CudaccPath: filepath.Join(filepath.Dir(self), host.CurrentOS().Exe("cudacc")),
 	}
 	os.Exit(program.Run(os.Args[1:]))
 }

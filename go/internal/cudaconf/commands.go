@@ -14,29 +14,6 @@ import (
 	"cuda_configure/go/internal/repo"
 )
 
-// requestToShow asks for a configuration that is only printed.
-func (in *invocation) requestToShow() backend.Request {
-	return backend.Request{
-		Machine:        in.host,
-		Input:          in.input,
-		SavedFile:      in.from,
-		LockFile:       in.lock,
-		Archives:       in.archives,
-		CrossArchives:  in.crossArchives,
-		DeclaredName:   in.repository,
-		DeviceCompiler: in.compiler,
-		Cudacc:         in.Cudacc,
-	}
-}
-
-// requestToBuild asks for a configuration that builds will use.
-func (in *invocation) requestToBuild() backend.Request {
-	request := in.requestToShow()
-	request.ForBuilding = true
-	request.Templates = in.templates
-	return request
-}
-
 // report prints the notes, warnings and errors, and returns whether there was no error.
 func (in *invocation) report(c backend.Configuration) bool {
 	problems := c.Errors()
@@ -45,7 +22,7 @@ func (in *invocation) report(c backend.Configuration) bool {
 }
 
 func runDetect(in *invocation) int {
-	c := in.backend.Configure(in.requestToShow())
+	c := in.backend.Configure(in.Request)
 	if !in.report(c) {
 		return Misconfigured
 	}
@@ -53,7 +30,7 @@ func runDetect(in *invocation) int {
 }
 
 func runSubstitutions(in *invocation) int {
-	c := in.backend.Configure(in.requestToShow())
+	c := in.backend.Configure(in.Request)
 	if !in.report(c) {
 		return Misconfigured
 	}
@@ -73,19 +50,19 @@ func runGenerate(in *invocation) int {
 	if in.library != "" {
 		return runLibrary(in)
 	}
-	if in.remember != "" {
-		dir, err := filepath.Abs(in.remember)
+	if in.cacheDir != "" {
+		dir, err := filepath.Abs(in.cacheDir)
 		if err != nil {
 			return in.cannotWrite(err)
 		}
-		in.host.LoadCache(dir)
-		defer in.host.SaveCache()
+		in.Machine.LoadCache(dir)
+		defer in.Machine.SaveCache()
 	}
-	request := in.requestToBuild()
-	if in.host.IsThisMachine() {
-		request.Directory, _ = filepath.Abs(in.out)
+	in.ForBuilding = true
+	if in.Machine.IsThisMachine() {
+		in.Directory, _ = filepath.Abs(in.out)
 	}
-	c := in.backend.Configure(request)
+	c := in.backend.Configure(in.Request)
 	if in.deferErrors {
 		// The repository must load, so that its doctor runs. Its targets report the errors.
 		in.printProblems(c.Advice())
@@ -96,12 +73,12 @@ func runGenerate(in *invocation) int {
 }
 
 func (in *invocation) write(plan *repo.Plan, failed bool) int {
-	if err := plan.Write(in.host, in.out); err != nil {
+	if err := plan.Write(in.Machine, in.out); err != nil {
 		return in.cannotWrite(err)
 	}
 	// Files in the neighbouring repositories are left out: the rule tracks those through their labels.
 	out, _ := filepath.Abs(in.out)
-	files, trees := in.host.WatchedAsOneTree(filepath.Dir(out))
+	files, trees := in.Machine.WatchedAsOneTree(filepath.Dir(out))
 	return in.print(generated{
 		plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed, plan.DriverPlatform,
 	})
@@ -110,7 +87,7 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 func (in *invocation) nativePaths(paths []string) []string {
 	natives := []string{}
 	for _, path := range paths {
-		native, err := in.host.NativePath(path)
+		native, err := in.Machine.NativePath(path)
 		if err == nil {
 			natives = append(natives, filepath.ToSlash(native))
 		}
@@ -119,7 +96,7 @@ func (in *invocation) nativePaths(paths []string) []string {
 }
 
 func runDoctor(in *invocation) int {
-	report := doctor.Examine(registry.All, in.requestToShow())
+	report := doctor.Examine(registry.All, in.Request)
 	if in.asJSON {
 		in.print(report.JSON(in.Release))
 	} else {
@@ -133,7 +110,8 @@ func runDoctor(in *invocation) int {
 
 // runSave serves TensorFlow's TF_CUDA_CONFIG_REPO, which only CUDA has.
 func runSave(in *invocation) int {
-	c := cuda.Configure(in.requestToBuild())
+	in.ForBuilding = true
+	c := cuda.Configure(in.Request)
 	if !in.report(c) {
 		return Misconfigured
 	}
@@ -146,7 +124,7 @@ func runSave(in *invocation) int {
 
 // runFindConfig prints no warnings: callers of TensorFlow's script treat any text on standard error as a failure.
 func runFindConfig(in *invocation) int {
-	lines, problems := findconfig.FindConfig(cuda.Configure(in.requestToShow()).Configuration, in.args)
+	lines, problems := findconfig.FindConfig(cuda.Configure(in.Request).Configuration, in.args)
 	if len(problems) > 0 {
 		return in.fail(problems)
 	}

@@ -18,7 +18,6 @@ import (
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/base/jsonfile"
 	"cuda_configure/go/internal/cuda/compilers"
-	"cuda_configure/go/internal/settings"
 )
 
 // The exit statuses.
@@ -35,23 +34,21 @@ type Program struct {
 	Stdout, Stderr io.Writer
 	// Terminal is set if Stdout is a terminal that should get colours.
 	Terminal bool
-	// Cudacc is the path of the cudacc program.
-	Cudacc string
+	// CudaccPath is the program that trial compiles run.
+	CudaccPath string
 }
 
 // invocation is a command with its flags read.
 type invocation struct {
 	Program
-	host  *host.Machine
-	input settings.Input
-	args  []string
+	// Request is filled from the options, and is what the command asks of the back end.
+	backend.Request
+	args []string
 	// backend is the one that a flag selected, or the default.
 	backend backend.Backend
 
-	root, system, settingsFile, from, out, remember, compiler string
-	// The repository rule passes these for a pinned toolkit.
-	lock, archives, crossArchives, library, platform, repository, templates string
-	asJSON, deferErrors, verify, showVersion                                bool
+	root, system, settingsFile, out, cacheDir, library, platform string
+	asJSON, deferErrors, verify, showVersion                     bool
 	// manifestChecksums maps a release to the sha256 of its manifest.
 	manifestChecksums map[string]string
 }
@@ -63,7 +60,7 @@ func (p Program) misuse(format string, args ...any) int {
 
 // Run returns the exit status.
 func (p Program) Run(args []string) int {
-	in := &invocation{Program: p}
+	in := &invocation{Program: p, Request: backend.Request{Cudacc: p.CudaccPath}}
 	flags := in.declareFlags()
 	words, err := parse(flags, args)
 	switch {
@@ -82,18 +79,22 @@ func (p Program) Run(args []string) int {
 	if i < 0 {
 		return p.misuse("%q is not a command", words[0])
 	}
-	in.args, in.compiler = words[1:], strings.ToLower(in.compiler)
+	in.args, in.DeviceCompiler = words[1:], strings.ToLower(in.DeviceCompiler)
 	if err := in.validate(commands[i], flags); err != nil {
 		return p.misuse("%v", err)
 	}
 	if err := in.openMachine(); err != nil {
 		return p.misuse("%v", err)
 	}
-	problem := in.readInput()
-	if problem != nil {
+	if problem := in.readInput(); problem != nil {
 		return in.fail(diag.List{problem})
 	}
-	in.backend = selectedBackend(flags)
+	in.backend = registry.Default
+	for _, other := range registry.Others {
+		if flags.Lookup(other.Describe().Name).Value.String() == "true" {
+			in.backend = other
+		}
+	}
 	return commands[i].run(in)
 }
 
@@ -113,15 +114,6 @@ func parse(flags *flag.FlagSet, args []string) ([]string, error) {
 	}
 }
 
-func selectedBackend(flags *flag.FlagSet) backend.Backend {
-	for _, other := range registry.Others {
-		if flags.Lookup(other.Describe().Name).Value.String() == "true" {
-			return other
-		}
-	}
-	return registry.Default
-}
-
 func (in *invocation) validate(c command, flags *flag.FlagSet) error {
 	unwanted := ""
 	flags.Visit(func(given *flag.Flag) {
@@ -134,8 +126,8 @@ func (in *invocation) validate(c command, flags *flag.FlagSet) error {
 	switch {
 	case unwanted != "":
 		return fmt.Errorf("%s does not take --%s", c.name, unwanted)
-	case in.compiler != "" && !slices.Contains(compilers.DeviceCompilers, in.compiler):
-		return fmt.Errorf("--compiler is nvcc or clang, not %q", in.compiler)
+	case in.DeviceCompiler != "" && !slices.Contains(compilers.DeviceCompilers, in.DeviceCompiler):
+		return fmt.Errorf("--compiler is nvcc or clang, not %q", in.DeviceCompiler)
 	case len(in.args) > 0 && !takesArgs:
 		return fmt.Errorf("%s does not take the argument %q", c.name, in.args[0])
 	case len(in.args) == 0 && takesArgs, in.out == "" && needsOut:
@@ -155,28 +147,27 @@ func (in *invocation) openMachine() error {
 		if err != nil || !info.IsDir() {
 			return fmt.Errorf("--root %s is not a directory", in.root)
 		}
-		in.root, err = filepath.Abs(in.root)
-		if err != nil {
+		if in.root, err = filepath.Abs(in.root); err != nil {
 			return err
 		}
 	}
-	in.host = host.New(system, in.root)
+	in.Machine = host.New(system, in.root)
 	return nil
 }
 
 // readInput takes the settings from the repository rule's file if there is one, else from the environment.
 func (in *invocation) readInput() *diag.Diagnostic {
 	if in.settingsFile != "" {
-		return jsonfile.Read(in.settingsFile, "settings file", 1, &in.input)
+		return jsonfile.Read(in.settingsFile, "settings file", 1, &in.Input)
 	}
-	in.input.Variables = map[string]string{}
+	in.Input.Variables = map[string]string{}
 	for _, entry := range in.Environ {
 		name, value, _ := strings.Cut(entry, "=")
-		in.input.Variables[name] = value
+		in.Input.Variables[name] = value
 	}
 	dir, err := os.Getwd()
-	if err == nil && in.host.IsThisMachine() {
-		in.input.Directory = in.host.OS.Clean(dir)
+	if err == nil && in.Machine.IsThisMachine() {
+		in.Input.Directory = in.Machine.OS.Clean(dir)
 	}
 	return nil
 }

@@ -70,10 +70,10 @@ func (in *invocation) declareFlags() *flag.FlagSet {
 	text(&in.system, "os", "Operating `SYSTEM` under --root: linux, darwin or windows. Default: this machine's.")
 	text(&in.settingsFile, "settings", "Reads the settings from a repository's JSON `FILE`. Default: the environment.")
 	text(&in.out, "out", "Writes the result to `PATH`. Default: cuda.lock.json for lock, else required.")
-	text(&in.compiler, "compiler", "`NAME` of the device compiler in use: nvcc or clang. Default: by TF_CUDA_CLANG.")
-	text(&in.from, "from", "Uses the configuration `FILE` that save wrote. Default: the toolkit is detected.")
-	text(&in.remember, "remember", "Caches digests and compilers' output in `DIR` for the next run. Default: no cache.")
-	text(&in.templates, "templates", "Adds a `FILE` of the user's templates to the toolkit's digest. Default: none.")
+	text(&in.DeviceCompiler, "compiler", "`NAME` of the builds' compiler: nvcc or clang. Default: by TF_CUDA_CLANG.")
+	text(&in.SavedFile, "from", "Uses the configuration `FILE` that save wrote. Default: the toolkit is detected.")
+	text(&in.cacheDir, "remember", "Caches digests and compilers' output in `DIR` for the next run. Default: no cache.")
+	text(&in.Templates, "templates", "Adds a `FILE` of the user's templates to the toolkit's digest. Default: none.")
 	toggle(&in.asJSON, "json", "Prints the report as JSON.")
 	toggle(&in.verify, "verify", "Downloads each archive and compares its checksum.")
 	toggle(&in.deferErrors, "defer-errors", "Succeeds despite errors, and lets the repository's targets report them.")
@@ -82,12 +82,12 @@ func (in *invocation) declareFlags() *flag.FlagSet {
 		toggle(new(bool), other.Describe().Name, "Configures "+other.Describe().Title+" in place of CUDA.")
 	}
 
-	text(&in.lock, "lock", "Uses the toolkit that a lock `FILE` pins. Default: no lock file.")
-	text(&in.archives, "archives", "`DIR` of the unpacked archives, or for pins of the manifests. Default: none.")
-	text(&in.crossArchives, "cross-archives", "`DIR` of the unpacked archives of a cross build. Default: none.")
+	text(&in.LockFile, "lock", "Uses the toolkit that a lock `FILE` pins. Default: no lock file.")
+	text(&in.Archives, "archives", "`DIR` of the unpacked archives, or for pins of the manifests. Default: none.")
+	text(&in.CrossArchives, "cross-archives", "`DIR` of the unpacked archives of a cross build. Default: none.")
 	text(&in.library, "library", "`NAME` of the one pinned library to handle, such as cudnn. Default: the toolkit.")
 	text(&in.platform, "platform", "Manifest `PLATFORM` of --library, such as linux-sbsa. Default: this machine's.")
-	flags.StringVar(&in.repository, "repository", settings.CudaRepository,
+	flags.StringVar(&in.DeclaredName, "repository", settings.CudaRepository,
 		"`NAME` that the CUDA repository was declared with. Default: "+settings.CudaRepository+".")
 	in.manifestChecksums = map[string]string{}
 	const checksumHelp = "Checksum of a manifest, as `RELEASE=SHA256`. May be repeated. Default: none."

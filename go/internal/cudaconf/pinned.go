@@ -18,7 +18,7 @@ import (
 
 // pinSettings reads the settings, and the platform of cross builds.
 func (in *invocation) pinSettings() (s *settings.Settings, cross string, problems diag.List) {
-	s, problems = settings.Read(in.host, in.input.Restored(in.Environ))
+	s, problems = settings.Read(in.Machine, in.Input.Restored(in.Environ))
 	problems = problems.Errors("")
 	if mirrors := s.Get(settings.Mirrors); mirrors.IsSet() && len(mirrors.Addresses) == 0 {
 		// Without this error, the download would go to NVIDIA's server in place of the mirrors.
@@ -46,9 +46,9 @@ func runLock(in *invocation) int {
 	if problem != nil {
 		return in.fail(diag.List{problem})
 	}
-	native := configure.HostPlatform(in.host)
+	native := configure.HostPlatform(in.Machine)
 	problems = slices.Concat(lock.UnusedPins(s), lock.Check(client, s, native, cross, in.verify))
-	if unreadable != nil && in.host.IsFile(in.out) {
+	if unreadable != nil && in.Machine.IsFile(in.out) {
 		unreadable.Severity = diag.Warning
 		problems.Add(unreadable.WithFix("It is being replaced, so compare the new checksums with the old yourself."))
 	}
@@ -71,11 +71,11 @@ func runPins(in *invocation) int {
 	}
 	var lock *redist.Lock
 	var problem *diag.Diagnostic
-	source := &redist.BazelDownloader{Dir: in.archives, Checksums: in.manifestChecksums}
-	if in.lock == "" {
+	source := &redist.BazelDownloader{Dir: in.Archives, Checksums: in.manifestChecksums}
+	if in.LockFile == "" {
 		lock, problem = redist.NewLock(s, source.Manifest, []*catalog.Component{catalog.Named(in.library)})
-	} else if lock, problem = redist.ReadLock(in.lock); problem == nil {
-		problem = lock.ApplySettings(s, in.lock)
+	} else if lock, problem = redist.ReadLock(in.LockFile); problem == nil {
+		problem = lock.ApplySettings(s, in.LockFile)
 	}
 	if source.Pending != nil {
 		return in.print(source.Pending)
@@ -84,7 +84,7 @@ func runPins(in *invocation) int {
 		return in.fail(diag.List{problem})
 	}
 	files := map[string]any{"lock": lock}
-	for name, group := range lock.Groups(s, configure.HostPlatform(in.host), cross) {
+	for name, group := range lock.Groups(s, configure.HostPlatform(in.Machine), cross) {
 		files[name] = group
 	}
 	for name, content := range files {
@@ -106,7 +106,7 @@ func runLogins(in *invocation) int {
 
 // runLibrary plans the repository of one pinned library.
 func runLibrary(in *invocation) int {
-	pinned, problem := configure.ReadPinned(in.lock, in.archives, in.crossArchives)
+	pinned, problem := configure.ReadPinned(in.LockFile, in.Archives, in.CrossArchives)
 	name := strings.TrimSuffix(in.library, redist.CrossSuffix)
 	if problem == nil && (pinned == nil || !slices.Contains(redist.Libraries(), catalog.Named(name))) {
 		problem = diag.New(diag.BadSetting, "--library needs --lock, and the name of a library that can be pinned.")
@@ -114,8 +114,8 @@ func runLibrary(in *invocation) int {
 	if problem != nil {
 		return in.fail(diag.List{problem})
 	}
-	c := configure.RunLibrary(in.host, pinned, name, cmp.Or(in.platform, configure.HostPlatform(in.host)))
-	return in.write(cudaplan.Library(c, name, in.repository), false)
+	c := configure.RunLibrary(in.Machine, pinned, name, cmp.Or(in.platform, configure.HostPlatform(in.Machine)))
+	return in.write(cudaplan.Library(c, name, in.DeclaredName), false)
 }
 
 func (in *invocation) cannotWrite(err error) int {

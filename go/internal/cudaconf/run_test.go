@@ -34,7 +34,8 @@ func run(environ []string, args ...string) result {
 
 func runWithCudacc(program string, environ []string, args ...string) result {
 	var stdout, stderr strings.Builder
-	status := Program{Release: "1.2.3", Environ: environ, Stdout: &stdout, Stderr: &stderr, Cudacc: program}.Run(args)
+	cudaconf := Program{Release: "1.2.3", Environ: environ, Stdout: &stdout, Stderr: &stderr, CudaccPath: program}
+	status := cudaconf.Run(args)
 	return result{status, stdout.String(), stderr.String()}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -22,7 +23,7 @@ func (p *Prober) readBazelVariables(c *Compiler) {
 			c.Options[name] = flags
 		}
 	}
-	c.LLVMCoverage = c.Kind == Clang && p.settings.Raw(settings.LLVMCoverage) == "1"
+	c.LLVMCoverage = c.Kind == compilers.KindClang && p.settings.Raw(settings.LLVMCoverage) == "1"
 	for tool, variable := range settings.BazelTools {
 		found := p.programNamed(p.settings.Raw(variable)) // Bazel too passes over one that is not there.
 		if found != "" && !c.isFromNamedBinutils(c.Tools[tool]) {

@@ -110,28 +110,20 @@ func (p *Prober) LikelyProbes() []func() {
 	if p.host.OS == host.Windows {
 		return nil
 	}
-	likely := func(variable *settings.Variable, name string, installed iter.Seq[Candidate]) func() {
-		return func() {
-			var first Candidate
-			value := p.settings.Get(variable)
-			if value.IsSet() {
-				first, _ = p.Named(value, name)
-			} else {
-				for first = range installed {
-					break
-				}
-			}
-			if first.Path != "" {
-				_, _ = p.Probe(first.Path, first.Source)
-			}
-		}
-	}
-	return []func(){likely(settings.ClangCompiler, "clang", p.Installed("clang")),
-		likely(settings.HostCompiler, "gcc", p.Defaults())}
+	probeGcc := func() { _, _ = p.NamedOrDefault(p.settings.Get(settings.HostCompiler), "gcc") }
+	namedClang := p.settings.Get(settings.ClangCompiler)
+	probeClang := func() { _, _ = p.namedOrFirst(namedClang, "clang", p.Installed("clang")) }
+	return []func(){probeClang, probeGcc}
 }
 
 // NamedOrDefault probes the compiler that a setting names, or else the first default.
 func (p *Prober) NamedOrDefault(value settings.Value, usualName string) (*Compiler, *diag.Diagnostic) {
+	return p.namedOrFirst(value, usualName, p.Defaults())
+}
+
+func (p *Prober) namedOrFirst(
+	value settings.Value, usualName string, candidates iter.Seq[Candidate],
+) (*Compiler, *diag.Diagnostic) {
 	if value.IsSet() {
 		candidate, problem := p.Named(value, usualName)
 		if problem != nil {
@@ -139,7 +131,7 @@ func (p *Prober) NamedOrDefault(value settings.Value, usualName string) (*Compil
 		}
 		return p.Probe(candidate.Path, candidate.Source)
 	}
-	for candidate := range p.Defaults() {
+	for candidate := range candidates {
 		return p.Probe(candidate.Path, candidate.Source)
 	}
 	return nil, diag.New(diag.CompilerNotFound, "No host compiler is installed.").Looked(usualName,

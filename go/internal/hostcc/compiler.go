@@ -6,13 +6,6 @@ import (
 	"cuda_configure/go/internal/cuda/compilers"
 )
 
-// The kinds of compiler.
-const (
-	GCC   = compilers.KindGCC
-	Clang = compilers.KindClang
-	MSVC  = compilers.KindMSVC
-)
-
 // Compiler is a C++ compiler that was found and described.
 type Compiler struct {
 	// Path is where the compiler was found. Executable is the path to run, which may differ for a link.

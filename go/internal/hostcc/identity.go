@@ -38,7 +38,7 @@ func (p *Prober) identify(c *Compiler, info compilers.Info) string {
 func (p *Prober) headersForCuda(info compilers.Info) []string {
 	var headers []string
 	for _, dir := range info.IncludeDirs {
-		if info.Kind != Clang || !p.host.IsDir(path.Join(dir, "cuda_wrappers")) {
+		if info.Kind != compilers.KindClang || !p.host.IsDir(path.Join(dir, "cuda_wrappers")) {
 			continue
 		}
 		for _, name := range p.host.Find(dir, []string{"__clang_cuda_*", "cuda_wrappers"}, nil) {
@@ -72,17 +72,12 @@ func (p *Prober) ownLibraries(program string) []string {
 	defer file.Close()
 	shared, _ := binfile.ReadELF(file) // A script has none.
 	prefix := path.Dir(path.Dir(p.host.Resolve(program)))
+	dirs := append([]string{prefix + "/lib64", prefix + "/lib"}, systemLibraryDirs()...)
 	var libraries []string
 	for _, needed := range shared.Needed {
-		if !slices.ContainsFunc(codeGenerators, func(start string) bool { return strings.HasPrefix(needed, start) }) {
-			continue
-		}
-		for _, dir := range append([]string{prefix + "/lib64", prefix + "/lib"}, systemLibraryDirs()...) {
-			if p.host.IsFile(dir + "/" + needed) {
-				libraries = append(libraries, dir+"/"+needed)
-				break
-			}
+		if slices.ContainsFunc(codeGenerators, func(start string) bool { return strings.HasPrefix(needed, start) }) {
+			libraries = append(libraries, p.firstFile(needed, dirs))
 		}
 	}
-	return libraries
+	return slices.DeleteFunc(libraries, func(library string) bool { return library == "" })
 }

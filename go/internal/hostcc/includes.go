@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -15,14 +16,14 @@ func (p *Prober) setIncludeDirs(c *Compiler, defaults []string) {
 	for _, dir := range defaults {
 		// clang's sanitizers read lists from beside its own headers, and report them as dependencies.
 		share := path.Dir(dir) + "/share"
-		if c.Kind == Clang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
+		if c.Kind == compilers.KindClang && strings.Contains(dir, "/clang/") && p.host.IsDir(share) {
 			dirs = append(dirs, share)
 		}
 	}
 	for _, dir := range dirs {
 		resolved := p.host.Resolve(dir)
 		c.IncludeDirs = appendNew(appendNew(c.IncludeDirs, path.Clean(dir)), resolved)
-		if c.Kind == Clang {
+		if c.Kind == compilers.KindClang {
 			c.ModuleDirs = appendNew(c.ModuleDirs, resolved)
 		}
 	}
@@ -38,7 +39,7 @@ func (p *Prober) dirsOfOptions(c *Compiler) []string {
 		}
 	}
 	// Starting clang is expensive, so it is asked only if it has a libc++ of its own.
-	if c.Kind == Clang && p.host.IsDir(path.Join(p.host.Resolve(c.Executable), "../../include/c++/v1")) {
+	if c.Kind == compilers.KindClang && p.host.IsDir(path.Join(p.host.Resolve(c.Executable), "../../include/c++/v1")) {
 		dirs = append(dirs, p.searchedWith(c, "c++", "-stdlib=libc++")...)
 	}
 	return dirs
@@ -46,7 +47,7 @@ func (p *Prober) dirsOfOptions(c *Compiler) []string {
 
 // searchedWith returns the include search path under some flags. Bad flags give none, and fail the first compile.
 func (p *Prober) searchedWith(c *Compiler, language string, flags ...string) []string {
-	if c.Kind == GCC {
+	if c.Kind == compilers.KindGCC {
 		flags = append(slices.Clone(flags), gccOnlyFlag)
 	}
 	dirs, _, _ := p.runner(c.Executable, flags...).IncludeDirs(language)

@@ -33,17 +33,18 @@ func (p *Prober) privateRuntimeDir(c *Compiler, includeDirs []string) string {
 	if !p.host.IsFile(dir+"/"+cxxRuntime) || p.host.Exists(dir+"/libc.so.6") {
 		return ""
 	}
-	ofSystem := p.definedVersions(p.systemRuntime())
+	ofSystem := p.definedVersions(p.firstFile(cxxRuntime, systemLibraryDirs()))
 	if slices.ContainsFunc(p.definedVersions(own), func(name string) bool { return !slices.Contains(ofSystem, name) }) {
 		return dir
 	}
 	return ""
 }
 
-func (p *Prober) systemRuntime() string {
-	for _, dir := range systemLibraryDirs() {
-		if p.host.IsFile(dir + "/" + cxxRuntime) {
-			return dir + "/" + cxxRuntime
+// firstFile returns the path of a file in the first directory that has it, or "".
+func (p *Prober) firstFile(name string, dirs []string) string {
+	for _, dir := range dirs {
+		if p.host.IsFile(dir + "/" + name) {
+			return dir + "/" + name
 		}
 	}
 	return ""

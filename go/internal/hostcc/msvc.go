@@ -10,6 +10,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/version"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -23,7 +24,7 @@ func (p *Prober) MSVCs() ([]*Compiler, *diag.Diagnostic) {
 	wanted := p.settings.Get(settings.VisualCVersion)
 	var found []*Compiler
 	for _, vc := range dirs {
-		for _, toolset := range p.newestFirst(p.host.Glob(vc, "Tools/MSVC/*")) {
+		for _, toolset := range newestFirst(p.host.Glob(vc, "Tools/MSVC/*")) {
 			release := version.OrUnknown(path.Base(toolset))
 			c := p.toolset(toolset, "bin/Hostx64/x64", "lib/x64", release, source)
 			if c != nil && release.Matches(wanted.Version) {
@@ -94,18 +95,19 @@ func (p *Prober) visualCDirs() (dirs []string, source string, problem *diag.Diag
 			}
 		}
 	}
+	visualStudio2015 := p.host.OS.Join(homes[1], "Microsoft Visual Studio 14.0/VC") // vswhere does not list it.
 	if len(dirs) > 0 {
-		return append(dirs, p.host.OS.Join(homes[1], "Microsoft Visual Studio 14.0/VC")), "vswhere", nil
+		return append(dirs, visualStudio2015), "vswhere", nil
 	}
 	for _, home := range homes {
 		installed := p.host.Glob(home, "Microsoft Visual Studio/*/*/VC")
 		slices.Reverse(installed)
 		dirs = append(dirs, installed...)
 	}
-	return append(dirs, p.host.OS.Join(homes[1], "Microsoft Visual Studio 14.0/VC")), "the standard places", nil
+	return append(dirs, visualStudio2015), "the standard places", nil
 }
 
-func (p *Prober) newestFirst(dirs []string) []string {
+func newestFirst(dirs []string) []string {
 	slices.SortStableFunc(dirs, func(a, b string) int {
 		return slices.Compare(version.OrUnknown(path.Base(b)), version.OrUnknown(path.Base(a)))
 	})
@@ -122,7 +124,7 @@ func (p *Prober) toolset(dir, bin, lib string, release version.V, source string)
 	p.host.Fingerprint(sum, cl)
 	p.host.Watch(cl)
 	return &Compiler{
-		Path: cl, Executable: cl, ChosenBy: source, Kind: MSVC, Triple: "x86_64-pc-windows-msvc",
+		Path: cl, Executable: cl, ChosenBy: source, Kind: compilers.KindMSVC, Triple: "x86_64-pc-windows-msvc",
 		Identity:    hex.EncodeToString(sum.Sum(nil)),
 		Version:     append(version.V{release.Major() + 5}, release[1:]...), // Toolset 14.29 has compiler 19.29.
 		IncludeDirs: []string{join(dir, "include")},
@@ -141,7 +143,7 @@ func (p *Prober) windowsSDK() (sdkDirs, *diag.Diagnostic) {
 	join := p.host.OS.Join
 	kits := join(cmp.Or(p.settings.Raw("WindowsSdkDir"), join(p.programFiles()[1], "Windows Kits/10")))
 	wanted := p.settings.Get(settings.WindowsSDKVersion)
-	for _, include := range p.newestFirst(p.host.Glob(kits, "Include/*")) {
+	for _, include := range newestFirst(p.host.Glob(kits, "Include/*")) {
 		release := path.Base(include)
 		if !version.OrUnknown(release).Matches(wanted.Version) || !p.host.IsDir(join(include, "ucrt")) ||
 			!p.host.IsDir(join(include, "um")) {

@@ -10,6 +10,7 @@ import (
 
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/settings"
 )
 
@@ -91,7 +92,8 @@ func (p *Prober) AppleClang() *Compiler {
 		return nil
 	}
 	c := &Compiler{
-		Path: clang, Executable: clang, ChosenBy: "the standard places", Kind: Clang, Triple: "x86_64-apple-darwin",
+		Path: clang, Executable: clang, ChosenBy: "the standard places", Kind: compilers.KindClang,
+		Triple:      "x86_64-apple-darwin",
 		IncludeDirs: []string{"/usr/include", "/Applications/Xcode.app", "/Library/Developer"},
 	}
 	p.findTools(c, nil)

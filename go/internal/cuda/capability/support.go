@@ -91,13 +91,9 @@ func (s Support) Check(list []Capability, source string) diag.List {
 	for _, c := range list {
 		// Archs is empty if nvcc is newer than the table and could not be run. Unknown architectures then pass.
 		_, known := rangeOf(c.Arch)
-		if slices.Contains(s.Archs, c.Arch) || len(s.Archs) == 0 && !known {
-			continue
+		if !slices.Contains(s.Known(), c.Arch) && (known || len(s.Archs) > 0) {
+			problems.Add(s.explain(c, source))
 		}
-		if len(s.Archs) == 0 && slices.Contains(InRelease(s.CUDA), c.Arch) {
-			continue
-		}
-		problems.Add(s.explain(c, source))
 	}
 	return append(problems, familyConflicts(list, source)...)
 }

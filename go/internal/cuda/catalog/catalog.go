@@ -5,6 +5,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -162,12 +163,7 @@ func (c *Component) Parts() []*Component {
 func (c *Component) Family() []*Component { return append([]*Component{c}, c.Parts()...) }
 
 // TargetName returns the name in //cuda.
-func (c *Component) TargetName() string {
-	if c.Target != "" {
-		return c.Target
-	}
-	return c.Name
-}
+func (c *Component) TargetName() string { return cmp.Or(c.Target, c.Name) }
 
 // HeaderOwner returns the row that lists the component's headers.
 func (c *Component) HeaderOwner() *Component {
@@ -200,10 +196,8 @@ func AddOns() []*Component {
 // OwnerOf returns the row that an entry of an include directory belongs to. The runtime has what no other claims.
 func OwnerOf(entry string, match func(pattern, name string) bool) *Component {
 	for _, c := range Components {
-		for _, pattern := range c.Headers {
-			if match(pattern, entry) {
-				return c
-			}
+		if slices.ContainsFunc(c.Headers, func(pattern string) bool { return match(pattern, entry) }) {
+			return c
 		}
 	}
 	return Named(Runtime)

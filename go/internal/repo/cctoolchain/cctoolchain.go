@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/repo/starlark"
@@ -24,7 +25,7 @@ func ForDriver(c *hostcc.Compiler) config.Compiler {
 			known.ToolDirs = append(known.ToolDirs, path.Dir(file))
 		}
 	}
-	if c.Kind != hostcc.MSVC { // Bazel's C++ toolchain sets MSVC's variables itself.
+	if c.Kind != compilers.KindMSVC { // Bazel's C++ toolchain sets MSVC's variables itself.
 		for _, name := range slices.Sorted(maps.Keys(c.Env)) {
 			known.Variables = append(known.Variables, name+"="+c.Env[name])
 		}

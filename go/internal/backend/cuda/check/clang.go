@@ -12,37 +12,46 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// DeviceClang is a clang, with the architectures and flags for compiling device code with this toolkit.
-type DeviceClang struct {
-	Compiler *hostcc.Compiler
-	Support  capability.Support
-	Flags    []string
-	// LibraryProblem concerns clang's default C++ library. A build's flags may choose another library.
-	LibraryProblem *diag.Diagnostic
+// DeviceCompiler is the configuration of nvcc, or of clang.
+type DeviceCompiler struct {
+	// HostCompiler compiles host code and links. It is nil if none is usable, and under --root.
+	HostCompiler *hostcc.Compiler        `json:"host,omitempty"`
+	Support      capability.Support      `json:"support"`
+	Capabilities []capability.Capability `json:"compute_capabilities"`
+	Flags        []string                `json:"flags,omitempty"`
+	// LibraryProblem is why clang cannot compile CUDA, unless a build's flags choose another C++ library.
+	LibraryProblem *diag.Diagnostic `json:"library_problem,omitempty"`
+	// Named is set for a clang that the user chose, which then beats the clang of a kept C++ toolchain.
+	Named bool `json:"named,omitempty"`
+	// MachineProblems are the errors of this machine's compiler when the C++ toolchain is kept. They are not among
+	// the diagnostics, because that toolchain may have a compiler that works.
+	MachineProblems diag.List `json:"machine_problems,omitempty"`
 }
 
-// Clang chooses the clang that compiles device code.
-func (k Checker) Clang() (DeviceClang, diag.List) {
+// Clang chooses the clang that compiles device code. If no clang is usable, the result has the toolkit's Support.
+func (k Checker) Clang() (*DeviceCompiler, diag.List) {
+	device := &DeviceCompiler{Support: k.ToolkitSupport(), Named: k.Settings.Get(settings.ClangCompiler).IsSet()}
+	if !k.Machine.IsThisMachine() {
+		return device, nil
+	}
 	if k.Machine.OS == host.Windows {
 		problem := diag.New(diag.ClangUnusable, "Device code is compiled only by nvcc on Windows.").
 			WithFix("Build with --config=win-cuda.")
-		return DeviceClang{}, diag.List{problem.OnlyFor(compilers.Clang)}
+		return device, diag.List{problem.OnlyFor(compilers.Clang)}
 	}
 	chosen, problem := k.findClang()
 	if chosen == nil {
-		return DeviceClang{}, diag.List{problem}
+		return device, diag.List{problem}
 	}
-	device := DeviceClang{Compiler: chosen}
-	facts := k.Prober.DescribeDeviceClang(chosen)
-	if problem := facts.Check(k.Toolkit.Version, chosen.Title()+", chosen by "+chosen.ChosenBy); problem != nil {
+	device.HostCompiler = chosen
+	clang := k.Prober.DescribeDeviceClang(chosen)
+	if problem := clang.Check(k.Toolkit.Version, chosen.Title()+", chosen by "+chosen.ChosenBy); problem != nil {
 		problem.WithFix("Build with %s, or name a newer clang in %s.", bazelrc.WithNvcc, settings.ClangCompiler.Name)
 		return device, diag.List{problem.OnlyFor(compilers.Clang)}
 	}
-	device.Support = facts.Support(k.ToolkitSupport())
-	device.Flags = facts.Flags(k.Toolkit.Version)
-	device.LibraryProblem = k.Prober.LibraryProblem(chosen)
-	if device.LibraryProblem != nil {
-		device.LibraryProblem.OnlyFor(compilers.Clang)
+	device.Support, device.Flags = clang.Support(device.Support), clang.Flags(k.Toolkit.Version)
+	if problem := k.Prober.LibraryProblem(chosen); problem != nil {
+		device.LibraryProblem = problem.OnlyFor(compilers.Clang)
 	}
 	return device, nil
 }

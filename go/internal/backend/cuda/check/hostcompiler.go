@@ -27,10 +27,9 @@ func (k Checker) toolkitBin() string { return k.Machine.OS.Join(k.Toolkit.Path, 
 
 // HostCompiler chooses nvcc's host compiler. It may return a compiler together with an error:
 // a compiler that nvcc rejects still compiles plain C++.
-func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
-	accepted := k.readLimits()
+func (k Checker) HostCompiler(accepted Limits) (*hostcc.Compiler, diag.List) {
 	if k.Settings.Get(settings.AllowUnsupported).On {
-		accepted = limits{}
+		accepted = Limits{}
 	}
 	switch {
 	case k.Machine.OS == host.Windows:
@@ -40,7 +39,7 @@ func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 	case !k.Machine.IsThisMachine():
 		return nil, nil
 	case k.Machine.OS == host.Darwin:
-		accepted = limits{} // Apple numbers its clang in its own way, and nvcc checks that itself.
+		accepted = Limits{} // Apple numbers its clang in its own way, and nvcc checks that itself.
 	}
 	choice := hostChoice{k, accepted, settings.HostCompiler, "gcc", k.Prober.Defaults(k.toolkitBin())}
 	if k.Settings.Get(settings.NvccClang).On {
@@ -55,7 +54,7 @@ func (k Checker) HostCompiler() (*hostcc.Compiler, diag.List) {
 // hostChoice is the choice of a gcc or clang as nvcc's host compiler.
 type hostChoice struct {
 	Checker
-	accepted limits
+	accepted Limits
 	// variable is the setting that names the compiler. If it is unset, the first candidate that fits is chosen.
 	variable   *settings.Variable
 	usualName  string
@@ -107,21 +106,21 @@ func (h hostChoice) installed() (*hostcc.Compiler, diag.List) {
 	return nil, diag.List{h.noneInstalled(h.usualName, h.variable).OnlyFor(compilers.Nvcc)}
 }
 
-func (k Checker) rejected(accepted limits, c *hostcc.Compiler) *diag.Diagnostic {
+func (k Checker) rejected(accepted Limits, c *hostcc.Compiler) *diag.Diagnostic {
 	subject := "the host compiler is " + c.Title() + ", chosen by " + c.ChosenBy
 	return accepted.Check(k.Toolkit.Version, c.Kind, c.Version, subject).
 		Because("The limit is in " + accepted.header + ".").
 		OnlyFor(compilers.Nvcc)
 }
 
-func (k Checker) replaced(accepted limits, usual, chosen *hostcc.Compiler) *diag.Diagnostic {
+func (k Checker) replaced(accepted Limits, usual, chosen *hostcc.Compiler) *diag.Diagnostic {
 	return diag.New(diag.HostCompilerReplaced, "CUDA %s %s, so %s is the host compiler in place of %s.",
 		k.Toolkit.Version, accepted.violatedBy(usual), chosen.Title(), usual.Title())
 }
 
 // NeededVariables reports the environment variables without which a gcc or clang fails. The compiler may be nil.
 func (k Checker) NeededVariables(c *hostcc.Compiler) diag.List {
-	if c == nil || c.Kind == hostcc.MSVC || len(c.Env) == 0 {
+	if c == nil || c.Kind == compilers.KindMSVC || len(c.Env) == 0 {
 		return nil
 	}
 	names := strings.Join(slices.Sorted(maps.Keys(c.Env)), ", ")

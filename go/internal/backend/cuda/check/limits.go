@@ -7,21 +7,19 @@ import (
 	"cuda_configure/go/internal/hostcc"
 )
 
-// limits are the toolkit's limits on host compilers, with the path of the header that states them.
-type limits struct {
+// Limits are the toolkit's limits on host compilers, with the path of the header that states them.
+type Limits struct {
 	compilers.HostLimits
 	header string
 }
 
-func (l limits) violatedBy(c *hostcc.Compiler) string { return l.ViolatedLimit(c.Kind, c.Version) }
+func (l Limits) violatedBy(c *hostcc.Compiler) string { return l.ViolatedLimit(c.Kind, c.Version) }
 
-// HostLimits returns the host compilers that the toolkit accepts.
-func (k Checker) HostLimits() compilers.HostLimits { return k.readLimits().HostLimits }
-
-func (k Checker) readLimits() limits {
+// ReadLimits reads which host compilers the toolkit accepts.
+func (k Checker) ReadLimits() Limits {
 	header, hostConfig := k.readRuntimeHeader("host_config.h")
 	_, hostDefines := k.readRuntimeHeader("host_defines.h")
-	return limits{compilers.ParseHostLimits(hostConfig, hostDefines), header}
+	return Limits{compilers.ParseHostLimits(hostConfig, hostDefines), header}
 }
 
 // readRuntimeHeader looks in include/crt, and then in include, where the header is before CUDA 9.

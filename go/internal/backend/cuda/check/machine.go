@@ -51,7 +51,7 @@ func (k Checker) Directory(variable *settings.Variable) *diag.Diagnostic {
 // oldestDriver is the first driver series that runs each major of CUDA.
 var oldestDriver = map[int]int{8: 367, 9: 384, 10: 410, 11: 450, 12: 525, 13: 580}
 
-// QueryGPUs asks for this machine's driver and GPUs. The toolkit, which has one of the programs that know, may be nil.
+// QueryGPUs asks for this machine's driver and GPUs. The toolkit, which supplies __nvcc_device_query, may be nil.
 func QueryGPUs(machine *host.Machine, s *settings.Settings, toolkit *detect.Toolkit) gpu.Machine {
 	deviceQuery := ""
 	if toolkit != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 // visualC chooses the newest toolset that the toolkit accepts.
-func (k Checker) visualC(accepted limits) (*hostcc.Compiler, diag.List) {
+func (k Checker) visualC(accepted Limits) (*hostcc.Compiler, diag.List) {
 	toolsets, problem := k.Prober.MSVCs()
 	switch {
 	case problem == nil:

@@ -5,33 +5,20 @@ import (
 	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/compilers"
-	"cuda_configure/go/internal/settings"
 )
 
 // chooseCompilers finds nvcc's host compiler and a clang on this machine.
 func (c *Configuration) chooseCompilers(checker check.Checker) {
-	nvcc := &DeviceCompiler{Support: checker.ToolkitSupport()}
-	clang := &DeviceCompiler{Support: checker.ToolkitSupport()}
-	clang.Named = checker.Settings.Get(settings.ClangCompiler).IsSet()
-	c.Compilers = map[string]*DeviceCompiler{compilers.Nvcc: nvcc, compilers.Clang: clang}
-	c.HostLimits = checker.HostLimits()
-
-	hostCompiler, problems := checker.HostCompiler()
-	nvcc.HostCompiler = hostCompiler
-	c.reportCompiler(compilers.Nvcc, problems)
-
-	if checker.Machine.IsThisMachine() {
-		found, problems := checker.Clang()
-		clang.HostCompiler = found.Compiler
-		clang.Flags = found.Flags
-		clang.LibraryProblem = found.LibraryProblem
-		if len(problems) == 0 {
-			clang.Support = found.Support
-		}
-		c.reportCompiler(compilers.Clang, problems)
-		c.reportCompiler(compilers.Nvcc, checker.NeededVariables(nvcc.HostCompiler))
-		c.reportCompiler(compilers.Clang, checker.NeededVariables(clang.HostCompiler))
-	}
+	limits := checker.ReadLimits()
+	c.HostLimits = limits.HostLimits
+	hostCompiler, nvccProblems := checker.HostCompiler(limits)
+	nvcc := &check.DeviceCompiler{HostCompiler: hostCompiler, Support: checker.ToolkitSupport()}
+	clang, clangProblems := checker.Clang()
+	c.Compilers = map[string]*check.DeviceCompiler{compilers.Nvcc: nvcc, compilers.Clang: clang}
+	c.reportCompiler(compilers.Nvcc, nvccProblems)
+	c.reportCompiler(compilers.Clang, clangProblems)
+	c.reportCompiler(compilers.Nvcc, checker.NeededVariables(nvcc.HostCompiler))
+	c.reportCompiler(compilers.Clang, checker.NeededVariables(clang.HostCompiler))
 	if len(c.Blocking(compilers.Nvcc)) > 0 || len(c.Blocking(compilers.Clang)) > 0 {
 		checker.Machine.List("/usr/bin") // Watched, so that installing a compiler is noticed.
 	}

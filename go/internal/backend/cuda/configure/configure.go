@@ -28,9 +28,9 @@ type Configuration struct {
 	CapabilityRequest capability.Request   `json:"capability_request,omitzero"`
 	HostLimits        compilers.HostLimits `json:"host_limits,omitzero"`
 	// DefaultCompiler compiles device code where no build flag picks one: "nvcc" or "clang".
-	DefaultCompiler  string                     `json:"default_compiler"`
-	Compilers        map[string]*DeviceCompiler `json:"compilers,omitempty"`
-	AllowUnsupported bool                       `json:"allow_unsupported_compiler,omitempty"`
+	DefaultCompiler  string                           `json:"default_compiler"`
+	Compilers        map[string]*check.DeviceCompiler `json:"compilers,omitempty"`
+	AllowUnsupported bool                             `json:"allow_unsupported_compiler,omitempty"`
 	// KeepCcToolchain is set if builds take their host compiler from the user's C++ toolchain. cudacc checks that
 	// compiler at build time. This machine's compilers then serve only the doctor's trials and templates.
 	KeepCcToolchain bool `json:"keep_cc_toolchain,omitempty"`
@@ -48,22 +48,6 @@ type Configuration struct {
 	// ProgramsIdentity covers only the files that links depend on. A saved configuration may lack it.
 	ProgramsIdentity string    `json:"programs_identity,omitempty"`
 	Diagnostics      diag.List `json:"diagnostics"`
-}
-
-// DeviceCompiler is the configuration of nvcc, or of clang.
-type DeviceCompiler struct {
-	// HostCompiler compiles host code and links. It is nil if none is usable, and under --root.
-	HostCompiler *hostcc.Compiler        `json:"host,omitempty"`
-	Support      capability.Support      `json:"support"`
-	Capabilities []capability.Capability `json:"compute_capabilities"`
-	Flags        []string                `json:"flags,omitempty"`
-	// LibraryProblem is why clang cannot compile CUDA, unless a build's flags choose another C++ library.
-	LibraryProblem *diag.Diagnostic `json:"library_problem,omitempty"`
-	// Named is set for a clang that the user chose, which then beats the clang of a kept C++ toolchain.
-	Named bool `json:"named,omitempty"`
-	// MachineProblems are the errors of this machine's compiler when the C++ toolchain is kept. They are not among
-	// the diagnostics, because that toolchain may have a compiler that works.
-	MachineProblems diag.List `json:"machine_problems,omitempty"`
 }
 
 // Options are the optional inputs of Run. Pinned is nil for an installed toolkit.

@@ -1,7 +1,10 @@
 package configure
 
 import (
+	"slices"
+
 	"cuda_configure/go/internal/base/host"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
 	"cuda_configure/go/internal/settings"
 )
@@ -9,18 +12,13 @@ import (
 // gccAndClang returns the configured host compilers other than MSVC.
 func (c *Configuration) gccAndClang() []*hostcc.Compiler {
 	var found []*hostcc.Compiler
-	add := func(compiler *hostcc.Compiler) {
-		if compiler != nil && compiler.Kind != hostcc.MSVC {
-			found = append(found, compiler)
-		}
-	}
 	for _, device := range c.Compilers {
-		add(device.HostCompiler)
+		found = append(found, device.HostCompiler)
 	}
 	if c.Cross != nil {
-		add(c.Cross.HostCompiler)
+		found = append(found, c.Cross.HostCompiler)
 	}
-	return found
+	return slices.DeleteFunc(found, func(c *hostcc.Compiler) bool { return c == nil || c.Kind == compilers.KindMSVC })
 }
 
 // RefreshIdentities updates the identities of a saved configuration, whose tools may have changed since it was saved.
