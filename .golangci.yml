@@ -15,7 +15,7 @@ linters:
       exclude-functions:
         - (*cuda_configure/go/internal/base/diag.Diagnostic).Because
         - (*cuda_configure/go/internal/base/diag.Diagnostic).WithFix
-        - (*cuda_configure/go/internal/base/diag.Diagnostic).Only
+        - (*cuda_configure/go/internal/base/diag.Diagnostic).OnlyFor
   exclusions:
     presets: [std-error-handling]
 issues:
