@@ -28,25 +28,25 @@ def _declare_module_map(name, dirs):
     return ":" + name if dirs else None
 
 def declare_toolchain(name, compilers, toolchains, exe, archs = None):
-    """Declares a toolchain.
+    """Declares a cc_toolchain whose compiler is cudacc, with its configuration and files.
 
     Args:
       name: The cc_toolchain's name.
       compilers: Keys of `toolchains`, by the condition that selects each.
       toolchains: What cudaconf found out about the compilers.
-      exe: The ending of a program's name.
+      exe: The suffix of programs: ".exe" on Windows, and otherwise empty.
       archs: The build flag that names GPU architectures, if there is one.
     """
-    drivers, descriptions, module_maps = {}, {}, {}
+    cudacc_files, descriptions, module_maps = {}, {}, {}
     for compiler in compilers.values():
         toolchain = toolchains[compiler]
-        drivers[compiler] = [compiler + "/cudacc" + exe, compiler + "/cudacc.json"]
+        cudacc_files[compiler] = [compiler + "/cudacc" + exe, compiler + "/cudacc.json"]
         descriptions[compiler] = json.encode(toolchain)
         module_maps[compiler] = _declare_module_map("{}-{}".format(name, compiler), toolchain.get("module_dirs"))
 
     # These two files are all that a plain C++ compile stages. A link may have device code, and needs the toolkit.
     compiler_files, linker_files = ":" + name + "-files", ":" + name + "-linker-files"
-    native.filegroup(name = name + "-files", srcs = _select(compilers, drivers))
+    native.filegroup(name = name + "-files", srcs = _select(compilers, cudacc_files))
     native.filegroup(
         name = name + "-linker-files",
         srcs = [compiler_files] + ([] if "sycl" in toolchains else ["//device:for_adapter_links"]),
@@ -78,7 +78,7 @@ def declare_toolchain(name, compilers, toolchains, exe, archs = None):
     )
 
 def declare_suite(name):
-    """Declares what --crosstool_top names, and the empty group of files that the toolchains share."""
+    """Declares the target for --crosstool_top, and the empty filegroup that the toolchains share."""
     native.filegroup(name = "empty")
     cc_toolchain_suite(
         name = name,

@@ -94,6 +94,9 @@ def _declare_other_names(repository, toolkit):
     for program, sibling in _SIBLING_OF_PROGRAM.items():
         in_sibling, in_package = "@{}//:{}".format(sibling, program), "cuda/bin/" + program + repository.exe
         manual_aliases({"runtime_" + program: in_sibling if repository.hermetic_repositories else in_package})
+    if repository.hermetic_repositories:
+        # XLA makes its own @cuda_cccl visible only to this package, so the flag //:cccl reaches it through here.
+        manual_aliases({"project_cccl": "@cuda_cccl//:headers"})
 
 # buildifier: disable=function-docstring
 # buildifier: disable=unnamed-macro

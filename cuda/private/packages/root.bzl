@@ -32,8 +32,10 @@ def _declare_flags(repository, toolkit, flags):
     flags.string_flag(name = "runtime", build_setting_default = "", values = ["", "shared", "static"])
 
     # The label of a cc_library with Thrust, CUB or libcu++, whose headers come before the toolkit's in every target.
-    # Defaults to an empty library, so that the toolkit's headers are used.
-    native.label_flag(name = "cccl", build_setting_default = "//private:nothing")
+    # Defaults to the project's own @cuda_cccl under hermetic_repositories, and otherwise to an empty library.
+    may_have_own_cccl = repository.hermetic_repositories and toolkit.is_configured
+    default_cccl = "@cuda_configure_cccl//:headers" if may_have_own_cccl else "//private:nothing"
+    native.label_flag(name = "cccl", build_setting_default = default_cccl)
 
 def _declare_settings():
     native.config_setting(name = "define_using_cuda_nvcc", define_values = {"using_cuda_nvcc": "true"})

@@ -16,7 +16,7 @@ def _attribute_text(value):
 def _without_secrets(texts):
     return {name: WITHHELD if is_secret(name, text) else text for name, text in texts.items()}
 
-def write_settings(repository_ctx, variables, attributes, repository = "", switched_off = []):
+def write_settings(repository_ctx, variables, attributes, repository = "", switches = None):
     """Writes the rule's attributes and variables to settings.json, which cudaconf and later the doctor read.
 
     Args:
@@ -24,10 +24,10 @@ def write_settings(repository_ctx, variables, attributes, repository = "", switc
       variables: The names of the variables that are read.
       attributes: The names of the attributes.
       repository: The name that messages give the repository, if that is not local_config_cuda.
-      switched_off: The attributes that the user set to False. Any other False attribute counts as unset.
+      switches: What `decide_switches` returned, for the CUDA repository.
     """
     texts = {name: _attribute_text(getattr(repository_ctx.attr, name)) for name in attributes}
-    texts.update({name: "0" for name in switched_off})
+    texts.update({name: "0" for name in (switches.switched_off if switches else [])})
 
     # Before Bazel 7.1 a rule cannot watch the toolkit, so only actions that declare its files notice an edit.
     is_unwatched = not hasattr(repository_ctx, "watch") and host_os(repository_ctx) == "linux"
@@ -40,8 +40,10 @@ def write_settings(repository_ctx, variables, attributes, repository = "", switc
     kept = {name: value if name.upper() in read else "" for name, value in environment.items()}
     write(repository_ctx, SETTINGS_FILE, json.encode({
         "attributes": _without_secrets(texts),
+        "decided": switches.values if switches else {},
         "directory": str(getattr(repository_ctx, "workspace_root", None) or environment.get("PWD", "")),
         "format": 1,
+        "prefers_local_toolkit": bool(switches and switches.prefers_local_toolkit),
         "repository": repository,
         "variables": _without_secrets(kept),
     }))

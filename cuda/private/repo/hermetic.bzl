@@ -1,12 +1,10 @@
-"""The parts of the repository rules that serve `hermetic_repositories`, which imitates XLA's repositories.
-
-go/internal/settings/hermetic.go reads the same variables for cudaconf.
-"""
+"""The parts of the repository rules that serve `hermetic_repositories`, which imitates XLA's repositories."""
 
 load("//cuda/private/util:labels.bzl", "repository_of")
 load("//cuda/private/xla:siblings.bzl", "SIBLINGS")
-load(":machine.bzl", "is_on", "tracked", "variable")
+load(":machine.bzl", "is_on", "tracked")
 load(":module_file.bzl", "tokens_of")
+load(":project_cccl.bzl", "SIBLING_MARKER", "declare_project_cccl")
 load(":templates.bzl", "stock_template", "write")
 
 # The two files of a sibling repository.
@@ -28,6 +26,7 @@ VERSION = TOOLKIT.majors.get("{library}", "")
 def _sibling_impl(repository_ctx):
     cuda, name = repository_ctx.attr.cuda, repository_ctx.attr.sibling
     this_project = repository_of(Label("//:BUILD.bazel"))
+    write(repository_ctx, SIBLING_MARKER, "")
     write(repository_ctx, "BUILD", _BUILD.format(cuda = cuda, cuda_configure = this_project, name = name))
     write(repository_ctx, "version.bzl", _VERSION.format(cuda = cuda, library = SIBLINGS[name].library))
 
@@ -43,15 +42,9 @@ def declare_siblings(cuda):
       cuda: The CUDA repository's name.
     """
     for name in SIBLINGS:
-        _sibling_repository(name = name, cuda = cuda, sibling = name)
-
-def prefers_local_toolkit(repository_ctx):
-    """Says whether an installed toolkit is used even if one is pinned."""
-    return repository_ctx.attr.hermetic_repositories and bool(variable(repository_ctx, "LOCAL_CUDA_PATH"))
-
-def keeps_hermetic_toolchain(repository_ctx):
-    """Returns the default of keep_cc_toolchain, which hermetic_repositories turns on."""
-    return repository_ctx.attr.hermetic_repositories and is_on(repository_ctx, "USE_HERMETIC_CC_TOOLCHAIN", True)
+        if name != "cuda_cccl" or not native.existing_rule(name):  # A project may have its own.
+            _sibling_repository(name = name, cuda = cuda, sibling = name)
+    declare_project_cccl(cuda)
 
 def _is_in_workspace_file(repository_ctx):
     return repository_ctx.name == repository_ctx.attr.apparent_name
@@ -63,7 +56,7 @@ def _siblings_to_override(repository_ctx):
         return []
     module_file = tracked(repository_ctx, Label(attr.ml_toolchain.partition("//")[0] + "//:MODULE.bazel"))
     tokens = tokens_of(repository_ctx.read(module_file))
-    return [name for name in SIBLINGS if "\"" + name in tokens]
+    return [name for name in SIBLINGS if "\"" + name in tokens and name != "cuda_cccl"]  # See project_cccl.bzl.
 
 def _skylib(repository_ctx):
     if _is_in_workspace_file(repository_ctx):

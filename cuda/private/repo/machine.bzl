@@ -86,7 +86,7 @@ def variable(repository_ctx, name):
     return _unquote(getattr(repository_ctx.attr, "environ", {}).get(name, repository_ctx.os.environ.get(name, "")))
 
 def parse_switch(text):
-    """Reads the text of a switch, as parseSwitch in go/internal/settings does.
+    """Parses an on/off value, such as 1, 0, true or no. SWITCH_WORDS is generated from cudaconf's own list.
 
     Args:
       text: What the user wrote.

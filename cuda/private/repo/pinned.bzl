@@ -13,7 +13,6 @@ load(":download.bzl", "DOWNLOAD_ATTRIBUTES", "download_group", "download_manifes
 load(":generate.bzl", "SETTINGS_FILE", "generate", "write_settings")
 load(":generated.bzl", "CUDA_ATTRIBUTES", "PINNED_ADD_ONS", "PINNED_LIBRARIES", "PINNED_TOOLS", "PIN_SETTINGS")
 load(":helper.bzl", "helper_program")
-load(":hermetic.bzl", "prefers_local_toolkit")
 load(":machine.bzl", "host_os", "tracked", "variable")
 load(":secrets.bzl", "secret_attributes", "secret_environment")
 load(":templates.bzl", "read_templates", "stock_template", "write", "write_templates")
@@ -167,7 +166,7 @@ def pinned_arguments(repository_ctx):
       The flags that make cudaconf use the pinned toolkit, or [] if none is pinned.
     """
     attr = repository_ctx.attr
-    if not _is_pinned(repository_ctx, attr.has_lock_file) or prefers_local_toolkit(repository_ctx):
+    if not _is_pinned(repository_ctx, attr.has_lock_file):
         return []
     label = "@" + attr.apparent_name + "_{}//:{}"
     cross = tracked(repository_ctx, Label(label.format("core" + _CROSS, "BUILD")))

@@ -6,11 +6,11 @@ The rule runs cudaconf, which finds the toolkit and writes links and data. The r
 load(":generate.bzl", "apply_off", "as_lists", "doctor_program", "generate", "link_driver", "write_settings")
 load(":generated.bzl", "CUDA_ATTRIBUTES", "CUDA_VARIABLES", "SYCL_VARIABLES")
 load(":helper.bzl", "helper_program")
-load(":hermetic.bzl", "declare_siblings", "hermetic_fields", "hermetic_templates", "keeps_hermetic_toolchain")
-load(":machine.bzl", "bazel_major", "host_os", "is_on", "tracked", "variable")
-load(":module_file.bzl", "attributes_written_in_tag")
+load(":hermetic.bzl", "declare_siblings", "hermetic_fields", "hermetic_templates")
+load(":machine.bzl", "bazel_major", "host_os", "tracked", "variable")
 load(":pinned.bzl", "PIN_ATTRIBUTES", "declare_pinned", "pinned_arguments")
 load(":secrets.bzl", "is_secret")
+load(":switches.bzl", "decide_switches")
 load(
     ":templates.bzl",
     "TEMPLATES_ATTRIBUTE",
@@ -43,6 +43,7 @@ _TEMPLATES = {
     "private/BUILD": package_template("private"),
     "private/component.bzl": stock_template("component.bzl"),
     "private/flags.bzl": stock_template("flags.bzl"),
+    "private/for_rules_cuda.bzl": stock_template("for_rules_cuda.bzl"),
     "private/repository.bzl": stock_template("repository.bzl"),
     "run/BUILD": package_template("run"),
     "toolchains/BUILD": package_template("toolchains"),
@@ -67,12 +68,6 @@ def _name_for_users(repository_ctx):
     """Returns this repository's name as the root module's command line spells it, without the first @."""
     return repository_ctx.attr.apparent_name if repository_ctx.attr.root_sees_it else "@" + repository_ctx.name
 
-def _switched_off(repository_ctx):
-    """Returns the attributes that the user set to False."""
-    attr = repository_ctx.attr
-    written = attributes_written_in_tag(repository_ctx) if attr.has_tag else attr.false_switches
-    return [name for name in attr.false_switches if name in written]
-
 def _check_settings(repository_ctx, keeps_toolchain, saved):
     if repository_ctx.attr.hermetic_repositories and bazel_major() < 7:
         fail("error[bad-setting]: hermetic_repositories needs Bazel 7.4 or later.\n  Fix: Upgrade Bazel.")
@@ -83,35 +78,32 @@ def _check_settings(repository_ctx, keeps_toolchain, saved):
         fail("error[bad-setting]: TF_CUDA_CONFIG_REPO or config_repo is a URL.\n" +
              "  Fix: Name the repository, package or directory of the saved configuration.")
 
-def _toolkit_arguments(repository_ctx, saved):
+def _toolkit_arguments(repository_ctx, saved, prefers_local_toolkit):
     """Returns the flags that point cudaconf at a saved, pinned or inspected toolkit. This can restart the rule."""
     helper_program(repository_ctx, "cudacc")  # Restarts the rule now, not after cudaconf's work.
     if saved:
         arguments = ["--from", str(_saved_configuration(repository_ctx, saved))]
     else:
-        arguments = pinned_arguments(repository_ctx)
+        arguments = [] if prefers_local_toolkit else pinned_arguments(repository_ctx)
     if repository_ctx.attr.root:
         arguments += ["--root", repository_ctx.attr.root, "--os", repository_ctx.attr.os or host_os(repository_ctx)]
     return arguments
 
 def _cuda_impl(repository_ctx):
     attr = repository_ctx.attr
-    switched_off = _switched_off(repository_ctx)
-    on = is_on(repository_ctx, "TF_NEED_CUDA", attr.enabled and "enabled" not in switched_off)
-    keep_by_attribute = False if "keep_cc_toolchain" in switched_off else attr.keep_cc_toolchain or None
-    asked_to_keep = is_on(repository_ctx, "CUDA_KEEP_CC_TOOLCHAIN", keep_by_attribute)  # None if unset.
-    keeps_toolchain = keeps_hermetic_toolchain(repository_ctx) if asked_to_keep == None else asked_to_keep
+    switches = decide_switches(repository_ctx)
+    on, keeps_toolchain = switches.enabled, switches.keeps_toolchain
     saved = variable(repository_ctx, "TF_CUDA_CONFIG_REPO") or attr.config_repo
     _check_settings(repository_ctx, keeps_toolchain, saved)
 
     # Bazel restarts the rule whenever it needs another repository's file, so those steps come before cudaconf runs.
-    arguments = _toolkit_arguments(repository_ctx, saved) if on else []
+    arguments = _toolkit_arguments(repository_ctx, saved, switches.prefers_local_toolkit) if on else []
     templates = read_templates(repository_ctx, dict(_TEMPLATES, **hermetic_templates(repository_ctx)))
     cudaconf = doctor_program(repository_ctx, on)
     of_hermetic = hermetic_fields(repository_ctx)
 
     variables = CUDA_VARIABLES + SYCL_VARIABLES
-    write_settings(repository_ctx, variables, CUDA_ATTRIBUTES, _name_for_users(repository_ctx), switched_off)
+    write_settings(repository_ctx, variables, CUDA_ATTRIBUTES, _name_for_users(repository_ctx), switches)
     if on:
         generated = generate(repository_ctx, arguments + identify_templates(repository_ctx, templates))
     else:
@@ -128,7 +120,7 @@ def _cuda_impl(repository_ctx):
         cudaconf = cudaconf,
         disabled_without_toolkit = disabled_without_toolkit,
         doctor_arguments = arguments,
-        enabled_by_default = bool(on and asked_to_keep and not disabled_without_toolkit),
+        enabled_by_default = bool(on and switches.asked_to_keep and not disabled_without_toolkit),
         has_users_crosstool = any([each.file.is_users and each.path == "crosstool/BUILD" for each in templates]),
         keep_cc_toolchain = keeps_toolchain,
         name_for_users = "@" + _name_for_users(repository_ctx),

@@ -5,6 +5,7 @@ package tensorflow
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -92,4 +93,60 @@ func TestAProjectLikeXLAUnderBzlmod(t *testing.T) {
 
 	w.Edit("MODULE.bazel", `, ml_toolchain = "@rules_ml_toolchain"`, "")
 	w.BazelFails("build", "--config=cuda_by_ml_flag", "//plugin:main").Has(`Add ml_toolchain = "@rules_ml_toolchain"`)
+}
+
+// writeOwnCCCL writes a repository whose headers are visible only to //cuda, as those of JAX's @cuda_cccl are.
+// //runtime:sees_own_thrust compiles only against its Thrust.
+func writeOwnCCCL(w *Workspace) {
+	w.Write("own_cccl/WORKSPACE", "")
+	w.Write("own_cccl/include/thrust/version.h", w.Read("runtime/own/thrust/version.h"))
+	w.Write("own_cccl/BUILD", `cc_library(name = "headers", hdrs = glob(["include/**"]), includes = ["include"],
+    visibility = ["@local_config_cuda//cuda:__pkg__"])`)
+}
+
+const declareOwnCCCL = `local_repository(name = "cuda_cccl", path = "own_cccl")` + "\n"
+
+var buildWithOwnCCCL = []string{"build", "--config=cuda", "//runtime:sees_own_thrust"}
+
+func TestAProjectsOwnCCCLReplacesTheToolkits(t *testing.T) {
+	w := hermeticWorkspace(t, "7.7.1")
+	writeOwnCCCL(w)
+	original := w.Read("WORKSPACE")
+	w.BazelFails(buildWithOwnCCCL...).Has("the Thrust of the toolkit came first")
+
+	// After a load, Bazel silently ignores a second declaration by a Starlark rule.
+	const loadRule = `load("@bazel_tools//tools/build_defs/repo:local.bzl", "local_repository")` + "\n"
+	w.Write("WORKSPACE", original+loadRule+declareOwnCCCL)
+	w.BazelFails(buildWithOwnCCCL...).Has("error[mixed-toolkits]", "before the call of cuda_configure")
+	w.Bazel(append(buildWithOwnCCCL, "--@local_config_cuda//:cccl=//runtime:own_thrust")...)
+
+	for _, file := range []string{
+		original + declareOwnCCCL,
+		strings.Replace(original, "\ncuda_configure(", "\n"+declareOwnCCCL+"cuda_configure(", 1),
+	} {
+		w.Write("WORKSPACE", file)
+		w.Bazel(buildWithOwnCCCL...)
+	}
+}
+
+func TestAProjectsOwnCCCLReplacesTheToolkitsUnderBzlmod(t *testing.T) {
+	w := hermeticWorkspace(t, "7.7.1-bzlmod")
+	writeOwnCCCL(w)
+	w.Edit("ml_toolchain/MODULE.bazel", `"cuda_nvvm")`, `"cuda_nvvm", "cuda_cccl")`)
+	original := w.Read("MODULE.bazel")
+	const fix = `override_repo(cuda, cuda_cccl = "cuda_cccl")`
+	const useRule = `local_repository = use_repo_rule(
+    "@bazel_tools//tools/build_defs/repo:local.bzl", "local_repository")`
+
+	w.Write("MODULE.bazel", original+`use_repo(cuda, "cuda_cccl")`)
+	w.Bazel(append(buildWithOwnCCCL, "--nobuild")...)
+	for _, declaration := range []string{
+		`use_repo(use_extension("@rules_ml_toolchain//:extension.bzl", "its_own_cuda"), "cuda_cccl")` + "\n",
+		useRule + "\n" + declareOwnCCCL,
+	} {
+		w.Write("MODULE.bazel", original+declaration)
+		w.BazelFails(buildWithOwnCCCL...).Has("error[mixed-toolkits]", fix)
+	}
+	w.Write("MODULE.bazel", w.Read("MODULE.bazel")+fix)
+	w.Bazel(buildWithOwnCCCL...)
 }

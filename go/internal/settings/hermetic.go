@@ -17,12 +17,4 @@ func (s *Settings) IsLocal(path *Variable) bool {
 }
 
 // PrefersLocalToolkit reports whether an installed toolkit is used even if one is pinned.
-func (s *Settings) PrefersLocalToolkit() bool { return s.IsLocal(ToolkitPath) }
-
-// keepHermeticToolchain settles KeepCcToolchain as cuda/private/repo/hermetic.bzl does.
-func (s *Settings) keepHermeticToolchain() {
-	if s.Get(HermeticRepositories).On && !s.Get(KeepCcToolchain).IsSet() {
-		text := s.Raw(hermeticCcToolchain)
-		s.values[KeepCcToolchain] = Value{Source: hermeticCcToolchain, On: text == "" || !isPlainlyOff(text)}
-	}
-}
+func (s *Settings) PrefersLocalToolkit() bool { return s.input.PrefersLocalToolkit }

@@ -23,6 +23,11 @@ type Input struct {
 	// Repository is the name, after one @, by which the user's command line reaches the repository.
 	// Empty means CudaRepository or SyclRepository.
 	Repository string `json:"repository"`
+	// Decided holds, by variable name, the switches that the repository rule had to read before it could run cudaconf.
+	// They are used as they are. cuda/private/repo/switches.bzl writes them, and PrefersLocalToolkit.
+	Decided map[string]Value `json:"decided"`
+	// PrefersLocalToolkit is set if the repository rule chose an installed toolkit over a pinned one.
+	PrefersLocalToolkit bool `json:"prefers_local_toolkit"`
 }
 
 // The usual names of the repositories.
@@ -69,7 +74,6 @@ type Settings struct {
 func Read(machine *host.Machine, input Input) (*Settings, diag.List) {
 	input.Repository = cmp.Or(input.Repository, CudaRepository)
 	s, problems := read(machine, input, Variables)
-	s.keepHermeticToolchain()
 	problems.Add(s.reportIgnored()...)
 	if s.Get(KeepCcToolchain).On {
 		problems.Add(s.ignoreOurToolchain()...)
@@ -93,6 +97,10 @@ func read(machine *host.Machine, input Input, variables []*Variable) (*Settings,
 	s := &Settings{input: input, host: machine, values: map[*Variable]Value{}}
 	var problems diag.List
 	for _, variable := range variables {
+		if decided, ok := input.Decided[variable.Name]; ok {
+			s.values[variable] = decided
+			continue
+		}
 		value := s.lookUp(variable)
 		if !value.IsSet() {
 			continue

@@ -12,7 +12,7 @@ var SwitchWords = map[string]bool{
 	"false": false, "no": false, "n": false, "off": false,
 }
 
-// parseSwitch reads text that is not empty. Its twin is parse_switch in machine.bzl.
+// parseSwitch reads text that is not empty. parse_switch in machine.bzl accepts the same values.
 func parseSwitch(text string) (bool, error) {
 	isNumber := strings.Trim(text, "0123456789") == ""
 	if isNumber {

@@ -1,7 +1,7 @@
 """Rules for the build flags that skylib's rules cannot express."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load("@local_config_cuda//private:toolkit.bzl", "TOOLKIT")
+load("@local_config_cuda//private:for_rules_cuda.bzl", "TOOLKIT")
 load(":archs.bzl", "parse_archs")
 load(":providers.bzl", "CudaArchsInfo")
 

@@ -1,6 +1,6 @@
 """The macros that @cuda//:defs.bzl exports."""
 
-load("@local_config_cuda//private:toolkit.bzl", "TOOLKIT")
+load("@local_config_cuda//private:for_rules_cuda.bzl", "TOOLKIT")
 
 def if_cuda_toolkit_version_ge(version, if_true, if_false = []):
     """Returns `if_true` if the toolkit's release is at least `version`, a tuple such as (12, 4)."""

@@ -1,9 +1,7 @@
 """Declares the targets of @cuda. Each forwards to targets of @local_config_cuda//cuda."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "bool_flag")
-load("@local_config_cuda//private:component.bzl", "cuda_component")
-load("@local_config_cuda//private:repository.bzl", "REPOSITORY")
-load("@local_config_cuda//private:toolkit.bzl", "TOOLKIT")
+load("@local_config_cuda//private:for_rules_cuda.bzl", "EXE", "TOOLKIT", "cuda_component")
 
 _SAME_NAME = """cufft_static cufile cupti curand cusolver cusparse nvjitlink nvjitlink_static nvjpeg nvjpeg_static nvml
     npp nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps nvptxcompiler nvrtc nvtx"""
@@ -39,9 +37,9 @@ _HEADERS = dict(
 )
 
 _FILES = dict(
-    {name: "cuda/bin/" + name + REPOSITORY.exe for name in ["bin2c", "fatbinary", "nvcc", "nvlink", "ptxas"]},
-    cicc = "cuda/nvvm/bin/cicc" + REPOSITORY.exe,
-    compiler_root = "cuda/bin/nvcc" + REPOSITORY.exe,
+    {name: "cuda/bin/" + name + EXE for name in ["bin2c", "fatbinary", "nvcc", "nvlink", "ptxas"]},
+    cicc = "cuda/nvvm/bin/cicc" + EXE,
+    compiler_root = "cuda/bin/nvcc" + EXE,
     libdevice = "cuda-nvvm",
     **{"libdevice.10.bc": "cuda-nvvm", "link.stub": "cuda/bin/crt/link.stub"}
 )

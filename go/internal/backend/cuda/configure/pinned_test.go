@@ -98,12 +98,15 @@ func TestWhatIsInstalledDoesNotReachAPinnedToolkit(t *testing.T) {
 func TestXLAsLocalPathsOverridePins(t *testing.T) {
 	input := inputOf("HERMETIC_CUDA_VERSION=12.4.1 HERMETIC_CUDNN_VERSION=9.1 LOCAL_CUDNN_PATH=/usr")
 	input.Attributes = map[string]string{"hermetic_repositories": "1"}
+	input.Decided = map[string]settings.Value{"CUDA_KEEP_CC_TOOLCHAIN": {Source: "USE_HERMETIC_CC_TOOLCHAIN", On: true}}
 	h := fakeMachine(t, unpackedCore+installedBesideThePin)
 	c := run(h, input, Options{Pinned: samplePin()})
 	fixture.Equal(t, "cuDNN", libraryOf(c.Components, "cudnn"), "/usr/lib/libcudnn.so.9")
 	fixture.Equal(t, "whether the toolchain is kept", c.KeepCcToolchain, true)
 
-	input.Variables["LOCAL_CUDA_PATH"], input.Variables["USE_HERMETIC_CC_TOOLCHAIN"] = "/usr/local/cuda", "0"
+	// What the repository rule decided counts, whatever the variables say.
+	input.Variables["LOCAL_CUDA_PATH"], input.Variables["CUDA_KEEP_CC_TOOLCHAIN"] = "/usr/local/cuda", "1"
+	input.Decided["CUDA_KEEP_CC_TOOLCHAIN"], input.PrefersLocalToolkit = settings.Value{}, true
 	c = run(h, input, Options{})
 	fixture.Equal(t, "the warning", c.Diagnostics.NonErrors().String(),
 		"warning[ignored-setting]: Installed libraries "+
