@@ -67,7 +67,7 @@ func withLogin(login, url string) string { return strings.Replace(url, "://", ":
 // wantNoSecretStored searches Bazel's log of the last command, and the files of every repository.
 func wantNoSecretStored(w *Workspace) {
 	w.Helper()
-	files := Glob(w.OutputBase + "/external/*/*")
+	files := append(Glob(w.OutputBase+"/external/*/*"), Glob(w.OutputBase+"/external/*/private/*.bzl")...)
 	for _, file := range append(files, w.OutputBase+"/command.log") {
 		if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() && info.Size() < 1<<20 {
 			w.Text(file).Lacks("hunter2")

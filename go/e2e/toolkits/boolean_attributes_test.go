@@ -33,12 +33,12 @@ use_repo(ours, "local_config_cuda")
 ours.configure(cuda_home = ["enabled = False"])  # declare_toolkit = False`
 	w.DeclareToolkit(ours + others)
 	generated(w, "settings.json").Has(`"enabled":"1"`, `"keep_cc_toolchain":"1"`, `"declare_toolkit":""`)
-	generated(w, "BUILD").Has("build_setting_default = True")
+	generated(w, "private/repository.bzl").Has("enabled_by_default = True")
 
 	w.DeclareToolkit(ours + "OFF = False\nours.configure(\n  keep_cc_toolchain=OFF,\n  declare_toolkit = OFF,\n)")
 	generated(w, "settings.json").Has(`"enabled":"1"`, `"keep_cc_toolchain":"0"`, `"declare_toolkit":"0"`)
-	generated(w, "BUILD").Has("build_setting_default = False")
-	generated(w, "toolchains/BUILD").Has("cc-compiler-")
+	generated(w, "private/repository.bzl").Has("enabled_by_default = False")
+	w.Bazel("query", "@local_config_cuda//toolchains:all").Has("//toolchains:local")
 
 	w.Write("deps/BUILD", "")
 	w.Write("deps/cuda.MODULE.bazel", ours+"ours.configure(enabled = False)")
