@@ -37,6 +37,18 @@ func TestReportsNameAVariableThatTheCompilerNeedsWithoutItsValue(t *testing.T) {
 	}
 }
 
+func TestASavedConfigurationHasPathsButNoOtherValueOfAVariable(t *testing.T) {
+	dir := TempDir(t)
+	gcc := wrappedGcc(t, dir, `[ "$LICENCE" ] && [ "$LIBRARIES" ] || exit 1`)
+	Succeeds(t, Cudaconf(append(gcc, "LICENCE=hunter2", "LIBRARIES=/usr/lib:"+dir, "save", "--out", dir)...))
+	saved := dir + "/cuda_configuration.json"
+	Run(t, "cat", saved).Has("/usr/lib:" + dir).Lacks("hunter2")
+	generate := []string{"generate", "--from", saved, "--out"}
+	Succeeds(t, Cudaconf(append(generate, dir+"/unset")...)).Has("needs the variable LICENCE")
+	Succeeds(t, Cudaconf(append(append([]string{"LICENCE=hunter3"}, generate...), dir+"/set")...))
+	Run(t, "cat", dir+"/set/crosstool/nvcc/cudacc.json").Has("LICENCE=hunter3", "LIBRARIES=/usr/lib:"+dir)
+}
+
 func TestASavedConfigurationNoticesAnotherCompilerAtTheSamePath(t *testing.T) {
 	dir := TempDir(t)
 	Succeeds(t, Cudaconf(append(wrappedGcc(t, dir, "# One."), "save", "--out", dir)...))

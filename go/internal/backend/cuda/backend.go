@@ -111,7 +111,7 @@ func (c *Configuration) Errors() diag.List {
 
 // Summary implements backend.Configuration. It leaves out the headers, of which there are thousands.
 func (c *Configuration) Summary() any {
-	c.WithholdVariables()
+	c.WithholdVariables(false)
 	summary := *c.Configuration
 	if c.Toolkit != nil {
 		toolkit := *c.Toolkit

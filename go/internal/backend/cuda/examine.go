@@ -38,7 +38,7 @@ func (c *Configuration) Examine() *backend.Findings {
 	e.findOtherInstalls()
 	e.runTrials()
 	e.checkHardware()
-	c.WithholdVariables()
+	c.WithholdVariables(false)
 	if c.Toolkit != nil {
 		// Too long for a report.
 		c.Tools = nil

@@ -1,8 +1,12 @@
 package configure
 
 import (
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
+	"cuda_configure/go/internal/base/diag"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/hostcc"
@@ -33,14 +37,35 @@ func (c *Configuration) RefreshIdentities(machine *host.Machine, s *settings.Set
 	}
 }
 
-// WithholdVariables prepares the configuration for a report. A variable that a compiler needs may hold a licence key
-// or a login, so only the names are kept. The configuration cannot be used for a build afterwards.
-func (c *Configuration) WithholdVariables() {
+// WithholdVariables prepares the configuration for a report or a saved file. A variable that a compiler needs may hold
+// a licence key or a login, so its value is dropped, unless keepsPaths is set and it is a list of existing paths.
+func (c *Configuration) WithholdVariables(keepsPaths bool) {
+	isNoPath := func(item string) bool {
+		_, err := os.Stat(item)
+		return item != "" && (err != nil || !filepath.IsAbs(item))
+	}
 	for _, compiler := range c.gccAndClang() {
-		names := map[string]string{}
-		for name := range compiler.Env {
-			names[name] = settings.Withheld
+		compiler.Env = maps.Clone(compiler.Env)
+		for name, value := range compiler.Env {
+			if !keepsPaths || slices.ContainsFunc(filepath.SplitList(value), isNoPath) {
+				compiler.Env[name] = settings.Withheld
+			}
 		}
-		compiler.Env = names
+	}
+}
+
+// restoreVariables takes the values that a saved configuration withholds from the environment.
+func (c *Configuration) restoreVariables() {
+	for _, compiler := range c.gccAndClang() {
+		for _, name := range slices.Sorted(maps.Keys(compiler.Env)) {
+			if compiler.Env[name] != settings.Withheld {
+				continue
+			}
+			if compiler.Env[name] = os.Getenv(name); compiler.Env[name] == "" {
+				const format = "%s needs the variable %s, which is not set and not in the saved configuration."
+				c.Diagnostics.Add(diag.New(diag.CompilerNeedsVariables, format, compiler.Title(), name).
+					WithFix("Set it, or pass --repo_env=%s=VALUE, and run: bazel fetch --configure --force", name))
+			}
+		}
 	}
 }

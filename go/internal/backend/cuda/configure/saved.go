@@ -29,6 +29,7 @@ type saved struct {
 
 // Save writes a configuration into a directory, and adds a BUILD file if the directory has none.
 func (c *Configuration) Save(dir string) error {
+	c.WithholdVariables(true)
 	if err := jsonfile.Write(filepath.Join(dir, SavedFile), saved{savedFormat, c}); err != nil {
 		return err
 	}
@@ -56,6 +57,7 @@ func Load(machine *host.Machine, file string) *Configuration {
 		const format = "The saved configuration %s (from TF_CUDA_CONFIG_REPO) names %s, which does not exist here."
 		problem = diag.New(diag.PathNotFound, format, file, c.Nvcc.Path)
 	default:
+		c.restoreVariables()
 		return c
 	}
 	if problem.Fix == "" {
