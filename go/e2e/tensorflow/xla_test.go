@@ -121,7 +121,7 @@ func TestAProjectsOwnCCCLReplacesTheToolkits(t *testing.T) {
 	w.Bazel(append(buildWithOwnCCCL, "--@local_config_cuda//:cccl=//runtime:own_thrust")...)
 
 	for _, file := range []string{
-		original + declareOwnCCCL,
+		loadRule + original + declareOwnCCCL, // With no load in between, the second declaration wins.
 		strings.Replace(original, "\ncuda_configure(", "\n"+declareOwnCCCL+"cuda_configure(", 1),
 	} {
 		w.Write("WORKSPACE", file)

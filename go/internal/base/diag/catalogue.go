@@ -122,7 +122,7 @@ var (
 	_ = define("go-not-found", Error,
 		"cuda_configure is used from source, and Go, which compiles its helper programs, is not installed.")
 	_ = define("helper-not-built", Error,
-		"Go could not compile the helper programs of cuda_configure.")
+		"Bazel could not download the Go modules of cudaconf and cudacc, or Go could not compile the two.")
 	_ = define("bad-template", Error,
 		"One of your templates has an unknown key, is not UTF-8, or has a path outside the repository.")
 	_ = define("left-out", Error,
@@ -144,7 +144,7 @@ var (
 	DeviceLinkFailed = define("device-link-failed", Error,
 		"The relocatable objects of one program have no architecture or code format in common.")
 	MixedToolkits = define("mixed-toolkits", Error,
-		"One target would be built from the compiler, headers or libraries of two CUDA repositories.")
+		"One target would be built from the compiler, headers or libraries of two CUDA repositories or two CCCLs.")
 	CannotShip = define("cannot-ship", Error,
 		"A bundle or an extension would not load on another machine.")
 	UndeclaredHeader = define("undeclared-header", Error,
