@@ -60,7 +60,7 @@ func TestMatrixBazelrcOf2017(t *testing.T) {
 }
 
 func TestMatrixWhatWasWrittenForTheReleaseStillBuildsWithClang(t *testing.T) {
-	checkReleased(releasedWorkspace(t, "7.7.1"), "cuda_clang")
+	checkReleased(releasedWorkspace(t, firstRelease), "cuda_clang")
 }
 
 func TestMatrixPinnedByCommit(t *testing.T) {

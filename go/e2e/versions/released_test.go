@@ -9,15 +9,15 @@ import (
 	. "cuda_configure/go/e2e/harness"
 )
 
-// released is the commit whose users must keep working.
-const released = "8af621d"
+// The commits whose users must keep working.
+const firstRelease, lastRelease = "8af621d", "ebe2352"
 
-// releasedWorkspace has that commit's examples, consumers and .bazelrc, and pins the checkout.
-func releasedWorkspace(t *testing.T, bazelVersion string) *Workspace {
+// releasedWorkspace has a commit's examples, consumers and .bazelrc, and pins the checkout.
+func releasedWorkspace(t *testing.T, commit string) *Workspace {
 	dir := TempDir(t)
-	Succeeds(t, exec.Command("git", "-C", Checkout, "archive", "--output", dir+"/sources.tar", released))
+	Succeeds(t, exec.Command("git", "-C", Checkout, "archive", "--output", dir+"/sources.tar", commit))
 	Succeeds(t, exec.Command("tar", "-C", dir, "-xf", dir+"/sources.tar"))
-	w := NewWorkspaceFrom(t, bazelVersion, dir)
+	w := NewWorkspaceFrom(t, "7.7.1", dir)
 	return w.WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 }
 
@@ -30,6 +30,5 @@ func checkReleased(w *Workspace, config string) {
 }
 
 func TestWhatWasWrittenForTheReleaseStillBuilds(t *testing.T) {
-	w := releasedWorkspace(t, "7.7.1")
-	checkReleased(w, "cuda")
+	checkReleased(releasedWorkspace(t, lastRelease), "cuda")
 }
