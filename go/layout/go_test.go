@@ -3,10 +3,11 @@ package layout
 import (
 	"go/parser"
 	"go/token"
+	"os"
 	"strings"
 	"testing"
 
-	"cuda_configure/go/internal/codegen"
+	"cuda_configure/go/internal/fixture"
 )
 
 func TestGoImportsFollowTheLayout(t *testing.T) {
@@ -29,14 +30,11 @@ func TestGoImportsFollowTheLayout(t *testing.T) {
 	}
 }
 
-func TestGoBuildFilesAreCurrent(t *testing.T) {
-	files, err := codegen.GoBuildFiles(root)
-	if err != nil || len(files) == 0 {
-		t.Fatalf("%d BUILD files were generated: %v", len(files), err)
-	}
-	for name, want := range files {
-		if read(t, name) != want {
-			t.Errorf("%s is stale; run: go run ./go/cmd/generate", name)
+// A repository rule names the helper's sources by label, and rules_go needs a target for each package.
+func TestEveryGoPackageHasABuildFile(t *testing.T) {
+	for _, dir := range strings.Fields(fixture.Run(t, "go list -f {{.Dir}} "+root+"/go/internal/...")) {
+		if build, _ := os.ReadFile(dir + "/BUILD.bazel"); !strings.Contains(string(build), "go_package()") {
+			t.Errorf("%s needs the same BUILD.bazel as the other packages", dir)
 		}
 	}
 }

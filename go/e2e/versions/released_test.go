@@ -24,7 +24,7 @@ func releasedWorkspace(t *testing.T, commit string) *Workspace {
 func checkReleased(w *Workspace, config string) {
 	w.Helper()
 	w = w.WithConfig(config)
-	w.Bazel("test", "--", "//...", "-//sycl_checks/...")
+	w.Bazel("test", "--test_tag_filters=-needs-driver", "--", "//...", "-//sycl_checks/...")
 	w.RunDirectly("kernel/kernel").Has("Built with CUDA 12.9")
 	w.RunDirectly("smoke/versions").Has("kernels by " + CompilerOfConfig[config])
 }
