@@ -3,7 +3,9 @@
 package toolkits
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +27,20 @@ func TestMatrixCuda13(t *testing.T) {
 
 	w.WithEnv("CLANG_CUDA_COMPILER_PATH=clang-19").WithConfig("cuda_clang").BazelFails("build", "//smoke:small").
 		Has("clang 19.", "CUDA 13.2", "Build with nvcc")
+}
+
+func TestMatrixAKernelSeesEveryHeaderThatBareNvccSees(t *testing.T) {
+	for _, toolkit := range []string{"cuda-12.9", "cuda-13.2"} {
+		w := SharedWorkspace(t).WithEnv(ToolkitEnv(t, toolkit), "CUDA_KEEP_CC_TOOLCHAIN=1").WithConfig("cuda")
+		include, source := Installed(t, toolkit)+"/targets/x86_64-linux/include/", ""
+		for _, header := range slices.Concat(Glob(include+"*.*"), Glob(include+"*/*.*"), Glob(include+"*/*/*/*.*")) {
+			source += fmt.Sprintf("#if !__has_include(<%[1]s>)\n#error %[1]s\n#endif\n", header[len(include):])
+		}
+		w.Write("every_header/k.cu", source)
+		w.Write("every_header/BUILD", `load("@cuda_configure//cuda:defs.bzl", "cuda_library")
+cuda_library(name = "k", srcs = ["k.cu"])`)
+		w.Bazel("build", "//every_header:k")
+	}
 }
 
 func TestMatrixRepointingTheToolkitRefetches(t *testing.T) {

@@ -82,6 +82,10 @@ func (f *Finder) headerEntries(row *catalog.Component, set headerSet) []Entry {
 			entries = f.appendEntry(entries, plain, f.join(set.dir, name))
 		}
 	}
+	// From CUDA 13, CCCL is in include/cccl. nvcc searches both directories, and CUTLASS includes <cccl/cuda/...>.
+	if row.Name == catalog.CCCL && path.Base(set.dir) == "cccl" {
+		entries = f.appendEntry(entries, "cccl", set.dir)
+	}
 	return entries
 }
 
@@ -94,7 +98,7 @@ func (f *Finder) runtimeHeaders() []Entry {
 				continue
 			}
 			for _, name := range f.runtimeHeaderNames(p, dir) {
-				// From CUDA 13, include/cccl is an include directory of its own.
+				// include/cccl belongs to CCCL, which headerEntries lists.
 				owner := catalog.OwnerOf(name, f.host.OS.Match)
 				if name != "cccl" && owner.Name == catalog.Runtime {
 					entries = f.appendEntry(entries, name, f.join(dir, name))
