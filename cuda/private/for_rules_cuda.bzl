@@ -13,7 +13,7 @@ load("//cuda/private/actions:tools.bzl", _find_cuda = "find_cuda", _wants_featur
 load("//cuda/private/rules:device_link.bzl", _may_have_device_code = "may_have_device_code")
 load("//cuda/private/rules:objects.bzl", _HELPER_SUFFIX = "HELPER_SUFFIX", _object_stems = "object_stems")
 load("//cuda/private/rules:versions.bzl", _at_least = "at_least")
-load("//cuda/private/util:attributes.bzl", _given = "given", _omit = "omit", _pick = "pick")
+load("//cuda/private/util:attributes.bzl", _given = "without_unset", _omit = "omit", _pick = "pick")
 load(
     "//cuda/private/util:sources.bzl",
     _CC_HEADER = "CC_HEADER",

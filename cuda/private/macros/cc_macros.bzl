@@ -8,7 +8,7 @@ load("@cuda_configure_default//:labels.bzl", "cuda_label")
 load("@cuda_configure_support//:cc.bzl", "cc_binary", "cc_library", "cc_test")
 load("//cuda/private/rules:device_code.bzl", _device_code_rule = "cuda_device_code")
 load("//cuda/private/rules:objects.bzl", "HELPER_SUFFIX", "cuda_objects")
-load("//cuda/private/util:attributes.bzl", "for_helper", "given", "omit", "pick")
+load("//cuda/private/util:attributes.bzl", "for_helper", "omit", "pick", "without_unset")
 load("//cuda/private/util:sources.bzl", "CC_HEADER", "PREBUILT", "has_kind")
 load(":flags_library.bzl", "EXPANDED_FLAGS", "FLAGS_SUFFIX", "FLAG_ATTRIBUTES", "declare_flags_library")
 load(":gpu_test.bzl", "declare_gpu_test")
@@ -28,7 +28,7 @@ def _if_cuda(label):
     return select({_cuda_label("//:is_cuda_enabled"): [label], "//conditions:default": []})
 
 def _normalise(kwargs, **named):
-    attributes = given(dict(kwargs, **named))
+    attributes = without_unset(dict(kwargs, **named))
     archs = attributes.get("archs")
     if type(archs) == "string":
         attributes["archs"] = [archs] if archs.strip() else []
@@ -163,7 +163,7 @@ def cuda_device_link(name, deps, device_linkopts = None, runtime = None, **kwarg
       runtime: As for cuda_library.
       **kwargs: `linkopts`, and the attributes that all rules have.
     """
-    refused = pick(given(kwargs), ["archs", "copts", "hdrs", "rdc", "srcs"])
+    refused = pick(without_unset(kwargs), ["archs", "copts", "hdrs", "rdc", "srcs"])
     if refused:
         fail("cuda_device_link compiles nothing, so it has no {}.\n".format(" or ".join(refused.keys())) +
              "  Fix: Set that on the libraries in its deps.")

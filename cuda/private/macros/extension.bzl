@@ -1,7 +1,7 @@
 """The macro cuda_extension."""
 
 load("//cuda/private/rules:extension.bzl", "wheel_library")
-load("//cuda/private/util:attributes.bzl", "for_helper", "given", "pick")
+load("//cuda/private/util:attributes.bzl", "for_helper", "pick", "without_unset")
 load(":cc_macros.bzl", "cuda_binary")
 load(":runtime.bzl", "check_runtime")
 
@@ -36,7 +36,7 @@ def cuda_extension(name, python_package = None, site_dirs = [], **kwargs):
     """
     site_dirs = [site_dirs] if type(site_dirs) == "string" else site_dirs or []
     _check_site_dirs(site_dirs)
-    attributes = given(kwargs)
+    attributes = without_unset(kwargs)
     check_runtime(name, attributes.get("runtime"))
     if attributes.get("linkstatic") in [False, 0]:
         fail("An extension is one file, so it links its libraries statically.\n  Fix: Remove linkstatic.")

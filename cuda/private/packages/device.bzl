@@ -29,18 +29,18 @@ def _declare_cuda_toolchain(repository, toolkit, cudacc):
     cuda_toolchain(
         name = "toolchain",
         archs_flag = ":archs",
-        clang = "clang.json",
+        clang_json = "clang.json",
         compiler = repository.label("//private:compiler"),
         configured_archs = toolkit.architectures,
         cudacc = cudacc,
         # These two dependencies stop analysis if the toolkit was not found.
         for_compiling = _if_cuda(repository, "//toolkit:for_compiling"),
         for_linking = _if_cuda(repository, "//toolkit:for_linking"),
-        kernels = "kernels.json",
-        machine = "machine.json",
+        kernels_json = "kernels.json",
+        machine_json = "machine.json",
         problem = _why_kernels_cannot_compile(repository, toolkit),
         tags = MANUAL,
-        toolkit = "toolkit.json",
+        toolkit_json = "toolkit.json",
         version = toolkit.release,
     )
 

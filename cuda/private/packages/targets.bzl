@@ -11,7 +11,7 @@ def component(repository, name, tags = [], **attributes):
     cuda_component(
         name = name,
         configuration = repository.label("//private:failure"),
-        explainer = repository.label("//device:cudacc" + repository.exe),
+        cudacc = repository.label("//device:cudacc" + repository.exe),
         identity = repository.label("//identity"),
         is_elf = if_setting(repository, "//device:linux", True, False),
         # A program and each of its cc_shared_libraries may have their own copy of NVIDIA's archives.

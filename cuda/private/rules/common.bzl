@@ -47,7 +47,8 @@ def _compile(ctx, tools, source, stem, context, copts = [], archs = [], rdc = Fa
     variables = {"use_pic": outputs.is_pic}
     for notes in outputs.coverage_notes:
         variables["variables_extension"] = {"gcov_gcno_file": notes.path}
-    settings = compile_settings(ctx, tools, context.headers, None, archs, rdc, inputs, origin)
+    options = dict(archs = archs, archs_origin = origin, inputs = inputs, rdc = rdc)
+    settings = compile_settings(ctx, tools, context.headers, **options)
     command = _command(ctx, tools.host, source, outputs.object, context, copts, **variables)
     make_object(ctx, settings, command, source, outputs)
     return struct(object = outputs.object, coverage_notes = outputs.coverage_notes)

@@ -27,7 +27,7 @@ def _failure(ctx, problem):
         return []
     header = ctx.actions.declare_file(ctx.label.name + ".missing.h")
     ctx.actions.run(
-        executable = ctx.file.explainer,
+        executable = ctx.file.cudacc,
         arguments = ["--cudacc-explain", problem],
         outputs = [header],
         mnemonic = "CudaMissing",
@@ -112,7 +112,7 @@ cuda_component = rule(
         configuration = attr.label(doc = "Fails analysis if the repository could not be configured."),
         cxx_runtime_dirs = attr.string_dict(doc = "For each compiler's path, the directory of its C++ library."),
         data = attr.label_list(allow_files = True),
-        explainer = attr.label(allow_single_file = True, doc = "cudacc, which prints a problem."),
+        cudacc = attr.label(allow_single_file = True),
         deps = attr.label_list(providers = [cc.Info]),
         hdrs = attr.label_list(allow_files = True),
         identity = attr.label(providers = [cc.Info, IdentityInfo], doc = "See linking/identity.bzl."),

@@ -50,14 +50,15 @@ def object_stems(target, sources):
     return stems
 
 def _has_coverage(ctx, source):
-    """This rule cannot tell whether --instrumentation_filter matches the C++ rule, so it instruments all that may."""
+    """Says whether to instrument a source. If the owner lists it, every coverage build does, whatever the filter."""
     if ctx.attr.coverage == "by_owner":
         return ctx.configuration.coverage_enabled
     return "gcno" in bazel_compile(ctx, source).output_extensions
 
 def _compile(ctx, settings, source, stem):
     outputs = declare_object(ctx, settings.tools.host, stem, _has_coverage(ctx, source))
-    command = command_for(ctx, settings.tools.host, source, outputs.object, *outputs.coverage_notes)
+    notes = outputs.coverage_notes[0] if outputs.coverage_notes else None
+    command = command_for(ctx, settings.tools.host, source, outputs.object, notes)
     make_object(ctx, settings, command, source, outputs)
     return outputs
 
@@ -105,7 +106,7 @@ cuda_objects = rule(
     implementation = _objects_impl,
     attrs = dict(
         dict(COMPILE_ATTRS, **DEVICE_LINK_ATTRS),
-        coverage = attr.string(values = _COVERED_EXTENSIONS.keys(), doc = "Which target lists the sources for coverage."),
+        coverage = attr.string(values = _COVERED_EXTENSIONS.keys(), doc = "Who lists the sources for coverage."),
         kept_srcs = attr.label_list(allow_files = True, doc = "Headers and libraries that the owner lists itself."),
         owner = attr.string(mandatory = True, doc = "The name of the C++ rule."),
         purpose = attr.string(mandatory = True, values = ["library", "program", "device_link"]),

@@ -8,16 +8,17 @@ load("//cuda/private/util:providers.bzl", "CudaToolchainInfo")
 load(":flags.bzl", "FlagInfo")
 
 def _internal(ctx, compiler):
-    read_by_probe = [ctx.file.toolkit, ctx.file.machine] + ([ctx.file.clang] if compiler == "clang" else [])
+    read_by_probe = [ctx.file.toolkit_json, ctx.file.machine_json]
+    read_by_probe += [ctx.file.clang_json] if compiler == "clang" else []
     probed = probe(ctx, find_host(ctx), ctx.file.cudacc, compiler, read_by_probe)
     for_linking = ctx.attr.for_linking[cc.Info].linking_context.linker_inputs.to_list()
     return struct(
         cudacc = ctx.file.cudacc,
         probed = probed,
-        compile_configuration = [probed, ctx.file.toolkit, ctx.file.kernels],
-        piece_configuration = [ctx.file.toolkit],
+        compile_configuration = [probed, ctx.file.toolkit_json, ctx.file.kernels_json],
+        piece_configuration = [ctx.file.toolkit_json],
         repository_flag = "--repository=" + ctx.label.workspace_root,
-        link_configuration = [probed, ctx.file.toolkit],
+        link_configuration = [probed, ctx.file.toolkit_json],
         # Empty unless actions declare the toolkit.
         compile_files = ctx.attr.for_compiling[cc.Info].compilation_context.headers,
         link_files = depset([file for each in for_linking for file in each.additional_inputs]),
@@ -41,16 +42,16 @@ cuda_toolchain = rule(
     attrs = dict(
         TOOLCHAIN_ATTRS,
         archs_flag = attr.label(providers = [FlagInfo]),
-        clang = attr.label(allow_single_file = True),
+        clang_json = attr.label(allow_single_file = True),
         compiler = attr.label(providers = [FlagInfo]),
         configured_archs = attr.string_list(),
         cudacc = attr.label(allow_single_file = True),
         for_compiling = attr.label(providers = [cc.Info]),
         for_linking = attr.label(providers = [cc.Info]),
-        kernels = attr.label(allow_single_file = True),
-        machine = attr.label(allow_single_file = True),
+        kernels_json = attr.label(allow_single_file = True),
+        machine_json = attr.label(allow_single_file = True),
         problem = attr.string(),
-        toolkit = attr.label(allow_single_file = True),
+        toolkit_json = attr.label(allow_single_file = True),
         version = attr.string(),
     ),
     provides = [platform_common.ToolchainInfo],

@@ -2,7 +2,7 @@
 
 load("@cuda_configure_support//:cc.bzl", "cc")
 load("//cuda/private/rules:handover.bzl", "hand_over")
-load("//cuda/private/util:attributes.bzl", "for_helper", "given")
+load("//cuda/private/util:attributes.bzl", "for_helper", "without_unset")
 load("//cuda/private/util:sources.bzl", "CUDA_HEADER", "kind_of")
 
 def _headers_impl(ctx):
@@ -35,7 +35,7 @@ def with_headers(name, attributes, rule_has_hdrs):
     Returns:
       The attributes to give the C++ rule.
     """
-    attributes = given(attributes)
+    attributes = without_unset(attributes)
     srcs = attributes.get("srcs", [])
     hdrs = [] if rule_has_hdrs else attributes.pop("hdrs", [])
     helper = [":" + name + "__headers"]

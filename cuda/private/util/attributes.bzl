@@ -28,7 +28,7 @@ _LISTS = [
     "target_compatible_with",
 ]
 
-def given(attributes):
+def without_unset(attributes):
     """Drops the attributes that are None, which means unset, and turns tuples and depsets into lists."""
     return {name: as_list(value) if name in _LISTS else value for name, value in attributes.items() if value != None}
 

@@ -28,6 +28,10 @@ func DefineForLibrary(row *catalog.Component) {
 		if slices.Contains(withLocalPath, row.Name) {
 			variable.Aliases = []string{"LOCAL_" + upper + "_PATH"}
 		}
+		otherToolsVariables = append(otherToolsVariables, upper+"_VERSION")
+		if !slices.Contains(AddOnHints, upper+"_ROOT") {
+			AddOnHints = slices.Insert(AddOnHints, len(AddOnHints)-1, upper+"_ROOT") // LD_LIBRARY_PATH stays last.
+		}
 	}
 	if row.VersionSetting == "TF_"+upper+"_VERSION" {
 		versionOf(row.VersionSetting, row.Name+"_version", row.Title)

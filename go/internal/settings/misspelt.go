@@ -11,10 +11,9 @@ import (
 )
 
 // otherToolsVariables are spelt much like settings, but belong to other tools or to NVIDIA's images.
+// DefineForLibrary adds NAME_VERSION for each add-on.
 var otherToolsVariables = []string{
-	"CUDA_VERSION", "CUDNN_VERSION", "NCCL_VERSION", "TENSORRT_VERSION",
-	"NVSHMEM_VERSION", "CUTENSOR_VERSION", "CUSPARSELT_VERSION", "CUDSS_VERSION",
-	"NV_CUDNN_VERSION", "NV_CUDA_VERSION", "NV_NCCL_VERSION",
+	"CUDA_VERSION", "NV_CUDNN_VERSION", "NV_CUDA_VERSION", "NV_NCCL_VERSION",
 	"TF_NEED_ROCM", "TF_NEED_CLANG", "TF_ROCM_CLANG", "TF_NEED_TENSORRT", "TF_NEED_NCCL",
 	"TF_ROCM_VERSION", "CUDA_PATHS",
 }

@@ -125,10 +125,10 @@ const DefaultCrossCompiler = "aarch64-linux-gnu-gcc"
 var ToolkitHints = []string{"CUDA_ROOT", "CUDAToolkit_ROOT", "EBROOTCUDA", "NVHPC_ROOT", "CUDACXX"}
 
 // AddOnHints are variables that other tools point at libraries such as cuDNN.
+// DefineForLibrary adds NAME_ROOT for each add-on that is not listed.
 var AddOnHints = []string{
-	"CUDNN_ROOT", "CUDNN_HOME", "CUDNN_PATH", "EBROOTCUDNN",
-	"NCCL_ROOT", "NCCL_HOME", "EBROOTNCCL", "TENSORRT_ROOT",
-	"NVSHMEM_HOME", "NVSHMEM_ROOT", "CUTENSOR_ROOT", "CUSPARSELT_ROOT", "CUDSS_ROOT", "LD_LIBRARY_PATH",
+	"CUDNN_ROOT", "CUDNN_HOME", "CUDNN_PATH", "EBROOTCUDNN", "NCCL_ROOT", "NCCL_HOME", "EBROOTNCCL", "TENSORRT_ROOT",
+	"NVSHMEM_HOME", "LD_LIBRARY_PATH",
 }
 
 // systemVariables are the general environment variables that detection reads.

@@ -1,6 +1,6 @@
 """The macros that defs.bzl exports."""
 
-load("@cuda_configure//cuda/private:for_rules_cuda.bzl", "given", "omit", "pick")
+load("@cuda_configure//cuda/private:for_rules_cuda.bzl", "omit", "pick", "without_unset")
 load("@cuda_configure_support//:cc.bzl", "cc_binary", "cc_library", "cc_test")
 load(":rules.bzl", "cuda_library")
 
@@ -23,7 +23,7 @@ _FOR_BOTH = [
 ]
 
 def _program(cc_rule, name, attributes):
-    attributes = given(attributes)
+    attributes = without_unset(attributes)
     for_library = dict({"alwayslink": True}, **pick(attributes, _FOR_LIBRARY + _FOR_HOST + _FOR_BOTH))
     cuda_library(name = "_" + name, **for_library)
     for_host = {key[len("host_"):]: value for key, value in pick(attributes, _FOR_HOST).items()}

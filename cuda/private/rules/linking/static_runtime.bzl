@@ -31,7 +31,7 @@ def as_shared_library(ctx, archive):
     if not has_feature(features, "supports_dynamic_linker"):
         return None
     visible = ctx.actions.declare_file(ctx.label.name + ".visible.a")
-    unhide(ctx, ctx.file.explainer, archive, visible)
+    unhide(ctx, ctx.file.cudacc, archive, visible)
     exports = ctx.actions.declare_file(ctx.label.name + ".lds")
     ctx.actions.write(exports, _EXPORTS)
     flags = ["-Wl,--whole-archive", visible.path, "-Wl,--no-whole-archive", "-Wl,-Bsymbolic"]

@@ -55,7 +55,7 @@ func cudaJobs(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 		}
 		return compile.Kernels(tools, c)
 	case !r.Compiles && !tools.IsMSVC():
-		return link.Program(tools, r)
+		return link.Host(tools, r)
 	case r.Rewritten || r.OnlyChecksSyntax():
 		flags := slices.Concat(argv.SplitGcc(languageFlags(tools, r)...), r.HostFlags)
 		return compile.WithoutKernels(compile.Host(tools, flags, r.Output), r), nil

@@ -10,6 +10,7 @@ import (
 
 	"cuda_configure/go/internal/base/binfile"
 	"cuda_configure/go/internal/base/diag"
+	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/driver/nvcc"
@@ -129,4 +130,15 @@ func checkAllLinked(object string, inputs []relocatable) error {
 // generatedCodeFlags returns the flags with which to compile generated host code.
 func generatedCodeFlags(r *request.Request) []string {
 	return append([]string{"-fPIC"}, argv.Flatten(r.Select(argv.Option.DescribesTarget))...)
+}
+
+// CheckTargetCPU fails if the toolkit has no libraries for the processor that the C++ toolchain compiles for.
+func CheckTargetCPU(tools *config.Toolchain) error {
+	cpu := compilers.CPU(tools.HostCompiler.Triple)
+	if cpu == tools.Toolkit.CPU || tools.LibraryRoot != "" {
+		return nil
+	}
+	const format = "The C++ toolchain compiles for %s, but the toolkit's libraries are for %s."
+	return diag.New(diag.HostCompilerRejected, format, cpu, tools.Toolkit.CPU).
+		WithFix("For Arm, set CUDA_CROSS_TARGET, and name its libraries in CUDA_CROSS_PATHS.")
 }

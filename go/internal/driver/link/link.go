@@ -5,8 +5,6 @@ package link
 import (
 	"slices"
 
-	"cuda_configure/go/internal/base/diag"
-	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/argv"
 	"cuda_configure/go/internal/driver/compile"
 	"cuda_configure/go/internal/driver/config"
@@ -22,8 +20,8 @@ const DriverSolibDir = "cuda_driver"
 
 const deviceRuntime = "libcudadevrt.a"
 
-// Program returns the jobs of a host link, or none if the host linker can take the command as it is.
-func Program(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
+// Host returns the jobs of any host link, or none if the host linker can take the command as it is.
+func Host(tools *config.Toolchain, r *request.Request) ([]*run.Job, error) {
 	resolveBareNames(r)
 	if err := preferStaticRuntime(r); err != nil {
 		return nil, err
@@ -60,15 +58,4 @@ func addDeviceRuntime(tools *config.Toolchain, r *request.Request) {
 		at = len(r.HostFlags)
 	}
 	r.HostFlags = slices.Insert(r.HostFlags, at, argv.Split(archive)...)
-}
-
-// CheckTargetCPU fails if the toolkit has no libraries for the processor that the C++ toolchain compiles for.
-func CheckTargetCPU(tools *config.Toolchain) error {
-	cpu := compilers.CPU(tools.HostCompiler.Triple)
-	if cpu == tools.Toolkit.CPU || tools.LibraryRoot != "" {
-		return nil
-	}
-	const format = "The C++ toolchain compiles for %s, but the toolkit's libraries are for %s."
-	return diag.New(diag.HostCompilerRejected, format, cpu, tools.Toolkit.CPU).
-		WithFix("For Arm, set CUDA_CROSS_TARGET, and name its libraries in CUDA_CROSS_PATHS.")
 }

@@ -39,7 +39,7 @@ func TestTheJobsOfAHostLink(t *testing.T) {
 		{"-Lboth -l:libk.a", "both/libk.a", start + "-Lboth -l:libk.a" + runtime},
 		{"static/libk.a static/libk.a", "static/libk.a", start + "static/libk.a static/libk.a" + runtime},
 	} {
-		jobs, err := Program(tools, requestOf(t, "-o out "+c.flags))
+		jobs, err := Host(tools, requestOf(t, "-o out "+c.flags))
 		var linked []string
 		hostLink := ""
 		for _, job := range jobs {

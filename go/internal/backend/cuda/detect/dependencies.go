@@ -10,7 +10,8 @@ import (
 	"cuda_configure/go/internal/cuda/catalog"
 )
 
-// resolveDependencies fills in each component's Needs and Opens, and removes the components that could not be loaded.
+// resolveDependencies fills in each component's Needs and Opens, and removes the components that could not be loaded,
+// directly or because of a library that they need.
 func (f *Finder) resolveDependencies(toolkit *Toolkit) {
 	for _, row := range catalog.Components {
 		if found, ok := toolkit.Components[row.Name]; ok {
@@ -31,6 +32,7 @@ func (f *Finder) resolveDependencies(toolkit *Toolkit) {
 				f.addAsPlugin(found, catalog.Named(opened), "")
 			}
 		}
+		// A library that loads nothing needs no $ORIGIN in its search path.
 		if len(found.Needs)+len(found.Opens)+len(found.Plugins)+len(found.Bundled) == 0 {
 			found.LacksOrigin = false
 		}
@@ -52,16 +54,28 @@ func (f *Finder) resolveSonames(toolkit *Toolkit, row *catalog.Component, found 
 		if supplied == nil && f.addAsPlugin(found, needed, soname) {
 			continue
 		}
-		problem := diag.New(diag.ComponentNotFound,
-			"%s (%s) cannot be loaded without %s, which CUDA %s in %s does not have.",
-			row.Title, found.Library, soname, f.cuda, toolkit.Path)
-		f.Problems.Add(problem.WithFix("Install %s of the same release.", needed.Title).OnlyFor(row.Name))
-		delete(toolkit.Components, row.Name)
+		f.removeUnloadable(toolkit, row, needed, soname)
+		return
 	}
 }
 
-// hasSoname reports whether the component's library has a soname. A deferred library whose soname is unknown is assumed
-// to have it.
+// removeUnloadable removes a component that cannot be loaded without a missing library, and those that need it.
+func (f *Finder) removeUnloadable(toolkit *Toolkit, row, missing *catalog.Component, soname string) {
+	removed := toolkit.Components[row.Name]
+	const format = "%s (%s) cannot be loaded without %s, which CUDA %s in %s does not have."
+	problem := diag.New(diag.ComponentNotFound, format, row.Title, removed.Library, soname, f.cuda, toolkit.Path)
+	f.Problems.Add(problem.WithFix("Install %s of the same release.", missing.Title).OnlyFor(row.Name))
+	delete(toolkit.Components, row.Name)
+	for _, other := range catalog.Components {
+		found := toolkit.Components[other.Name]
+		if found != nil && slices.Contains(found.neededSonames, removed.Soname) {
+			f.removeUnloadable(toolkit, other, missing, soname)
+		}
+	}
+}
+
+// hasSoname reports whether the component's library has the given soname. A deferred library whose soname is unknown is
+// assumed to have it.
 func (c *Component) hasSoname(soname string) bool {
 	return c.Soname == soname || c.Deferred && c.Soname == ""
 }

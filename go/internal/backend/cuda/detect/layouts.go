@@ -1,8 +1,9 @@
 package detect
 
-// This file lists where each kind of install keeps its files, and finds those directories below a prefix.
+// This file lists the directories that each kind of install has below its prefix. prefixes.go lists the prefixes.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -134,7 +135,8 @@ func (f *Finder) expandPattern(prefix, pattern string) []string {
 			return nil
 		}
 		sameMajor := f.host.Glob(prefix, strings.ReplaceAll(pattern, "{cuda}", f.cuda.First(1).String()+".*"))
-		slices.Reverse(sameMajor)
+		// Newest first. The paths differ only in a number, so a longer one has a higher number.
+		slices.SortFunc(sameMajor, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(b, a)) })
 		return append([]string{f.join(prefix, strings.ReplaceAll(pattern, "{cuda}", f.cuda.String()))}, sameMajor...)
 	}
 	var dirs []string
