@@ -143,7 +143,7 @@ def cuda_test(name, gpus = None, gpu_memory = None, **kwargs):
     Args:
       name: The name of the test. If the test needs GPUs, NAME_binary is its program, which builds on any machine.
       gpus: The number of GPUs to reserve: an integer from 1 to 72, without select(). Defaults to 1 if `gpu_memory` is
-        set. If neither is set, the test reserves nothing and is never skipped.
+        set. If neither is set, or this is 0, the test reserves nothing and is never skipped.
       gpu_memory: Memory to reserve on each GPU, such as "30GB" or "40%". If unset, the test reserves whole GPUs.
       **kwargs: The attributes of cuda_binary and of cc_test.
     """

@@ -19,8 +19,9 @@ def _check_site_dirs(site_dirs):
     if type(site_dirs) not in ["list", "tuple"]:
         fail("site_dirs is a {}.\n  Fix: Write a plain list, such as [\"torch/lib\"].".format(type(site_dirs)))
     for directory in site_dirs:
-        if directory.startswith("/") or ":" in directory or "$" in directory or not directory.strip():
-            fail("site_dirs has {}, which is not a path below site-packages.\n".format(repr(directory)) +
+        is_path = type(directory) == "string" and directory.strip() and ":" not in directory and "$" not in directory
+        if not is_path or directory.startswith("/"):
+            fail("site_dirs has {}, which is not a path relative to site-packages.\n".format(repr(directory)) +
                  "  Fix: Write a relative path, such as \"torch/lib\".")
 
 def cuda_extension(name, python_package = None, site_dirs = [], **kwargs):

@@ -73,6 +73,8 @@ def generate(repository_ctx, arguments = [], watched = True):
         print("\n" + result.stderr.rstrip())  # buildifier: disable=print
     if watched:
         watch(repository_ctx, generated["watch"], generated["watch_trees"])
+    for name in generated.get("watch_variables", []) if hasattr(repository_ctx, "getenv") else []:
+        repository_ctx.getenv(name)
     return struct(substitutions = generated["substitutions"], driver_platform = generated["driver_platform"])
 
 def apply_off(repository_ctx, plan_file):

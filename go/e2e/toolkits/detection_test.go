@@ -3,6 +3,7 @@
 package toolkits
 
 import (
+	"os/exec"
 	"testing"
 
 	. "cuda_configure/go/e2e/harness"
@@ -46,7 +47,23 @@ func TestASavedConfigurationHasPathsButNoOtherValueOfAVariable(t *testing.T) {
 	generate := []string{"generate", "--from", saved, "--out"}
 	Succeeds(t, Cudaconf(append(generate, dir+"/unset")...)).Has("needs the variable LICENCE")
 	Succeeds(t, Cudaconf(append(append([]string{"LICENCE=hunter3"}, generate...), dir+"/set")...))
-	Run(t, "cat", dir+"/set/crosstool/nvcc/cudacc.json").Has("LICENCE=hunter3", "LIBRARIES=/usr/lib:"+dir)
+	Run(t, "cat", dir+"/set/crosstool/nvcc/cudacc.json").Has("LIBRARIES=/usr/lib:" + dir).Lacks("hunter3")
+	Run(t, "cat", dir+"/set/private/secrets.json").Has("hunter3")
+}
+
+func TestALicenceKeyReachesTheCompilerAndNoCacheOrReport(t *testing.T) {
+	gcc := wrappedGcc(t, TempDir(t), `[ "$LICENCE" ] || exit 1; set -- -DLENGTH=${#LICENCE} "$@"
+case "$*" in *trial*) echo "$LICENCE" >&2; exit 1;; esac`)
+	Fails(t, Cudaconf(append(gcc, "LICENCE=hunter2", "doctor")...)).Has("(withheld)").Lacks("hunter2")
+
+	cache := TempDir(t)
+	w := SharedWorkspace(t).WithEnv(gcc...).WithConfig("cuda", "--disk_cache="+cache)
+	w.Write("licensed/main.cu", "#include <cstdio>\nint main() { printf(\"length %d\", LENGTH); }\n")
+	w.Write("licensed/BUILD", `load("@cuda_configure//cuda:defs.bzl", "cuda_binary")
+cuda_binary(name = "main", srcs = ["main.cu"])`)
+	w.WithEnv("LICENCE=hunter2").Bazel("run", "//licensed:main").Has("length 7")
+	w.WithEnv("LICENCE=hunter234").Bazel("run", "//licensed:main").Has("length 9")
+	Fails(t, exec.Command("grep", "-r", "hunter2", cache, w.OutputBase+"/external/local_config_cuda/device"))
 }
 
 func TestASavedConfigurationNoticesAnotherCompilerAtTheSamePath(t *testing.T) {

@@ -44,6 +44,7 @@ type generated struct {
 	WatchTrees     []string          `json:"watch_trees"`
 	Failed         bool              `json:"failed"`
 	DriverPlatform string            `json:"driver_platform"`
+	WatchVariables []string          `json:"watch_variables,omitempty"`
 }
 
 func runGenerate(in *invocation) int {
@@ -81,6 +82,7 @@ func (in *invocation) write(plan *repo.Plan, failed bool) int {
 	files, trees := in.Machine.WatchedAsOneTree(filepath.Dir(out))
 	return in.print(generated{
 		plan.Substitutions, in.nativePaths(files), in.nativePaths(trees), failed, plan.DriverPlatform,
+		plan.WatchedVariables,
 	})
 }
 

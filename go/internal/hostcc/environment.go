@@ -2,6 +2,7 @@ package hostcc
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -43,6 +44,15 @@ func (p *Prober) variablesOf(program string) []string {
 	stored, _ := p.variables.Load(program)
 	entries, _ := stored.([]string)
 	return entries
+}
+
+// MayBeSecret reports whether the value of a variable that a compiler needs could be a licence key or a login. Only a
+// list of existing absolute paths is known not to be.
+func MayBeSecret(value string) bool {
+	return slices.ContainsFunc(filepath.SplitList(value), func(item string) bool {
+		_, err := os.Stat(item)
+		return item != "" && (err != nil || !filepath.IsAbs(item))
+	})
 }
 
 func byName(entries []string) map[string]string {

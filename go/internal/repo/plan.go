@@ -23,6 +23,8 @@ type Plan struct {
 	Substitutions map[string]string `json:"substitutions"`
 	// DriverPlatform is the machine that runs cudacc, such as "linux_amd64". If empty, it is the one that fetches.
 	DriverPlatform string `json:"-"`
+	// WatchedVariables are the environment variables, other than settings, whose values the plan depends on.
+	WatchedVariables []string `json:"-"`
 	// LinkedRoot is a directory from which Write first removes all links, which an earlier plan may have left.
 	LinkedRoot string `json:"-"`
 }

@@ -65,6 +65,9 @@ func (c *Configuration) plan(system host.OS, problem string, switchedOn bool) *r
 		hostC = c.HostC.Path
 	}
 	p := repo.NewPlan("sycl")
+	if problem == "" {
+		cctoolchain.PlanVariables(p, c.HostCxx)
+	}
 	p.Files[cctoolchain.AdapterFile(Scope)] = config.Encode(adapter)
 	p.Files["sycl/LICENSE.text"] = "The SYCL implementation is used where it is installed, under its own licence.\n"
 	p.Substitutions = map[string]string{

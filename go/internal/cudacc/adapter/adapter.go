@@ -64,7 +64,7 @@ func Read(adapterFile string, args []string) (*config.Toolchain, *request.Reques
 	if tools.Problem != "" {
 		return nil, nil, errors.New(tools.Problem)
 	}
-	config.SetVariables(tools.HostCompiler.Environment())
+	tools.SetVariables(path.Join("crosstool", path.Base(path.Dir(adapterFile)), config.AdapterFile))
 	load := func(r *request.Request) error { return readDeviceFiles(tools, adapterFile, r) }
 	r, err := languageOf(tools).parse(tools, args, load)
 	return tools, r, err

@@ -56,6 +56,8 @@ type Compiler struct {
 	ToolDirs []string `json:"tool_dirs,omitempty"`
 	// Variables are the environment variables that the compiler needs, as NAME=value.
 	Variables []string `json:"variables,omitempty"`
+	// Secrets are the further variables that may hold a licence key. For each name, the digest of its value.
+	Secrets map[string]string `json:"secrets,omitempty"`
 }
 
 // Toolkit is the content of ToolkitFile, which both compiles and links of device code depend on.

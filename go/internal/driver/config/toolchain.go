@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path"
 	"slices"
 
@@ -53,9 +54,26 @@ func (t *Toolchain) KernelDialect() argv.Dialect {
 	return argv.KernelDialectOf(t.IsMSVC(), t.Toolkit.NvccSyntax)
 }
 
-// Variables returns the compilers' environment variables, as NAME=value.
-func (t *Toolchain) Variables() []string {
-	return slices.Concat(t.Clang.Variables, t.HostCompiler.Environment())
+// SecretsFile maps each digest in Compiler.Secrets to the value. No action declares it, so no cache gets it.
+const SecretsFile = "private/secrets.json"
+
+// SetVariables gives this process the compilers' environment variables. place is a declared file of the repository.
+// A remote worker has no SecretsFile, so there the secrets must come from --action_env or the worker's environment.
+func (t *Toolchain) SetVariables(place string) {
+	SetVariables(slices.Concat(t.Clang.Variables, t.HostCompiler.Environment()))
+	if len(t.Clang.Secrets)+len(t.HostCompiler.Secrets) == 0 {
+		return
+	}
+	var values map[string]string
+	repository, err := FindRepository(t.Repository+"/"+place, place)
+	if err != nil || repository.Read(SecretsFile, &values) != nil {
+		return
+	}
+	for _, secrets := range []map[string]string{t.Clang.Secrets, t.HostCompiler.Secrets} {
+		for name, digest := range secrets {
+			os.Setenv(name, values[digest])
+		}
+	}
 }
 
 // IsMSVC reports whether the host compiler is cl.exe.

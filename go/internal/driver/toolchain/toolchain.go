@@ -104,7 +104,7 @@ func (p Probe) compiler(tools *config.Toolchain, flags []string) (probe.Compiler
 		return option.Is("-c", "-o", "-x", "-include", "-imacros", "-save-temps") || option.AsksForDependencies() ||
 			option.IsCoverage()
 	})
-	config.SetVariables(tools.Variables())
+	tools.SetVariables(config.ToolkitFile)
 	return probe.Compiler{Path: tools.HostCompiler.Path, Flags: r.HostFlags}, nil
 }
 
@@ -114,6 +114,6 @@ func Load(file string) (*config.Toolchain, error) {
 	if err := config.Read(file, tools); err != nil {
 		return nil, err
 	}
-	config.SetVariables(tools.Variables())
+	tools.SetVariables(config.ToolkitFile)
 	return tools, config.LinkToolkitOf(tools.Repository)
 }

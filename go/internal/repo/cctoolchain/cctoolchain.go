@@ -7,10 +7,12 @@ import (
 	"path"
 	"slices"
 
+	"cuda_configure/go/internal/base/digest"
 	"cuda_configure/go/internal/base/host"
 	"cuda_configure/go/internal/cuda/compilers"
 	"cuda_configure/go/internal/driver/config"
 	"cuda_configure/go/internal/hostcc"
+	"cuda_configure/go/internal/repo"
 	"cuda_configure/go/internal/repo/starlark"
 )
 
@@ -25,12 +27,32 @@ func ForDriver(c *hostcc.Compiler) config.Compiler {
 			known.ToolDirs = append(known.ToolDirs, path.Dir(file))
 		}
 	}
-	if c.Kind != compilers.KindMSVC { // Bazel's C++ toolchain sets MSVC's variables itself.
-		for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+	if c.Kind == compilers.KindMSVC {
+		return known // Bazel's C++ toolchain sets MSVC's variables itself.
+	}
+	known.Secrets = map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+		if hostcc.MayBeSecret(c.Env[name]) {
+			known.Secrets[name] = digest.Short(c.Env[name])
+		} else {
 			known.Variables = append(known.Variables, name+"="+c.Env[name])
 		}
 	}
 	return known
+}
+
+// PlanVariables has the repository rule watch the variables that some compilers need, and stores the secret values.
+func PlanVariables(p *repo.Plan, needing ...*hostcc.Compiler) {
+	secrets := map[string]string{}
+	for _, c := range needing {
+		p.WatchedVariables = append(p.WatchedVariables, slices.Sorted(maps.Keys(c.Env))...)
+		for name, key := range ForDriver(c).Secrets {
+			secrets[key] = c.Env[name]
+		}
+	}
+	if len(secrets) > 0 {
+		p.Files[config.SecretsFile] = config.Encode(secrets)
+	}
 }
 
 // Toolchain describes one C++ toolchain to cuda/private/crosstool/config.bzl.
@@ -44,7 +66,9 @@ func Toolchain(system host.OS, cpu string, c *hostcc.Compiler, features starlark
 		tools[name] = file
 	}
 	for name, value := range c.Env {
-		env[name] = value
+		if c.Kind == compilers.KindMSVC {
+			env[name] = value
+		}
 	}
 	options := starlark.Dict{}
 	for variable, flags := range c.Options {

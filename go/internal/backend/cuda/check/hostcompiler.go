@@ -126,7 +126,7 @@ func (k Checker) NeededVariables(c *hostcc.Compiler) diag.List {
 	names := strings.Join(slices.Sorted(maps.Keys(c.Env)), ", ")
 	const format = "%s does not run without %s, so builds give it the present value."
 	return diag.List{diag.New(diag.CompilerNeedsVariables, format, c.Title(), names).
-		WithFix("After changing it, run: bazel fetch --configure --force (before Bazel 7.1: bazel sync --configure)")}
+		WithFix("Nothing, for local builds. Before Bazel 7.1, run `bazel sync --configure` after changing it.")}
 }
 
 // probeNamed probes the compiler that a setting names. A path that does not exist stops every build.

@@ -3,7 +3,6 @@ package configure
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"cuda_configure/go/internal/base/diag"
@@ -13,8 +12,8 @@ import (
 	"cuda_configure/go/internal/settings"
 )
 
-// gccAndClang returns the configured host compilers other than MSVC.
-func (c *Configuration) gccAndClang() []*hostcc.Compiler {
+// GccAndClang returns the configured host compilers other than MSVC.
+func (c *Configuration) GccAndClang() []*hostcc.Compiler {
 	var found []*hostcc.Compiler
 	for _, device := range c.Compilers {
 		found = append(found, device.HostCompiler)
@@ -29,7 +28,7 @@ func (c *Configuration) gccAndClang() []*hostcc.Compiler {
 func (c *Configuration) RefreshIdentities(machine *host.Machine, s *settings.Settings) {
 	c.ToolkitIdentity, c.ProgramsIdentity = c.Identity(machine)
 	prober := hostcc.NewProber(machine, s)
-	for _, saved := range c.gccAndClang() {
+	for _, saved := range c.GccAndClang() {
 		// A compiler that does not run here may exist only on the remote workers, so it keeps its identity.
 		if current, problem := prober.Probe(saved.Path, saved.ChosenBy); problem == nil {
 			saved.Identity = current.Identity
@@ -40,14 +39,10 @@ func (c *Configuration) RefreshIdentities(machine *host.Machine, s *settings.Set
 // WithholdVariables prepares the configuration for a report or a saved file. A variable that a compiler needs may hold
 // a licence key or a login, so its value is dropped, unless keepsPaths is set and it is a list of existing paths.
 func (c *Configuration) WithholdVariables(keepsPaths bool) {
-	isNoPath := func(item string) bool {
-		_, err := os.Stat(item)
-		return item != "" && (err != nil || !filepath.IsAbs(item))
-	}
-	for _, compiler := range c.gccAndClang() {
+	for _, compiler := range c.GccAndClang() {
 		compiler.Env = maps.Clone(compiler.Env)
 		for name, value := range compiler.Env {
-			if !keepsPaths || slices.ContainsFunc(filepath.SplitList(value), isNoPath) {
+			if !keepsPaths || hostcc.MayBeSecret(value) {
 				compiler.Env[name] = settings.Withheld
 			}
 		}
@@ -56,7 +51,7 @@ func (c *Configuration) WithholdVariables(keepsPaths bool) {
 
 // restoreVariables takes the values that a saved configuration withholds from the environment.
 func (c *Configuration) restoreVariables() {
-	for _, compiler := range c.gccAndClang() {
+	for _, compiler := range c.GccAndClang() {
 		for _, name := range slices.Sorted(maps.Keys(compiler.Env)) {
 			if compiler.Env[name] != settings.Withheld {
 				continue
@@ -64,7 +59,7 @@ func (c *Configuration) restoreVariables() {
 			if compiler.Env[name] = os.Getenv(name); compiler.Env[name] == "" {
 				const format = "%s needs the variable %s, which is not set and not in the saved configuration."
 				c.Diagnostics.Add(diag.New(diag.CompilerNeedsVariables, format, compiler.Title(), name).
-					WithFix("Set it, or pass --repo_env=%s=VALUE, and run: bazel fetch --configure --force", name))
+					WithFix("Set it, or pass --repo_env=%s=VALUE.", name))
 			}
 		}
 	}

@@ -20,6 +20,7 @@ func (p *planner) planDriver() {
 		goArch := strings.NewReplacer("x86_64", "amd64", "aarch64", "arm64").Replace(p.CPU)
 		p.DriverPlatform = string(p.OS) + "_" + goArch
 	}
+	cctoolchain.PlanVariables(p.Plan, p.GccAndClang()...)
 	ofMachine := []config.Compiler{}
 	for _, name := range compilers.DeviceCompilers {
 		adapter := config.Adapter{DeviceCompiler: name, Problem: p.buildProblem(name)}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cuda_configure/go/internal/backend/cuda/cudaplan"
 	"cuda_configure/go/internal/base/host"
@@ -81,14 +82,23 @@ func (t *trial) sysroot() []string {
 	return []string{"--sysroot=" + t.compiler().Sysroot}
 }
 
+// shortestSecret keeps a value such as "1" from being replaced throughout a message.
+const shortestSecret = 4
+
 // run runs a program in the trial's directory, with the variables that the host compiler has in a build.
 func (t *trial) run(program string, args ...string) (string, error) {
 	env := cctoolchain.ForDriver(t.compiler()).Environment()
 	for name, value := range t.compiler().Env {
 		env = append(env, name+"="+value)
 	}
-	return t.machine.Run(host.Command{
+	output, err := t.machine.Run(host.Command{
 		Program: filepath.FromSlash(program), Args: args, Dir: t.dir, Timeout: timeout,
 		Env: env, ReplaceEnv: t.machine.OS != host.Windows,
 	})
+	for name := range cctoolchain.ForDriver(t.compiler()).Secrets { // A wrapper may print its variables.
+		if value := t.compiler().Env[name]; len(value) >= shortestSecret {
+			output = strings.ReplaceAll(output, value, settings.Withheld)
+		}
+	}
+	return output, err
 }
