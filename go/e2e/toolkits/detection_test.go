@@ -53,7 +53,7 @@ func TestASavedConfigurationHasPathsButNoOtherValueOfAVariable(t *testing.T) {
 
 func TestALicenceKeyReachesTheCompilerAndNoCacheOrReport(t *testing.T) {
 	gcc := wrappedGcc(t, TempDir(t), `[ "$LICENCE" ] || exit 1; set -- -DLENGTH=${#LICENCE} "$@"
-case "$*" in *trial*) echo "$LICENCE" >&2; exit 1;; esac`)
+case "$*" in *trial.cu*) echo "$LICENCE" >&2; exit 1;; esac`)
 	Fails(t, Cudaconf(append(gcc, "LICENCE=hunter2", "doctor")...)).Has("(withheld)").Lacks("hunter2")
 
 	cache := TempDir(t)
