@@ -95,7 +95,7 @@ func BenchmarkEverything(b *testing.B) {
 	compare("100 small kernels", "1.10", long, m.recompile("//bench:hundred"), m.nvcc(100))
 	compare("One kernel for four architectures", "0.7", *rounds, m.recompile("//bench:four"),
 		m.bare("heavy.cu", fourArchitectures...))
-	m.compareSplitCompiles()
+	m.compareRules()
 	// Restart the servers: the one that has run the most has a faster JVM by now.
 	m.tf.Bazel("shutdown")
 	m.plain.Bazel("shutdown")
