@@ -1,4 +1,4 @@
-"""The verbs `prepare`, `clang-ptx` and `piece`: the steps of a split compile that come before `compile`.
+"""The verbs `prepare`, `front`, `host`, `clang-ptx` and `piece`: the steps of a split compile before `compile`.
 
 A split compile gives each architecture actions of its own, so that Bazel caches them separately. The actions pass their
 results on in archives, which are called pieces. docs/architecture.md has the graph.
@@ -35,45 +35,72 @@ def run_on_source(ctx, job, verb, arguments, outputs, inputs = [], **action):
         **action
     )
 
-def _run_on_piece(ctx, cuda, inputs, piece, outputs, **action):
+def _run_on_piece(ctx, cuda, verb, inputs, piece, outputs, **action):
     """Registers an action that reads one piece. No flag, header or host compiler is in its cache key."""
-    arguments = ctx.actions.args().add("--input", piece).add("--output", outputs[0]).add_all("--rest", outputs[1:])
+    arguments = ctx.actions.args().add("--input", piece)
+    for option, file in outputs.items():
+        arguments.add("--" + option, file)
     internal = cuda.internal
     run_compiler_verb(
         ctx,
         internal.cudacc,
-        "piece",
+        verb,
         [],
         [internal.repository_flag, arguments],
         inputs = depset([piece] + internal.piece_configuration + inputs, transitive = [internal.compile_files]),
-        outputs = outputs,
+        outputs = outputs.values(),
         resource_set = resources_for(ctx, 1),
         **action
     )
 
-def _make_ptx_with_nvcc(ctx, cuda, job, archs, inputs):
-    """Returns the piece that has the preprocessed host code."""
-    host_piece = _declare_sibling(ctx, job.output, ".host.piece")
-    arguments = ctx.actions.args().add(host_piece, format = "--host-piece=%s")
+def _compile_host_code(ctx, job, suffix, pieces = []):
+    """Returns the piece that has the object without its device code."""
+    output = _declare_sibling(ctx, job.output, suffix)
+    run_on_source(
+        ctx,
+        job,
+        "host",
+        ctx.actions.args().add(output, format = "--host-piece=%s").add_all(pieces, format_each = "--piece=%s"),
+        [output],
+        inputs = pieces,
+        mnemonic = "CudaHost",
+        progress_message = "Building the host code of " + job.source.short_path,
+        resource_set = resources_for(ctx, 1),
+    )
+    return output
+
+def _split_for_nvcc(ctx, cuda, job, archs, inputs, passed):
+    """Registers the actions that come before ptxas or beside it. Returns their pieces, other than those of `archs`."""
+    plan, source, code, rest = [
+        _declare_sibling(ctx, job.output, ".{}.piece".format(kind))
+        for kind in ["plan", "source", "code", "rest"]
+    ]
+    arguments = ctx.actions.args().add(plan, format = "--plan-piece=%s").add(source, format = "--front-piece=%s")
     for arch in archs:
         arguments.add(arch.source, format = "--device-piece=" + arch.name + "=%s")
+        outputs = dict(output = arch.ptx, rest = arch.rest, stub = arch.stub)
         progress = dict(mnemonic = "CudaPtx", progress_message = "Making PTX of " + arch.title)
-        _run_on_piece(ctx, cuda, inputs, arch.source, [arch.ptx, arch.rest], **progress)
+        _run_on_piece(ctx, cuda, "piece", inputs, arch.source, outputs, **progress)
     run_on_source(
         ctx,
         job,
         "prepare",
         arguments,
-        [host_piece] + [arch.source for arch in archs],
+        [plan, source] + [arch.source for arch in archs],
         mnemonic = "CudaPrepare",
         progress_message = "Preprocessing " + job.source.short_path,
-        resource_set = resources_for(ctx, min(len(archs), 2)),
+        resource_set = resources_for(ctx, 1),
     )
-    return host_piece
+    progress = dict(mnemonic = "CudaFront", progress_message = "Separating the host code of " + job.source.short_path)
+    _run_on_piece(ctx, cuda, "front", inputs, source, dict(output = code, rest = rest, passed = passed), **progress)
 
-def _make_ptx_with_clang(ctx, job, archs):
-    """Returns an empty file that is made only if the source has no error for the first architecture."""
-    passed = _declare_sibling(ctx, job.output, ".passed")
+    # Only one of these actions compiles: the early one if `code` has a stub, and else the one that waits for cicc's.
+    host = [_compile_host_code(ctx, job, ".host.piece", [plan, code] + [arch.stub for arch in archs])]
+    host += [_compile_host_code(ctx, job, ".early.piece", [plan, code])] if len(archs) > 1 else []
+    return [plan, code, rest] + host
+
+def _split_for_clang(ctx, job, archs, passed):
+    """Does for clang what `_split_for_nvcc` does for nvcc."""
     for arch in archs:
         arguments = ctx.actions.args().add(arch.name, format = "--arch=%s")
         arguments.add(arch.ptx, format = "--ptx=%s").add(arch.rest, format = "--rest=%s")
@@ -88,14 +115,14 @@ def _make_ptx_with_clang(ctx, job, archs):
             progress_message = "Making PTX of " + arch.title,
             resource_set = resources_for(ctx, 1),
         )
-    return passed
+    return [_compile_host_code(ctx, job, ".host.piece")]
 
 def _declare_pieces(ctx, job, arch, kinds):
     pieces = {kind: _declare_sibling(ctx, job.output, ".sm_{}.{}.piece".format(arch, kind)) for kind in kinds}
     return struct(name = arch, title = job.source.short_path + " for sm_" + arch, **pieces)
 
 def make_pieces(ctx, cuda, job, arch_names, inputs):
-    """Registers the actions that compile a source's device code.
+    """Registers the actions that compile a source's device code and host code, side by side.
 
     Args:
       ctx: The rule's context.
@@ -107,16 +134,17 @@ def make_pieces(ctx, cuda, job, arch_names, inputs):
     Returns:
       The pieces that the verb `compile` takes.
     """
-    kinds = ["ptx", "rest", "cubin"] + ([] if cuda.compiler == "clang" else ["source"])
+    kinds = ["ptx", "rest", "cubin"] + ([] if cuda.compiler == "clang" else ["source", "stub"])
     archs = [_declare_pieces(ctx, job, name, kinds) for name in arch_names]
-    pieces = []
+
+    # ptxas waits for this empty file. While the source has an error it does not run, so Bazel keeps the last cubins.
+    passed = _declare_sibling(ctx, job.output, ".passed")
     if cuda.compiler == "clang":
-        # With this input no ptxas runs while the source has an error, so Bazel keeps the last good cubins.
-        inputs = inputs + [_make_ptx_with_clang(ctx, job, archs)]
+        pieces = _split_for_clang(ctx, job, archs, passed)
     else:
-        pieces.append(_make_ptx_with_nvcc(ctx, cuda, job, archs, inputs))
+        pieces = _split_for_nvcc(ctx, cuda, job, archs, inputs, passed)
     for arch in archs:
         progress = dict(mnemonic = "CudaCubin", progress_message = "Assembling " + arch.title)
-        _run_on_piece(ctx, cuda, inputs, arch.ptx, [arch.cubin], **progress)
+        _run_on_piece(ctx, cuda, "piece", inputs + [passed], arch.ptx, dict(output = arch.cubin), **progress)
         pieces += [arch.rest, arch.cubin]
     return pieces

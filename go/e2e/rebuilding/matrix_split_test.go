@@ -23,7 +23,8 @@ func TestMatrixSplitAndWholeCompilesAgreeWithEachToolkitAndMode(t *testing.T) {
 		{"cuda-13.2", "cuda_clang", Installed(t, "clang-22") + "/bin/clang"},
 	} {
 		t.Run(c.toolkit+" "+c.config, func(t *testing.T) {
-			w := kept.For(t).WithEnv(ToolkitEnv(t, c.toolkit), "CLANG_CUDA_COMPILER_PATH="+c.clang).WithConfig(c.config)
+			w := kept.For(t).WithEnv("CLANG_CUDA_COMPILER_PATH=" + c.clang).WithConfig(c.config)
+			w = w.WithEnv(toolkitWithOurModuleID(t, w, c.toolkit))
 			wantSameObjectsSplitAndWhole(w.WithFlags(ArchsFlag+"sm_80,sm_90a"), small, relocatable)
 			wantSameObjectsSplitAndWhole(w.WithFlags("--copt=-Werror --copt=--use_fast_math"), small)
 			// In a whole compile ptxas sees the source, and records its size and time.
@@ -36,7 +37,16 @@ func TestMatrixSplitAndWholeCompilesAgreeWithEachToolkitAndMode(t *testing.T) {
 			for _, feature := range []string{"cuda_line_info", "cuda_device_debug"} {
 				compareSplitAndWhole(w.WithFlags(ArchsFlag+"compute_80 -c dbg --features="+feature), code, small)
 			}
+			const templated = "//split:templated__cuda"
+			wantSameObjectsSplitAndWhole(w.WithFlags("--copt=-Werror --copt=-Wpedantic"), templated)
+			// Debug information has the size of nvcc's array of device code, which the host action does not know.
+			withoutDebugData := func(object string) string {
+				Run(t, "objcopy", "--strip-debug", w.Path(object), w.Path("../stripped.o"))
+				return w.Read("../stripped.o")
+			}
+			compareSplitAndWhole(w.WithFlags("-c dbg"), withoutDebugData, templated, relocatable)
 			if c.config == "cuda" {
+				wantSameObjectsSplitAndWhole(w.WithFlags("--collect_code_coverage"), templated)
 				wantSameObjectsSplitAndWhole(w.WithFlags("--features=cuda_device_lto"), relocatable)
 				wantSameObjectsSplitAndWhole(w, thrust, "//split:names__cuda")
 			}
@@ -49,10 +59,10 @@ func TestMatrixCachedStepsAreReusedInAnotherDirectory(t *testing.T) {
 	first, second := SharedWorkspace(t), NewWorkspace(t, "7.7.1").WithEnv("TF_CUDA_COMPUTE_CAPABILITIES=sm_90")
 	second.Edit(source, "1; /* host */", "2; /* host */")
 	for _, c := range []struct{ toolkit, config, steps string }{
-		{"cuda-unpatched", "cuda", "Prepare Ptx Compile"},
-		{"cuda-12.9", "cuda", "Prepare Ptx Compile"},
-		{"cuda-13.2", "cuda", "Prepare Ptx Compile"},
-		{"cuda-12.9", "cuda_clang", "Ptx Compile"},
+		{"cuda-unpatched", "cuda", "Prepare Front Host Ptx Compile"},
+		{"cuda-12.9", "cuda", "Prepare Front Host Ptx Compile"},
+		{"cuda-13.2", "cuda", "Prepare Front Host Ptx Compile"},
+		{"cuda-12.9", "cuda_clang", "Host Ptx Compile"},
 	} {
 		cache := "--disk_cache=" + TempDir(t)
 		use := func(w *Workspace) *Workspace {

@@ -29,6 +29,8 @@ var verbs = []verb{
 	{"compile", compileVerb, "Compiles one source, or finishes a split compile, and checks which headers it read."},
 	{"check-header", compileVerb, "Compiles a header alone, for parse_headers. Its options are those of compile."},
 	{"prepare", prepareVerb, "Starts a split compile under nvcc: preprocesses a source for each architecture."},
+	{"front", frontVerb, "Continues a split compile under nvcc: runs cudafe++, which makes the host's C++ code."},
+	{"host", hostVerb, "Compiles the host code of a split compile, with an empty fat binary."},
 	{"clang-ptx", clangPtxVerb, "Starts a split compile under clang: makes a source's PTX for one architecture."},
 	{"piece", pieceVerb, "Continues a split compile for one architecture: runs cicc or ptxas."},
 	{"device-link", deviceLinkVerb, "Links relocatable device code into an object, which is empty if there is none."},

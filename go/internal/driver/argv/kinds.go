@@ -26,6 +26,11 @@ func (o Option) IsCoverage() bool {
 	return o.Begins("--coverage", "-ftest-coverage", "-fprofile-", "-fcoverage-mapping")
 }
 
+// UsesOutputName reports whether the option makes the compiler record its output's name, or name other files after it.
+func (o Option) UsesOutputName() bool {
+	return o.IsCoverage() || o.Begins("-fbranch-probabilities", "-fcs-profile", "-fauto-profile", "-gsplit-dwarf")
+}
+
 // MeasuresCoverage is IsCoverage without the options for profile-guided optimisation.
 func (o Option) MeasuresCoverage() bool {
 	return o.Is("--coverage", "-ftest-coverage", "-fprofile-arcs")

@@ -33,7 +33,9 @@ func (a *Action) Run(pieces, byProducts []string) (int, error) {
 	}
 	first, last := jobs[0], jobs[len(jobs)-1]
 	if len(pieces) > 0 && canSplit {
-		first.TryFirst = split.Finish{Job: first, Source: a.Source, UsesClang: a.Tools.UsesClang(), Pieces: pieces}.Try
+		first.TryFirst = split.Finish{
+			Jobs: jobs, Source: a.Source, Object: a.Request.Output, UsesClang: a.Tools.UsesClang(), Pieces: pieces,
+		}.Try
 	}
 	if a.Tools.IsMSVC() {
 		last.Then(func() error { return run.CreateIfMissing(a.Headers.UnusedList) })

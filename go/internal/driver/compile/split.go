@@ -23,18 +23,45 @@ func canBeSplit(tools *config.Toolchain, r *request.Request) bool {
 		!slices.ContainsFunc(r.DeviceFlags, argv.DeviceOption.NeedsWholeCompile)
 }
 
-// Prepare runs the first action of a split compile under nvcc. devicePieces has an output for each architecture.
-func (a *Action) Prepare(hostPiece string, devicePieces map[string]string) (int, error) {
+// Prepare runs the first action of a split compile under nvcc. The argument names the action's outputs.
+func (a *Action) Prepare(prepare split.Prepare) (int, error) {
 	jobs, canSplit, err := a.wholeCompile("")
 	if err != nil {
 		return 0, err
 	}
-	front := split.Front{Source: a.Source, HostPiece: hostPiece, DevicePieces: devicePieces}
+	prepare.Source, prepare.Output = a.Source, a.Request.Output
+	prepare.OffersEarlyStub = len(prepare.DevicePieces) > 1 && a.Tools.NvccHas("--fdevice-syntax-only")
 	if canSplit {
-		front.Job, front.CheckHeaders = jobs[0], a.Headers.Do
+		prepare.Job, prepare.CheckHeaders = jobs[0], a.Headers.Do
 	}
-	status, err := front.Run()
+	status, err := prepare.Run()
 	return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList))
+}
+
+// HostCode runs the action of a split compile that compiles the host code.
+func (a *Action) HostCode(pieces []string, output string) (status int, err error) {
+	host := split.Host{Object: a.Request.Output, UsesClang: a.Tools.UsesClang(), Pieces: pieces, Output: output}
+	// The action writes its object under another name, so the name must not matter to the compiler.
+	needsName := !run.IsShellSafe(host.Object) || slices.ContainsFunc(a.Request.HostFlags, argv.Option.UsesOutputName)
+	jobs, canSplit, err := a.wholeCompile("")
+	if err != nil || !canSplit || needsName {
+		status, err = 0, host.Decline() // Another action reports the error.
+	} else {
+		host.Jobs = jobs
+		host.CheckHeaders = func() error {
+			dependencies := run.DependencyFile{Path: a.Headers.DependencyFile, Target: "object"}
+			if err := dependencies.Merge(jobs[0].Scratch, split.HostDependencies, a.Tools.ToolkitDir()); err != nil {
+				return err
+			}
+			return a.Headers.Do()
+		}
+		status, err = host.Run()
+	}
+	if host.UsesClang {
+		return status, errors.Join(err, run.CreateIfMissing(a.Headers.UnusedList))
+	}
+	// Under nvcc the code comes from the pieces. The source is an input only so that warnings can quote it.
+	return status, errors.Join(err, a.Headers.AddSourceToUnused())
 }
 
 // ClangPTX runs the first action of a split compile under clang, for one architecture. Only the action that has a

@@ -3,6 +3,8 @@
 package headers
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -59,6 +61,15 @@ func (c Check) Do() error {
 		}
 	}
 	return os.WriteFile(c.UnusedList, []byte(unused.String()), 0o666)
+}
+
+// AddSourceToUnused adds the source to UnusedList. If Do has not written that list, every header is unused too.
+func (c Check) AddSourceToUnused() error {
+	unused, err := os.ReadFile(c.UnusedList)
+	if errors.Is(err, fs.ErrNotExist) {
+		unused, err = os.ReadFile(c.DeclaredList)
+	}
+	return errors.Join(err, os.WriteFile(c.UnusedList, append(unused, c.Source+"\n"...), 0o666))
 }
 
 // match returns the declared files that were read, and the files read that were not declared. It compares files and not

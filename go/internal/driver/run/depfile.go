@@ -23,11 +23,12 @@ type DependencyFile struct {
 // MergeDependencies adds the step that merges the dependency files of the host and device passes, whose names in the
 // scratch directory match glob. It leaves out the toolkit's headers, whose digest is already an input of the action.
 func (j *Job) MergeDependencies(glob string, into DependencyFile, toolkitDir string) {
-	j.WriteDependencies = func() error { return into.merge(j.Scratch, glob, toolkitDir) }
+	j.WriteDependencies = func() error { return into.Merge(j.Scratch, glob, toolkitDir) }
 	j.Then(j.WriteDependencies)
 }
 
-func (d DependencyFile) merge(scratch, glob, toolkitDir string) error {
+// Merge is the step that MergeDependencies adds.
+func (d DependencyFile) Merge(scratch, glob, toolkitDir string) error {
 	rules, err := ReadFiles(scratch, func(name string) bool {
 		matches, _ := path.Match(glob, name)
 		return matches

@@ -133,8 +133,7 @@ func Do(steps ...Step) error {
 func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 	if j.TryFirst != nil {
 		if outcome, err := j.TryFirst(supervisor); err != nil || outcome.Done {
-			fmt.Fprint(os.Stderr, j.edited(outcome.Messages))
-			j.ExplainFailure(outcome.Status, outcome.Messages)
+			j.Report(outcome.Status, j.investigated(supervisor, outcome.Status, outcome.Messages))
 			return outcome.Status, err
 		}
 	}
@@ -142,23 +141,32 @@ func (j *Job) start(supervisor *process.Supervisor) (int, error) {
 		return supervisor.Run(j.Program, j.Args, j.Env(), os.Stdout, os.Stderr)
 	}
 	var messages strings.Builder
-	var stdout, shown io.Writer = os.Stdout, os.Stderr
+	var stdout io.Writer = os.Stdout
 	if j.MessagesOnStdout {
-		stdout, shown = &messages, os.Stdout
+		stdout = &messages
 	}
 	status, err := supervisor.Run(j.Program, j.Args, j.Env(), stdout, &messages)
-	text := messages.String()
-	if j.Investigate != nil && err == nil && status != 0 && status != process.Interrupted {
-		text = j.Investigate(supervisor, text)
-	}
-	fmt.Fprint(shown, j.edited(text))
-	j.ExplainFailure(status, text)
+	j.Report(status, j.investigated(supervisor, status, messages.String()))
 	return status, err
 }
 
-func (j *Job) edited(messages string) string {
-	for _, filter := range j.Filters {
-		messages = filter(messages)
+func (j *Job) investigated(supervisor *process.Supervisor, status int, messages string) string {
+	if j.Investigate == nil || status == 0 || status == process.Interrupted {
+		return messages
 	}
-	return messages
+	return j.Investigate(supervisor, messages)
+}
+
+// Report prints the edited messages of a job, and advice if the job failed.
+func (j *Job) Report(status int, messages string) {
+	shown := os.Stderr
+	if j.MessagesOnStdout {
+		shown = os.Stdout
+	}
+	edited := messages
+	for _, filter := range j.Filters {
+		edited = filter(edited)
+	}
+	fmt.Fprint(shown, edited)
+	j.explainFailure(status, messages)
 }

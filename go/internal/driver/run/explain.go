@@ -21,8 +21,8 @@ func ExplainReadOnly(messages string) error {
 			"To keep the wrapper, build with --sandbox_writable_path=DIRECTORY for the directory that it writes.")
 }
 
-// ExplainFailure prints advice on the messages of a failed job, if there is any.
-func (j *Job) ExplainFailure(status int, messages string) {
+// explainFailure prints advice on the messages of a failed job, if there is any.
+func (j *Job) explainFailure(status int, messages string) {
 	if status == 0 || status == process.Interrupted {
 		return
 	}

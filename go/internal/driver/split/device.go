@@ -14,6 +14,17 @@ import (
 type PTX struct {
 	// Output gets the PTX, which edits of host code do not change. Rest gets the messages and all other files.
 	Output, Rest string
+	// Stub gets the code that launches the kernels, which edits of their bodies do not change. It is "" under clang.
+	Stub string
+}
+
+// write writes the outputs.
+func (p PTX) write(ptx, rest, stub piece) error {
+	err := errors.Join(ptx.write(p.Output), rest.write(p.Rest))
+	if p.Stub == "" {
+		return err
+	}
+	return errors.Join(err, stub.write(p.Stub))
 }
 
 // FromPiece runs cicc on a piece that nvcc's first action wrote. The last action reports any failure, once.
@@ -22,20 +33,22 @@ func (p PTX) FromPiece(name string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return inScratch(run.ScratchFor(p.Output), func(r *runner) error { return p.deferFailure(p.compile(r, input)) })
+	return inScratch(run.ScratchFor(p.Output), func(r *runner) error {
+		return p.deferFailure(p.compile(r, input), input)
+	})
 }
 
 // deferFailure records a failed command in the outputs and returns nil, so that the last action reports the error.
-func (p PTX) deferFailure(err error) error {
+func (p PTX) deferFailure(err error, input piece) error {
 	if errors.Is(err, errFailed) {
-		return errors.Join(piece{}.write(p.Output), piece{Whole: true, Failed: true}.write(p.Rest))
+		return p.write(piece{}, piece{Arch: input.Arch, Failed: failedCompile, files: input.files}, piece{})
 	}
 	return err
 }
 
 // FallBack writes outputs that make the last action compile the source whole.
 func (p PTX) FallBack() error {
-	return errors.Join(piece{}.write(p.Output), piece{Whole: true}.write(p.Rest))
+	return p.write(piece{}, piece{Whole: true}, piece{})
 }
 
 // Source is the input of clang's compile of one architecture.
@@ -59,7 +72,7 @@ func (p PTX) FromSource(source Source) (int, error) {
 		if source.ReportsErrors {
 			return err
 		}
-		return p.deferFailure(err)
+		return p.deferFailure(err, piece{Arch: source.Arch})
 	})
 }
 
@@ -68,12 +81,8 @@ func (p PTX) planAndCompile(r *runner, source Source) error {
 	if err != nil {
 		return err
 	}
-	device, isPlanned := plan.device(source.Arch)
-	if !isPlanned {
-		return piece{}.writeAll(p.Output, p.Rest)
-	}
-	commands, _ := plan.withNumberedFiles(device)
-	if err := p.compile(r, piece{Arch: source.Arch, Commands: commands}); err != nil {
+	commands, _ := plan.withNumberedFiles(plan.commandsOf(source.Arch))
+	if err := p.compile(r, piece{Arch: source.Arch, Commands: commands}); err != nil || len(commands) == 0 {
 		return err
 	}
 	err = run.Do(source.Job.WriteDependencies, source.CheckHeaders)
@@ -86,7 +95,7 @@ func (p PTX) planAndCompile(r *runner, source Source) error {
 // compile runs the piece's first command, which makes PTX, and leaves the ptxas commands for the next action.
 func (p PTX) compile(r *runner, input piece) error {
 	if len(input.Commands) == 0 {
-		return piece{}.writeAll(p.Output, p.Rest)
+		return p.write(piece{}, piece{}, piece{})
 	}
 	compile, assemble := input.Commands[:1], input.Commands[1:]
 	made, err := r.runOn(input, compile)
@@ -96,9 +105,11 @@ func (p PTX) compile(r *runner, input piece) error {
 	rest := maps.Clone(made)
 	rewriteDependencyFiles(rest, r.scratch+"/", scratchToken)
 	maps.DeleteFunc(made, func(name string, _ []byte) bool { return !mentions(assemble, name) })
-	return errors.Join(
-		piece{Arch: input.Arch, Commands: assemble, Env: input.Env, files: made}.write(p.Output),
-		piece{Arch: input.Arch, Messages: r.messages.Bytes(), files: rest}.write(p.Rest))
+	stub := compile[0].stub()
+	return p.write(
+		piece{Arch: input.Arch, Commands: assemble, Env: input.Env, files: made},
+		piece{Arch: input.Arch, Messages: r.messages.Bytes(), files: rest},
+		piece{Arch: input.Arch, HasStub: true, files: map[string][]byte{stub: rest[stub]}})
 }
 
 // runOn unpacks a piece, runs commands on its files, and returns the files that the commands made.
@@ -109,7 +120,7 @@ func (r *runner) runOn(input piece, commands []Command) (map[string][]byte, erro
 	if err := r.run(input.Env, commands...); err != nil {
 		return nil, err
 	}
-	return run.ReadFiles(r.scratch, func(name string) bool {
+	return r.readOutputs(func(name string) bool {
 		_, isInput := input.files[name]
 		return !isInput && mentions(commands, name)
 	})
@@ -124,7 +135,7 @@ func Assemble(name, output string) (int, error) {
 	return inScratch(run.ScratchFor(output), func(r *runner) error {
 		made, err := r.runOn(input, input.Commands)
 		if errors.Is(err, errFailed) {
-			return piece{Whole: true, Failed: true}.write(output)
+			return piece{Arch: input.Arch, Failed: failedAssembly}.write(output)
 		}
 		if err != nil {
 			return err

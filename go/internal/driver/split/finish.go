@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 
 	"cuda_configure/go/internal/base/process"
@@ -13,16 +12,19 @@ import (
 
 // Finish is the last action, which makes the object from the pieces.
 type Finish struct {
-	// Job is the whole compile, which runs if the pieces cannot be used.
-	Job       *run.Job
-	Source    string
-	UsesClang bool
-	Pieces    []string
+	// Jobs are the whole compile of Object, which runs if the pieces cannot be used.
+	Jobs           []*run.Job
+	Source, Object string
+	UsesClang      bool
+	Pieces         []string
 }
 
-// Try is for run.Job.TryFirst. It runs fatbinary and the host compile on the pieces, if all of them are usable.
+// errWhole means that the pieces cannot be used.
+var errWhole = errors.New("the source is to be compiled whole")
+
+// Try is for run.Job.TryFirst. It runs fatbinary on the pieces, and the host compiler if no earlier action did.
 func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err error) {
-	r := &runner{supervisor: supervisor, scratch: f.Job.Scratch}
+	r := &runner{supervisor: supervisor, scratch: f.Jobs[0].Scratch}
 	err = f.fromPieces(r)
 	switch {
 	case errors.As(err, new(unknownPlanError)):
@@ -38,59 +40,80 @@ func (f Finish) Try(supervisor *process.Supervisor) (outcome run.Outcome, err er
 	return run.Outcome{Done: true, Messages: r.messages.String()}, err
 }
 
-var errWhole = errors.New("the source is to be compiled whole")
-
 func (f Finish) fromPieces(r *runner) error {
-	pieces, err := f.read()
+	pieces, err := readPieces(f.Pieces)
 	if err != nil {
 		return err
 	}
-	plan := pieces[0].Plan
-	if f.UsesClang {
-		if plan, err = r.plan(f.Job, true); err != nil {
-			return err
+	plan, err := r.planOf(f.Jobs[0], f.UsesClang, pieces)
+	if err != nil {
+		return err
+	}
+	var host piece
+	for _, each := range pieces {
+		if each.files[objectFile] != nil {
+			host = each
+		} else {
+			r.messages.Write(each.Messages)
 		}
 	}
-	if i := slices.IndexFunc(pieces, func(p piece) bool { return p.Whole }); i >= 0 {
-		os.Stderr.Write(pieces[i].Messages) // Only the first piece, of nvcc's host code, may have a note.
-		return errWhole
+	if err := plan.unpack(pieces); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(pieces, func(p piece) bool { return p.Failed != "" }); i >= 0 {
+		return r.repeatFailure(plan, pieces[i])
 	}
 	for _, device := range plan.Devices {
 		if !slices.ContainsFunc(pieces, func(p piece) bool { return p.Arch == device.Arch }) {
 			return errWhole
 		}
 	}
-	for _, each := range pieces {
-		r.messages.Write(each.Messages)
-		rewriteDependencyFiles(each.files, scratchToken, plan.Scratch+"/")
-		if err := each.unpack(plan.pathsOf(each)); err != nil {
+	if err := r.run(plan.Env, plan.Finish[0]); err != nil {
+		return err
+	}
+	if object := plan.withRealFatbin(host); object != nil {
+		r.messages.Write(host.Messages)
+		f.skipLaterJobs()
+		return os.WriteFile(f.Object, object, 0o666)
+	}
+	return r.run(plan.Env, plan.Finish[1:]...)
+}
+
+// skipLaterJobs drops the work that turns nvcc's preprocessed output into an object, as the host action has done it.
+func (f Finish) skipLaterJobs() {
+	for _, later := range f.Jobs[1:] {
+		f.Jobs[0].After = []run.Step{f.Jobs[0].WriteDependencies}
+		later.TryFirst = func(*process.Supervisor) (run.Outcome, error) { return run.Outcome{Done: true}, nil }
+	}
+}
+
+// repeatFailure runs the step that failed in an earlier action, so that its error appears once and never comes from a
+// cache. If the step now succeeds, the source is compiled whole.
+func (r *runner) repeatFailure(plan *Plan, failed piece) error {
+	device, isPlanned := plan.device(failed.Arch)
+	commands := device.Assemble
+	if failed.Failed == failedCompile {
+		commands = []Command{device.Compile}
+	}
+	if isPlanned {
+		if err := r.run(plan.Env, commands...); err != nil {
 			return err
 		}
 	}
-	return r.run(plan.Env, plan.Finish...)
+	return errWhole
 }
 
-func (f Finish) read() ([]piece, error) {
-	var pieces []piece
-	for _, name := range f.Pieces {
-		each, err := readPiece(name)
-		if err != nil {
-			return nil, err
-		}
-		if each.Failed {
-			return nil, errWhole
-		}
-		pieces = append(pieces, each)
+// planOf returns the plan that nvcc's first action stored, or asks clang for its plan. It returns errWhole if an
+// earlier action asked for a whole compile.
+func (r *runner) planOf(job *run.Job, usesClang bool, pieces []piece) (plan *Plan, err error) {
+	if !usesClang {
+		plan = pieces[0].Plan
+	} else if plan, err = r.plan(job, true); err != nil {
+		return nil, err
 	}
-	return pieces, nil
-}
-
-// pathsOf returns a function that maps each file of a piece to its path in the plan's commands.
-func (p *Plan) pathsOf(each piece) func(name string) string {
-	device, isOfDevice := p.device(each.Arch)
-	if !isOfDevice {
-		return func(name string) string { return path.Join(p.Scratch, name) }
+	if i := slices.IndexFunc(pieces, func(p piece) bool { return p.Whole }); i >= 0 {
+		fmt.Fprint(os.Stderr, string(pieces[i].Messages))
+		return nil, errWhole
 	}
-	_, planned := p.withNumberedFiles(device)
-	return func(name string) string { return planned[name] }
+	return plan, nil
 }

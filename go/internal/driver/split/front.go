@@ -1,104 +1,112 @@
 package split
 
 import (
-	"errors"
-	"maps"
+	"bytes"
+	"cmp"
+	"context"
 	"os"
-	"slices"
+	"path"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
 
 	"cuda_configure/go/internal/driver/run"
 )
 
-// Front is the first action under nvcc. It preprocesses the source, so that cicc and ptxas need no headers.
+// Front is the action that runs cudafe++, which turns a CUDA source into C++ for the host compiler.
+//
+// That C++ includes a stub, with the code that launches each kernel. cicc writes the stub, but only its front end is
+// needed for that. So if the machine has an idle core, this action runs that front end once more beside cudafe++, and
+// the host compiler need not wait for the real cicc.
 type Front struct {
-	// Job is the whole compile. It is nil if the flags rule out a split compile.
-	Job    *run.Job
-	Source string
-	// CheckHeaders runs once the compiler has read the headers.
-	CheckHeaders run.Step
-	// HostPiece gets the host code. DevicePieces, by architecture, get the input of cicc.
-	HostPiece    string
-	DevicePieces map[string]string
+	// Code gets the C++, and the early stub if there is one. Rest gets the messages. Passed is an empty file.
+	Code, Rest, Passed string
 }
 
-// Run returns the exit status. An error in the source fails this action, so Bazel keeps the later actions' results.
-func (f Front) Run() (int, error) {
-	if f.Job == nil {
-		return 0, f.fallBack("")
+// Run returns the exit status. An error in the source fails this action, so Bazel keeps the last cubins.
+func (f Front) Run(name string) (int, error) {
+	input, err := readPiece(name)
+	if err != nil {
+		return 0, err
 	}
-	return inScratchOf(f.Job, func(r *runner) error {
-		err := f.prepare(r)
-		if errors.As(err, new(unknownPlanError)) {
-			return f.fallBack(Note(f.Source+" is", err))
+	return inScratch(run.ScratchFor(f.Code), func(r *runner) error {
+		code := piece{Arch: input.Arch}
+		r.messages.Write(input.Messages)
+		if len(input.Commands) > 0 {
+			if err := r.runFront(input, &code); err != nil {
+				return err
+			}
 		}
-		return err
+		rest := piece{Messages: r.messages.Bytes()}
+		return cmp.Or(code.write(f.Code), rest.write(f.Rest), run.CreateIfMissing(f.Passed))
 	})
 }
 
-func (f Front) fallBack(note string) error {
-	err := piece{Whole: true, Messages: []byte(note)}.write(f.HostPiece)
-	return errors.Join(err, piece{}.writeAll(slices.Collect(maps.Values(f.DevicePieces))...))
-}
-
-func (f Front) prepare(r *runner) error {
-	plan, err := r.plan(f.Job, false)
+func (r *runner) runFront(input piece, code *piece) error {
+	if err := input.unpack(func(name string) string { return path.Join(r.scratch, name) }); err != nil {
+		return err
+	}
+	cudafe := input.Commands[0]
+	frontIsRunning, frontEnded := context.WithCancel(context.Background())
+	hasStub := make(chan bool)
+	go func() {
+		hasStub <- len(input.Commands) > 1 && earlyStubPays(frontIsRunning) && r.speculate(input.Env, input.Commands[1])
+	}()
+	err := r.run(input.Env, cudafe)
+	frontEnded()
+	code.HasStub = <-hasStub
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(plan.Devices, func(d Device) bool { return f.DevicePieces[d.Arch] == "" }) {
-		return f.fallBack("")
+	cpp := path.Base(cudafe.valueOf("--gen_c_file_name"))
+	code.files, err = r.readOutputs(func(name string) bool {
+		return name == cpp || code.HasStub && name == input.Commands[1].stub()
+	})
+	if err == nil {
+		code.files[cpp] = withoutDeviceCode(code.files[cpp])
 	}
-	if err := r.runFront(plan); err != nil {
-		return err
-	}
-	if err := run.Do(f.Job.WriteDependencies, f.CheckHeaders); err != nil {
-		return err
-	}
-	for arch, name := range f.DevicePieces {
-		if err := writeDeviceInput(plan, arch, name); err != nil {
-			return err
-		}
-	}
-	// The last action needs the host code, and the dependency files for its own check of the headers.
-	isForHost := func(name string) bool {
-		return isDependencyFile(name) || plan.Scratch+"/"+name == plan.Front[1].valueOf("--gen_c_file_name")
-	}
-	files, err := run.ReadFiles(plan.Scratch, isForHost)
-	if err != nil {
-		return err
-	}
-	return piece{Plan: plan, Messages: r.messages.Bytes(), files: files}.write(f.HostPiece)
-}
-
-// runFront preprocesses for each architecture while cudafe++ runs, which takes about as long as four such runs.
-func (r *runner) runFront(plan *Plan) error {
-	beside := &runner{supervisor: r.supervisor, scratch: r.scratch}
-	var commands []Command
-	for _, device := range plan.Devices {
-		commands = append(commands, device.Preprocess)
-	}
-	done := make(chan error)
-	go func() { done <- beside.run(plan.Env, commands...) }()
-	err := r.run(plan.Env, plan.Front...)
-	err = errors.Join(err, <-done)
-	r.messages.Write(beside.messages.Bytes())
 	return err
 }
 
-func writeDeviceInput(plan *Plan, arch, name string) error {
-	device, isPlanned := plan.device(arch)
-	if !isPlanned {
-		return piece{}.write(name)
+// earlyStubPays reports whether the source is large, and the machine has cores to spare for one more front end. It
+// first waits, so that the source's other actions have started and a small source has ended.
+var earlyStubPays = func(frontIsRunning context.Context) bool {
+	select {
+	case <-frontIsRunning.Done():
+		return false
+	case <-time.After(250 * time.Millisecond):
 	}
-	commands, planned := plan.withNumberedFiles(device)
-	input := piece{Arch: arch, Commands: commands, Env: plan.Env, files: map[string][]byte{}}
-	for numbered, file := range planned {
-		content, err := os.ReadFile(file)
-		if err == nil {
-			input.files[numbered] = content
-		} else if !errors.Is(err, os.ErrNotExist) { // A file that is missing is an output of the commands.
-			return err
+	// The fourth field starts with the number of runnable threads, which includes the reader.
+	text, _ := os.ReadFile("/proc/loadavg")
+	fields := append(strings.Fields(strings.Replace(string(text), "/", " ", 1)), "", "", "", "")
+	runnable, err := strconv.Atoi(fields[3])
+	return err == nil && runnable-1 <= runtime.NumCPU()*3/4
+}
+
+// withoutDeviceCode removes the bodies of kernels and device functions, which cudafe++ keeps behind `#if 0`. An edit of
+// a body then leaves the host compiler's input the same. Unless a line marker comes before the next code, blank lines
+// take the body's place, so that no code moves. cudafe++ escapes line breaks in raw strings, so none looks like a body.
+func withoutDeviceCode(cpp []byte) (kept []byte) {
+	depth, removedLines := 0, 0
+	for line := range bytes.Lines(cpp) {
+		begins := func(text string) bool { return bytes.HasPrefix(line, []byte(text)) }
+		if begins("#if 0\n") || depth > 0 && begins("#if") {
+			depth++
 		}
+		switch {
+		case depth > 0:
+			removedLines++
+			if begins("#endif") {
+				depth--
+			}
+			continue
+		case begins("# "):
+			removedLines = 0
+		case !begins("\n") && !begins("#pragma GCC diagnostic"):
+			kept, removedLines = append(kept, strings.Repeat("\n", removedLines)...), 0
+		}
+		kept = append(kept, line...)
 	}
-	return input.write(name)
+	return kept
 }

@@ -78,7 +78,9 @@ func (p *Plan) groupNvcc(commands []Command, hostCompiler string) error {
 		case c.is(hostCompiler) && preprocessed == nil:
 			preprocessed = c
 		case c.is("cudafe++") && c.reads(preprocessed) && p.Front == nil:
-			p.Front, preprocessed = []Command{preprocessed, c}, nil
+			p.HostPreprocess, preprocessed = preprocessed, nil
+			// Without this flag, cudafe++ reads the module ID from its file, as cicc does.
+			p.Front = slices.DeleteFunc(c, func(word string) bool { return word == "--gen_module_id_file" })
 		case c.is("cicc") && c.reads(preprocessed):
 			if p.Front == nil || slices.Contains(c, "--gen_module_id_file") {
 				return errors.New("one architecture's compile names the module for the others")
@@ -97,6 +99,9 @@ func (p *Plan) groupNvcc(commands []Command, hostCompiler string) error {
 	}
 	if preprocessed != nil {
 		return unknownStep(preprocessed)
+	}
+	if p.stubDevice().Arch == "" || p.Front.valueOf("--module_id_file_name") == "" {
+		return errors.New("its host code and device code are not connected by a stub and a module ID")
 	}
 	for _, c := range p.Finish[1:] {
 		if !c.is(hostCompiler) {

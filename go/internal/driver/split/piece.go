@@ -12,25 +12,36 @@ import (
 	"os"
 	"path"
 	"slices"
+
+	"cuda_configure/go/internal/driver/run"
 )
 
 // piece is a tar archive that one action writes for a later one. It holds only what the later action needs, so that the
 // later action is rerun as seldom as possible.
 type piece struct {
 	Arch string `json:",omitempty"`
-	// Whole asks the last action to compile the source whole. Failed is also set if the cause is a failed command.
-	Whole  bool `json:",omitempty"`
-	Failed bool `json:",omitempty"`
+	// Whole asks the last action to compile the source whole.
+	Whole bool `json:",omitempty"`
+	// Failed names the step that failed for Arch, which the last action repeats. The piece has that step's inputs.
+	Failed string `json:",omitempty"`
+	// HasStub is set if the files include the stub that cicc writes for the host compiler.
+	HasStub bool `json:",omitempty"`
 	// Commands are still to be run, with Env.
 	Commands []Command `json:",omitempty"`
 	Env      []string  `json:",omitempty"`
-	// Plan is in the piece that has nvcc's host code.
+	// Plan is in the first piece of nvcc's first action.
 	Plan *Plan `json:",omitempty"`
 	// Messages are shown by the last action, which drops the repeats.
 	Messages []byte `json:",omitempty"`
 
 	files map[string][]byte
 }
+
+// The values of piece.Failed.
+const (
+	failedCompile  = "compile"
+	failedAssembly = "assembly"
+)
 
 // summaryName is the first file of a piece's archive, with the fields above as JSON.
 const summaryName = "piece.json"
@@ -84,16 +95,41 @@ func readPiece(name string) (piece, error) {
 	return p, nil
 }
 
+func readPieces(names []string) (pieces []piece, err error) {
+	pieces = make([]piece, len(names))
+	for i, name := range names {
+		if pieces[i], err = readPiece(name); err != nil {
+			return nil, err
+		}
+	}
+	return pieces, nil
+}
+
 // unpack writes each file to the path that placeOf gives it, unless that path is "".
 func (p piece) unpack(placeOf func(name string) string) error {
 	for name, content := range p.files {
 		if place := placeOf(name); place != "" {
+			if path.Ext(name) == ".c" {
+				content = bytes.ReplaceAll(content, []byte(scratchToken+name), []byte(place))
+			}
 			if err := os.WriteFile(place, content, 0o666); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// readOutputs returns some files of the scratch directory. The stub has its own path in line markers, which is replaced
+// by a token here, and by its next path in unpack.
+func (r *runner) readOutputs(accept func(name string) bool) (map[string][]byte, error) {
+	files, err := run.ReadFiles(r.scratch, accept)
+	for name, content := range files {
+		if path.Ext(name) == ".c" {
+			files[name] = bytes.ReplaceAll(content, []byte(r.scratch+"/"+name), []byte(scratchToken+name))
+		}
+	}
+	return files, err
 }
 
 func isDependencyFile(name string) bool { return path.Ext(name) == ".d" }

@@ -19,16 +19,23 @@ type Command []string
 
 func (c Command) is(program string) bool { return path.Base(c[0]) == program }
 
-// valueOf returns the word after the first occurrence of any of the flags, or "".
+// valueOf returns the value of the first occurrence of any of the flags, or "".
 func (c Command) valueOf(flags ...string) string {
-	i := slices.IndexFunc(c, func(word string) bool { return slices.Contains(flags, word) })
-	if i < 0 || i+1 == len(c) {
-		return ""
+	for i, word := range c {
+		flag, value, isJoined := strings.Cut(word, "=")
+		if slices.Contains(flags, flag) && isJoined {
+			return value
+		} else if slices.Contains(flags, flag) && i+1 < len(c) {
+			return c[i+1]
+		}
 	}
-	return c[i+1]
+	return ""
 }
 
 func (c Command) output() string { return c.valueOf("-o", "--output-file") }
+
+// stub returns the name of the stub that cicc writes, or that the output of cudafe++ includes.
+func (c Command) stub() string { return path.Base(c.valueOf("--stub_file_name")) }
 
 func (c Command) reads(other Command) bool {
 	return other.output() != "" && other.output() != c.output() && slices.Contains(c, other.output())
@@ -45,9 +52,9 @@ func (c Command) edited(edit func(word string) string) Command {
 // Plan is the commands that a compiler would run for one source, grouped by action.
 type Plan struct {
 	Env []string
-	// Front is nvcc's commands that make the host code, and the module ID that all architectures share.
-	Front   []Command
-	Devices []Device
+	// HostPreprocess and Front, which is cudafe++, make the C++ code for the host compiler. They are empty under clang.
+	HostPreprocess, Front Command
+	Devices               []Device
 	// Finish makes the fat binary and the object.
 	Finish []Command
 	// Scratch is the directory of the commands' files. Prepared are the files in it that cudacc writes itself.
@@ -71,6 +78,54 @@ func (p *Plan) device(arch string) (Device, bool) {
 		return Device{}, false
 	}
 	return p.Devices[i], true
+}
+
+// stubDevice returns the architecture whose stub the host code includes. It is empty under clang.
+func (p *Plan) stubDevice() Device {
+	for _, device := range p.Devices {
+		if p.Front != nil && device.Compile.stub() == p.Front.stub() {
+			return device
+		}
+	}
+	return Device{}
+}
+
+// stub, wrapper and fatbin return the paths of nvcc's stub, of nvcc's C source of the fat binary, and of the binary.
+func (p *Plan) stub() string    { return p.stubDevice().Compile.valueOf("--stub_file_name") }
+func (p *Plan) wrapper() string { return p.Finish[0].valueOf("--embedded-fatbin") }
+func (p *Plan) fatbin() string  { return p.Finish[0].valueOf("--create") }
+
+// hostArch takes the place of an architecture's name in the pieces that go to and come from cudafe++.
+const hostArch = "host"
+
+// commandsOf returns the commands that follow the preprocessor of an architecture. For hostArch they are cudafe++, and
+// the run of cicc that makes only the stub.
+func (p *Plan) commandsOf(arch string) []Command {
+	if device, isPlanned := p.device(arch); isPlanned {
+		return append([]Command{device.Compile}, device.Assemble...)
+	}
+	if arch != hostArch {
+		return nil
+	}
+	return []Command{p.Front, slices.Insert(slices.Clone(p.stubDevice().Compile), 1, "--device-syntax-only")}
+}
+
+// unpack writes the files of some pieces to their paths in the plan's commands.
+func (p *Plan) unpack(pieces []piece) error {
+	for _, each := range pieces {
+		rewriteDependencyFiles(each.files, scratchToken, p.Scratch+"/")
+		_, planned := p.withNumberedFiles(p.commandsOf(each.Arch))
+		err := each.unpack(func(name string) string {
+			if each.Arch == "" && isDependencyFile(name) {
+				return path.Join(p.Scratch, name)
+			}
+			return planned[name]
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Plan) addDevice(arch string, compile Command) error {
@@ -107,9 +162,9 @@ func unknownStep(c Command) error {
 // scratchToken stands for the scratch directory of whichever action runs a piece's commands.
 const scratchToken = "{scratch}/"
 
-// withNumberedFiles returns an architecture's compile and assemble commands with their files renamed f0, f1 and so on,
-// and the plan's path for each new name. The plan's own names are random, or depend on the other architectures.
-func (p *Plan) withNumberedFiles(d Device) (commands []Command, planned map[string]string) {
+// withNumberedFiles returns some of the plan's commands with their files renamed f0, f1 and so on, and the plan's path
+// for each new name. The plan's own names are random, or depend on the other architectures.
+func (p *Plan) withNumberedFiles(original []Command) (commands []Command, planned map[string]string) {
 	planned = map[string]string{}
 	numbered := map[string]string{}
 	number := func(file string) string {
@@ -124,7 +179,7 @@ func (p *Plan) withNumberedFiles(d Device) (commands []Command, planned map[stri
 	}
 	inScratch := regexp.MustCompile(regexp.QuoteMeta(p.Scratch+"/") + "[^,]+")
 	numberAll := func(word string) string { return inScratch.ReplaceAllStringFunc(word, number) }
-	for _, command := range append([]Command{d.Compile}, d.Assemble...) {
+	for _, command := range original {
 		commands = append(commands, command.edited(numberAll))
 	}
 	return commands, planned

@@ -11,13 +11,13 @@ import (
 const twoArchitectures = `nvcc warning : mind this
 #$ CICC_PATH=nvvm/bin
 #$ "/usr/bin"/gcc -E "k.cu" -o "s/k.cpp4.ii"
-#$ bin/cudafe++ --gen_module_id_file --module_id_file_name "s/k.module_id" "s/k.cpp4.ii"
+#$ bin/cudafe++ --stub_file_name "k.stub.c" --gen_module_id_file --module_id_file_name "s/k.module_id" "s/k.cpp4.ii"
 #$ "/usr/bin"/gcc -E -D__CUDA_ARCH__=800 "k.cu" -o "s/k.compute_80.cpp1.ii"
 #$ "$CICC_PATH/cicc" -arch compute_80 "s/k.module_id" "s/k.compute_80.cpp1.ii" -o "s/k.compute_80.ptx"
 #$ bin/ptxas -arch=sm_80 "s/k.compute_80.ptx" -o "s/k.compute_80.cubin"
-#$ "/usr/bin"/gcc -E -D__CUDA_ARCH__=900 "k.cu" -o "s/k.compute_90.cpp1.ii"
-#$ "$CICC_PATH/cicc" -arch compute_90 "s/k.module_id" "s/k.compute_90.cpp1.ii" --of-tomorrow -o "s/k.compute_90.ptx"
-#$ bin/ptxas -arch=sm_90 "s/k.compute_90.ptx" -o "s/k.compute_90.sm_90.cubin"
+#$ "/usr/bin"/gcc -E -D__CUDA_ARCH__=900 "k.cu" -o "s/90.ii"
+#$ "$CICC_PATH/cicc" -arch compute_90 "s/k.module_id" "s/90.ii" --stub_file_name "s/k.stub.c" -o "s/90.ptx"
+#$ bin/ptxas -arch=sm_90 "s/90.ptx" -o "s/k.compute_90.sm_90.cubin"
 #$ bin/fatbinary "--image3=kind=elf,sm=80,file=s/k.compute_80.cubin"
 #$ "/usr/bin"/gcc -c "s/k.cudafe1.cpp" -o "k.o"
 `
@@ -29,14 +29,13 @@ func TestAnArchitecturesCommandsDoNotNameTheOthers(t *testing.T) {
 		t.Fatal(err)
 	}
 	fixture.Equal(t, "the messages", messages, "nvcc warning : mind this\n")
-	device, _ := plan.device("90")
-	commands, planned := plan.withNumberedFiles(device)
+	commands, planned := plan.withNumberedFiles(plan.commandsOf("90"))
 	fixture.Equal(t, "the commands", commands, []Command{
-		strings.Fields("nvvm/bin/cicc -arch compute_90 {scratch}/f0.module_id {scratch}/f1.ii --of-tomorrow " +
-			"-o {scratch}/f2.ptx"),
-		strings.Fields("bin/ptxas -arch=sm_90 {scratch}/f2.ptx -o {scratch}/f3.cubin"),
+		strings.Fields("nvvm/bin/cicc -arch compute_90 {scratch}/f0.module_id {scratch}/f1.ii " +
+			"--stub_file_name {scratch}/f2.c -o {scratch}/f3.ptx"),
+		strings.Fields("bin/ptxas -arch=sm_90 {scratch}/f3.ptx -o {scratch}/f4.cubin"),
 	})
-	fixture.Equal(t, "the cubin's place", planned["f3.cubin"], "s/k.compute_90.sm_90.cubin")
+	fixture.Equal(t, "the cubin's place", planned["f4.cubin"], "s/k.compute_90.sm_90.cubin")
 }
 
 func TestAPlanOfAnotherShapeIsNotGuessedAt(t *testing.T) {

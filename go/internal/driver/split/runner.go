@@ -4,6 +4,7 @@ package split
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -57,10 +58,7 @@ func (r *runner) status(err error) (int, error) {
 	case errors.Is(err, errInterrupted):
 		return process.Interrupted, nil
 	case errors.Is(err, errFailed):
-		fmt.Fprint(os.Stderr, run.WithoutRepeats(r.messages.String()))
-		if r.job != nil {
-			r.job.ExplainFailure(1, r.messages.String())
-		}
+		cmp.Or(r.job, &run.Job{}).Report(1, run.WithoutRepeats(r.messages.String()))
 		return 1, nil
 	}
 	return 0, err
@@ -87,6 +85,12 @@ func (r *runner) run(env []string, commands ...Command) error {
 		}
 	}
 	return nil
+}
+
+// speculate runs a command whose result is optional, and reports whether it succeeded. Its messages are dropped.
+func (r *runner) speculate(env []string, command Command) bool {
+	command = command.edited(strings.NewReplacer(scratchToken, r.scratch+"/").Replace)
+	return r.supervisor.Speculate(command[0], command[1:], slices.Concat(env, run.TemporaryFilesIn(r.scratch)))
 }
 
 // plan asks a job's compiler what it would run.

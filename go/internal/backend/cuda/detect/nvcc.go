@@ -27,7 +27,7 @@ var Programs = []string{
 // optionsOfInterest are the options that cudacc uses only if this nvcc has them.
 var optionsOfInterest = []string{
 	"--generate-dependencies-with-compile", "--frandom-seed", "--threads", "--allow-unsupported-compiler",
-	"--Wno-deprecated-gpu-targets", "--dlink-time-opt", "--dopt", "--use-local-env",
+	"--Wno-deprecated-gpu-targets", "--dlink-time-opt", "--dopt", "--use-local-env", "--fdevice-syntax-only",
 }
 
 // versionProbe is the result of `nvcc --version`.
