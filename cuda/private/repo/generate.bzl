@@ -30,8 +30,7 @@ def write_settings(repository_ctx, variables, attributes, repository = "", switc
     texts.update({name: "0" for name in (switches.switched_off if switches else [])})
 
     # Before Bazel 7.1 a rule cannot watch the toolkit, so only actions that declare its files notice an edit.
-    is_unwatched = not hasattr(repository_ctx, "watch") and host_os(repository_ctx) == "linux"
-    if is_unwatched and texts.get("declare_toolkit") == "":
+    if not hasattr(repository_ctx, "watch") and texts.get("declare_toolkit") == "":
         texts["declare_toolkit"] = "1"
     read = {name.upper(): True for name in variables}
     environment = dict(repository_ctx.os.environ, **getattr(repository_ctx.attr, "environ", {}))

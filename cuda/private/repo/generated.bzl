@@ -212,7 +212,7 @@ CUDA_ATTRIBUTES = dict(
     hermetic_cuda_version = attr.string(doc = "[Pins](teams.md) the toolkit: this release is downloaded, and no installed one is used. Format: a version. Default: the release in `lock_file`, else an installed toolkit."),
     hermetic_archives = attr.string_list(doc = "[Archives or wheels](teams.md#an-archive-or-a-wheel) of a pinned toolkit's add-ons. Format: a list of entries, each with a library, its version, a URL and a sha256. Default: none."),
     mirrors = attr.string_list(doc = "Mirrors that hold `cuda/redist`, `cudnn/redist` and so on, tried in order. Format: a list of URLs or directories. Default: NVIDIA's server."),
-    declare_toolkit = attr.bool(doc = "Makes actions declare the toolkit's files, for remote execution. Format: on or off. Default: on for a pinned toolkit and on Linux before Bazel 7.1, else off."),
+    declare_toolkit = attr.bool(doc = "Makes actions declare the toolkit's files, for remote execution. Format: on or off. Default: on for a pinned toolkit and before Bazel 7.1, else off."),
     cross_target = attr.string(doc = "Adds a toolchain that cross-compiles for Arm. Format: `sbsa` (servers) or `jetson`. Default: `sbsa` if `cross_compiler` is set, else no such toolchain."),
     cross_compiler = attr.string(doc = "The host compiler of cross builds. Format: a program's path, or its name on `PATH`. Default: `aarch64-linux-gnu-gcc`."),
     cross_sysroot = attr.string(doc = "The sysroot of cross builds, also searched for CUDA's libraries. Format: a path. Default: the cross compiler's own."),

@@ -86,7 +86,7 @@ var (
 		Doc: "Mirrors that hold `cuda/redist`, `cudnn/redist` and so on, tried in order.", Default: "NVIDIA's server"})
 	DeclareToolkit = define(Variable{Name: "CUDA_DECLARE_TOOLKIT", Attribute: "declare_toolkit", Kind: Switch,
 		Doc:     "Makes actions declare the toolkit's files, for remote execution.",
-		Default: "on for a pinned toolkit and on Linux before Bazel 7.1, else off"})
+		Default: "on for a pinned toolkit and before Bazel 7.1, else off"})
 
 	CrossTarget = define(Variable{Name: "CUDA_CROSS_TARGET", Attribute: "cross_target", Kind: Text,
 		Doc:    "Adds a toolchain that cross-compiles for Arm.",
