@@ -13,7 +13,7 @@ load("//cuda/private/actions:tools.bzl", _find_cuda = "find_cuda", _wants_featur
 load("//cuda/private/rules:device_link.bzl", _may_have_device_code = "may_have_device_code")
 load("//cuda/private/rules:objects.bzl", _HELPER_SUFFIX = "HELPER_SUFFIX", _object_stems = "object_stems")
 load("//cuda/private/rules:versions.bzl", _at_least = "at_least")
-load("//cuda/private/util:attributes.bzl", _given = "without_unset", _omit = "omit", _pick = "pick")
+load("//cuda/private/util:attributes.bzl", _omit = "omit", _pick = "pick", _without_unset = "without_unset")
 load(
     "//cuda/private/util:sources.bzl",
     _CC_HEADER = "CC_HEADER",
@@ -31,7 +31,7 @@ HELPER_SUFFIX = _HELPER_SUFFIX
 NVCC_DEFAULTS = _NVCC_DEFAULTS
 at_least = _at_least
 find_cuda = _find_cuda
-given = _given
+without_unset = _without_unset
 may_have_device_code = _may_have_device_code
 nvcc_defaults_off = _nvcc_defaults_off
 object_stems = _object_stems
